@@ -1,0 +1,55 @@
+find_package(Threads REQUIRED)
+
+add_library(nardy_board STATIC board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
+target_include_directories(nardy_board PUBLIC .)
+
+# The bear-off databases are computed now and compiled in, with the network and the match equities.
+add_executable(nardy_make_bearoff tools/make_bearoff.cpp)
+target_link_libraries(nardy_make_bearoff PRIVATE nardy_board)
+add_executable(nardy_embed tools/embed.cpp)
+add_custom_command(OUTPUT bearoff.bin COMMAND nardy_make_bearoff bearoff.bin DEPENDS nardy_make_bearoff)
+
+function(embed name file)
+  add_custom_command(OUTPUT ${name}.cpp COMMAND nardy_embed ${name} ${file} ${name}.cpp DEPENDS nardy_embed ${file})
+endfunction()
+embed(embedded_bearoff ${CMAKE_CURRENT_BINARY_DIR}/bearoff.bin)
+embed(embedded_network ${PROJECT_SOURCE_DIR}/data/network.nardy)
+embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
+
+add_library(nardy_core STATIC
+  embedded_bearoff.cpp embedded_match_equities.cpp embedded_network.cpp
+  eval/bearoff.cpp eval/blockades.cpp eval/evaluator.cpp eval/kernels.cpp eval/network.cpp
+  eval/kernels/avx2.cpp eval/kernels/avx512.cpp eval/kernels/neon.cpp eval/kernels/portable.cpp
+  search/cubeful.cpp search/match_equities.cpp search/ranking.cpp search/searcher.cpp search/stakes.cpp
+  search/workers.cpp
+  rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
+  training/inputs.cpp training/self_play.cpp training/starts.cpp)
+target_link_libraries(nardy_core PUBLIC nardy_board Threads::Threads)
+
+if(NARDY_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_core NO_EXTRAS
+    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp
+    bindings/training.cpp)
+  target_link_libraries(_core PRIVATE nardy_core)
+  target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
+  install(TARGETS _core DESTINATION nardy COMPONENT python)
+endif()
+
+if(NARDY_C_LIBRARY)
+  include(GNUInstallDirs)
+  include(CMakePackageConfigHelpers)
+  add_library(nardy SHARED capi/nardy.cpp capi/situation.cpp)
+  add_library(nardy::nardy ALIAS nardy)
+  target_link_libraries(nardy PRIVATE nardy_core)
+  target_compile_definitions(nardy PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
+  target_include_directories(nardy INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/capi>)
+  set_target_properties(nardy PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 PUBLIC_HEADER capi/nardy.h)
+
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/nardy)
+  write_basic_package_version_file(nardyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+  install(TARGETS nardy EXPORT nardyConfig COMPONENT dev INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT nardyConfig NAMESPACE nardy:: DESTINATION ${package_folder} COMPONENT dev)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nardyConfigVersion.cmake DESTINATION ${package_folder} COMPONENT dev)
+endif()

@@ -1,0 +1,130 @@
+#include <atomic>
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include "bindings/bindings.h"
+#include "board/error.h"
+#include "search/ranking.h"
+
+namespace nardy::bindings {
+namespace {
+
+py::tuple to_tuple(const Probabilities& p) {
+    return py::make_tuple(p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon);
+}
+
+template <typename Question>
+auto ask(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question) {
+    const py::gil_scoped_release released;
+    return search(model, rules, stakes, plies, question, &check_signals);
+}
+
+py::tuple verdict(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int plies) {
+    const Position position = to_position(board);
+    const auto [chances, equities] =
+        ask(model, rules, stakes, plies, [&](Searcher& searcher) { return searcher.verdict(position, stakes.start(), plies); });
+    return py::make_tuple(to_tuple(chances), equities.no_double, equities.double_take, equities.double_pass);
+}
+
+py::list rank(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second, int plies,
+              int least, std::uint64_t required_result, int threads) {
+    const Position position = to_position(board);
+    const Roll roll = Roll::checked(first, second);
+    const auto ranking = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+        std::vector<RankedPlay> plays;
+        rank_plays(searcher, position, roll, stakes.start(), {plies, least, required_result, threads}, plays);
+        return plays;
+    });
+    py::list rows;
+    for (const RankedPlay& ranked : ranking) {
+        const Choice& choice = ranked.choice;
+        rows.append(py::make_tuple(choice.play.packed, to_tuple(choice.value.chances), choice.value.equity, ranked.plies));
+    }
+    return rows;
+}
+
+std::uint64_t best(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second,
+                   int plies, int threads) {
+    const Position position = to_position(board);
+    const Roll roll = Roll::checked(first, second);
+    return ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+        std::vector<RankedPlay> scratch;
+        return best_play(searcher, position, roll, stakes.start(), plies, threads, scratch).packed;
+    });
+}
+
+std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_view board, Rules rules, const Stakes& stakes) {
+    const Position position = to_position(board);
+    return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
+        std::array<float, kDistinctRolls> equities{};
+        for (const Roll roll : kRolls) equities[roll.index()] = searcher.choose(position, roll, stakes.start()).value.equity;
+        return equities;
+    });
+}
+
+template <typename Number>
+Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int threads) {
+    constexpr py::ssize_t kChunk = 2048;
+    const py::ssize_t rows = boards.shape(0);
+    Array<float> chances({rows, py::ssize_t{kOutputs}});
+    const Number* in = boards.data();
+    float* out = chances.mutable_data();
+
+    StopFlag stop;
+    std::atomic<py::ssize_t> next = 0;
+    const auto work = [&](int) {
+        Evaluator evaluator(model, {});
+        for (py::ssize_t first = next.fetch_add(kChunk); first < rows && !stop.is_raised(); first = next.fetch_add(kChunk)) {
+            for (py::ssize_t row = first; row < std::min(first + kChunk, rows); ++row) {
+                try {
+                    const auto position = Position::checked(std::span<const Number, kBoardSize>(in + row * kBoardSize, kBoardSize));
+                    const Probabilities found = evaluator.evaluate(position, static_cast<int>(row % 2));
+                    std::memcpy(out + row * kOutputs, &found, sizeof found);
+                } catch (const Error& error) {
+                    throw Error("board " + std::to_string(row) + ": " + error.what());
+                }
+            }
+        }
+    };
+    {
+        const py::gil_scoped_release released;
+        const auto workers = static_cast<int>(std::min<py::ssize_t>(std::clamp(threads, 1, kMostThreads), rows / kChunk));
+        workers == 0 ? work(0) : run_workers(workers, stop, work, &check_signals);
+    }
+    return chances;
+}
+
+Array<float> evaluate_batch(const Model& model, const py::array& boards, int threads) {
+    if (boards.ndim() != 3 || boards.shape(1) != 2 || boards.shape(2) != kBar) {
+        throw Error("boards must have the shape (N, 2, 25), not " + py::str(boards.attr("shape")).cast<std::string>());
+    }
+    if (boards.dtype().kind() != 'i' && boards.dtype().kind() != 'u') {
+        throw Error("boards must hold integers, not " + py::str(boards.dtype()).cast<std::string>());
+    }
+    if (boards.dtype().kind() == 'u' && boards.itemsize() == 1) return evaluate_rows<std::uint8_t>(model, boards, threads);
+    return evaluate_rows<std::int64_t>(model, boards, threads);
+}
+
+}  // namespace
+
+void bind_model(py::module_& module) {
+    module.def("available_kernels", [] {
+        py::list names;
+        for (const Kernels* kernels : available_kernels()) names.append(kernels->name);
+        return names;
+    });
+    py::class_<Model>(module, "Model")
+        .def(py::init([](std::optional<std::string_view> file, std::string_view kernel) {
+            return Model{file ? Network(as_bytes(*file)) : Network::standard(), &choose_kernels(kernel)};
+        }))
+        .def_property_readonly("checksum", [](const Model& model) { return model.network.checksum(); })
+        .def_property_readonly("kernel", [](const Model& model) { return model.kernels->name; })
+        .def("verdict", &verdict)
+        .def("rank_plays", &rank)
+        .def("best_play", &best)
+        .def("roll_equities", &roll_equities)
+        .def("evaluate_batch", &evaluate_batch);
+}
+
+}  // namespace nardy::bindings

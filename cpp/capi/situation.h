@@ -1,0 +1,15 @@
+#pragma once
+
+#include "board/position.h"
+#include "capi/nardy.h"
+#include "search/stakes.h"
+
+// What the Python layer does for its callers, done here for C's. Each function throws Error for nonsense.
+namespace nardy::capi {
+
+Position position_of(const nardy_situation& situation);
+Rules rules_of(const nardy_situation& situation);
+/// The twin of python/nardy/stakes.py; the tests hold the two to the same answers.
+Stakes stakes_of(const nardy_situation& situation, bool cubeful);
+
+}  // namespace nardy::capi

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+
+#include "board/position.h"
+#include "eval/bearoff_tables.h"
+#include "eval/probabilities.h"
+
+namespace nardy {
+
+/// Both sides have every checker home.
+constexpr bool is_bearoff(const Position& position) { return position.mover.is_home() && position.opponent.is_home(); }
+
+/// The two-sided database holds the position.
+constexpr bool is_exact_bearoff(const Position& position) {
+    return is_bearoff(position) && position.mover.checkers_left() <= kTwoSidedCheckers &&
+           position.opponent.checkers_left() <= kTwoSidedCheckers;
+}
+
+/// The chances in an unfinished bear-off.
+Probabilities bearoff_probabilities(const Position& position);
+
+/// Money equities of an unfinished exact bear-off if the mover does not double now, with the cube centred, the
+/// mover's and the opponent's.
+std::array<float, 3> exact_cubeful_equities(const Position& position);
+
+}  // namespace nardy

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+// Files that the build compiles into the library, so that it needs nothing on disk.
+namespace nardy {
+
+std::span<const std::byte> embedded_bearoff();
+std::span<const std::byte> embedded_network();
+std::span<const std::byte> embedded_match_equities();
+
+}  // namespace nardy

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "board/plays.h"
+#include "eval/weights.h"
+
+namespace nardy {
+
+/// The sum of checker rows for the last position seen. The next position costs only the rows that differ.
+template <int Width>
+struct Accumulator {
+    Row<Width> sum{};
+    std::array<Counts, 2> counts{};
+};
+
+/// Each is 0..1, with kFeatureBits fractional bits.
+using Features = std::array<std::int16_t, kFeatures>;
+
+/// P(win), P(gammon | win), P(backgammon | gammon), then the last two for a loss; the rest is padding.
+using Conditionals = std::array<float, 8>;
+
+/// The vector code for one instruction set. Every set gives the same bits.
+struct Kernels {
+    std::string_view name;
+    Features (*features)(const Position& position);
+    Conditionals (*evaluate)(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator);
+    /// Writes one score for each play, in units of 1 / kScoreUnit; higher is more promising.
+    void (*score_plays)(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
+                        Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores);
+};
+
+constexpr int kScoreUnit = 1 << (kActivationBits + kPrunerOutputBits);
+
+/// The kernels that this processor can run, fastest first.
+std::vector<const Kernels*> available_kernels();
+
+/// The kernels called `name`, or the fastest if it is empty. Throws Error if this processor cannot run them.
+const Kernels& choose_kernels(std::string_view name = {});
+
+}  // namespace nardy

@@ -1,0 +1,44 @@
+#pragma once
+
+// Each kernel source includes this before it enables its instruction set, so that no shared inline function is
+// compiled with instructions that another processor lacks.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "eval/blockades.h"
+#include "eval/kernels.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define NARDY_X86
+#include <immintrin.h>
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define NARDY_ARM64
+#include <arm_neon.h>
+#endif
+
+// Code between these two may use the named instruction sets. MSVC needs no permission.
+#define NARDY_PRAGMA(text) _Pragma(#text)
+#if defined(__clang__)
+#define NARDY_BEGIN_TARGET(sets) NARDY_PRAGMA(clang attribute push(__attribute__((target(sets))), apply_to = function))
+#define NARDY_END_TARGET NARDY_PRAGMA(clang attribute pop)
+#elif defined(__GNUC__)
+#define NARDY_BEGIN_TARGET(sets) NARDY_PRAGMA(GCC target(sets))
+#define NARDY_END_TARGET
+#else
+#define NARDY_BEGIN_TARGET(sets)
+#define NARDY_END_TARGET
+#endif
+
+namespace nardy {
+
+extern const Kernels kPortableKernels;
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
+extern const Kernels kNeonKernels;
+
+}  // namespace nardy

@@ -1,0 +1,235 @@
+#pragma once
+
+#include "eval/kernels/common.h"
+#include "eval/kernels/features.h"
+
+// Both networks, written once over a `Simd` class that wraps one instruction set (portable.cpp documents it).
+namespace nardy {
+
+template <typename Simd>
+class LayerKernels {
+   public:
+    static Conditionals evaluate(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator) {
+        update(weights.checkers, position, accumulator);
+        const Features features = FeatureKernel<Simd>::compute(position);
+        const Head& head = weights.heads[position.is_race() ? 1 : 0];
+
+        Row<kWidth / 2> products;
+        const ActivePairs active = multiply_halves(weights, accumulator.sum, features, products);
+        const Row<kHidden> second = activate(sparse_layer(head.second, products, active));
+        const Row<kHidden> third = activate(dense_layer(head.third, second));
+        const auto sums = dense_layer(head.output, third);
+
+        alignas(64) std::array<std::int32_t, kPaddedOutputs> logits;
+        for (int part = 0; part < kPaddedOutputs / kSums; ++part) Simd::store(&logits[part * kSums], sums.part[part]);
+        return sigmoids(logits);
+    }
+
+    static void score_plays(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
+                            Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores) {
+        constexpr int kParts = kPrunerWidth / kLanes;
+        update(weights.position, position, accumulator);
+        const auto& context = weights.context[pruner_context(position, roll)];
+        Words base[kParts];
+        for (int part = 0; part < kParts; ++part) {
+            base[part] = Simd::add_saturating(load(accumulator.sum, part), load(context, part));
+        }
+        const Bitboard all_blots = mirrored(position.opponent.blots());
+        const Counts& count = position.mover.count;
+
+        for (Play play : plays) {
+            Words sum[kParts];
+            for (int part = 0; part < kParts; ++part) sum[part] = base[part];
+            const auto move = [&](int removed, int added) {
+                for (int part = 0; part < kParts; ++part) {
+                    const Words change = Simd::sub(load(weights.change[added], part), load(weights.change[removed], part));
+                    sum[part] = Simd::add_saturating(sum[part], change);
+                }
+            };
+            Counts now = count;
+            Bitboard reached = 0;
+            for (; !play.empty(); play = play.rest()) {
+                const auto [from, to] = play.first();
+                const int removed = checker_row(0, from, now[from]--);
+                move(removed, checker_row(0, to, ++now[to]));
+                reached |= bit(to);
+            }
+            int on_bar = position.opponent.count[kBar];
+            for (Bitboard hits = reached & all_blots; hits != 0; hits &= hits - 1) {
+                move(checker_row(1, kBar - lowest(hits), 1), checker_row(1, kBar, ++on_bar));
+            }
+            Sums score = Simd::zero_sums();
+            for (int part = 0; part < kParts / 2; ++part) {
+                score = Simd::add_pairs(score, product(sum[part], sum[part + kParts / 2]), load(weights.output, part));
+            }
+            *scores++ = Simd::total(score);
+        }
+    }
+
+   private:
+    using Words = typename Simd::Words;
+    using Sums = typename Simd::Sums;
+    static constexpr int kLanes = Simd::kLanes;
+    static constexpr int kSums = kLanes / 2;
+
+    /// One bit for each pair of products that is not all zero.
+    using ActivePairs = std::array<std::uint64_t, kWidth / 4 / 64>;
+
+    template <int Outputs>
+    struct LayerSums {
+        Sums part[Outputs / kSums];
+    };
+
+    template <int Width>
+    static Words load(const Row<Width>& row, std::ptrdiff_t part) {
+        return Simd::load(row.data() + part * kLanes);
+    }
+
+    /// Sums may wrap on the way; the loader has checked that the final ones fit.
+    template <int Width>
+    static void update(const CheckerRows<Width>& rows, const Position& position, Accumulator<Width>& accumulator) {
+        const std::array<const Counts*, 2> counts{&position.mover.count, &position.opponent.count};
+        const auto differing = [&] {
+            return Simd::differing_bytes(counts[0]->data(), accumulator.counts[0].data()) |
+                   std::uint64_t{Simd::differing_bytes(counts[1]->data(), accumulator.counts[1].data())} << 32;
+        };
+        std::uint64_t changed = differing();
+        if (changed == 0) return;
+        if (std::popcount(changed) > kCheckers + 3) {  // starting afresh takes fewer rows
+            accumulator = {};
+            changed = differing();
+        }
+
+        std::array<std::array<std::uint16_t, std::size_t{2} * kCheckers>, 2> lists;  // rows to remove, rows to add
+        int removals = 0;
+        int additions = 0;
+        for (; changed != 0; changed &= changed - 1) {
+            const int side = std::countr_zero(changed) / 32;
+            const int place = std::countr_zero(changed) % 32;
+            const int before = accumulator.counts[side][place];
+            const int now = (*counts[side])[place];
+            std::uint16_t* out = now > before ? &lists[1][additions] : &lists[0][removals];
+            for (int nth = std::max(now, before); nth > std::min(now, before); --nth) {
+                *out++ = static_cast<std::uint16_t>(checker_row(side, place, nth));
+            }
+            additions += std::max(now - before, 0);
+            removals += std::max(before - now, 0);
+        }
+        accumulator.counts = {*counts[0], *counts[1]};
+
+        constexpr int kTile = std::min(Simd::kTile, Width / kLanes);
+        for (int tile = 0; tile < Width / kLanes; tile += kTile) {
+            Words sum[kTile];
+            for (int part = 0; part < kTile; ++part) sum[part] = load(accumulator.sum, tile + part);
+            // Every position has 30 checkers, so there are as many removals as additions, or none.
+            for (int index = 0; index < removals; ++index) {
+                const auto& removed = rows[lists[0][index]];
+                const auto& added = rows[lists[1][index]];
+                for (int part = 0; part < kTile; ++part) {
+                    sum[part] = Simd::add(sum[part], Simd::sub(load(added, tile + part), load(removed, tile + part)));
+                }
+            }
+            for (int index = removals; index < additions; ++index) {
+                const auto& added = rows[lists[1][index]];
+                for (int part = 0; part < kTile; ++part) sum[part] = Simd::add(sum[part], load(added, tile + part));
+            }
+            for (int part = 0; part < kTile; ++part) Simd::store(&accumulator.sum[(tile + part) * kLanes], sum[part]);
+        }
+    }
+
+    static Words product(Words a, Words b) {
+        static_assert(2 * kAccumulatorBits + 3 - 15 == kActivationBits);
+        return Simd::multiply_q15(Simd::times_eight(Simd::clamp(a, kMostFactor)), Simd::clamp(b, kMostFactor));
+    }
+
+    static ActivePairs multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
+                                       Row<kWidth / 2>& products) {
+        constexpr int kHalf = kWidth / 2 / kLanes;
+        constexpr int kTile = std::min(Simd::kTile, kHalf);
+        ActivePairs active{};
+        for (int tile = 0; tile < kHalf; tile += kTile) {
+            Words sum[kTile];
+            for (int part = 0; part < kTile; ++part) {
+                sum[part] = Simd::add(load(checkers, tile + part), load(weights.bias, tile + part));
+            }
+            for (int feature = 0; feature < kFeatures; ++feature) {
+                const Words value = Simd::repeat(features[feature]);
+                for (int part = 0; part < kTile; ++part) {
+                    sum[part] = Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], tile + part)));
+                }
+            }
+            for (int part = 0; part < kTile; ++part) {
+                const int index = tile + part;
+                const Words value = product(sum[part], Simd::add(load(checkers, kHalf + index), load(weights.bias, kHalf + index)));
+                Simd::store(&products[index * kLanes], value);
+                active[index * kSums / 64] |= std::uint64_t{Simd::nonzero_pairs(value)} << (index * kSums % 64);
+            }
+        }
+        return active;
+    }
+
+    template <int Inputs, int Outputs>
+    static LayerSums<Outputs> biases(const Dense<Inputs, Outputs>& layer) {
+        LayerSums<Outputs> sums;
+        for (int part = 0; part < Outputs / kSums; ++part) sums.part[part] = Simd::load(&layer.bias[part * kSums]);
+        return sums;
+    }
+
+    template <int Inputs, int Outputs>
+    static void add_pair(const Dense<Inputs, Outputs>& layer, const Row<Inputs>& inputs, std::size_t pair, LayerSums<Outputs>& sums) {
+        std::int32_t both = 0;
+        std::memcpy(&both, inputs.data() + 2 * pair, sizeof both);
+        const Words repeated = Simd::repeat_pair(both);
+        for (int part = 0; part < Outputs / kSums; ++part) {
+            sums.part[part] = Simd::add_pairs(sums.part[part], repeated, load(layer.pairs[pair], part));
+        }
+    }
+
+    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Row<kWidth / 2>& inputs,
+                                           const ActivePairs& active) {
+        LayerSums<kHidden> sums = biases(layer);
+        for (std::size_t word = 0; word < active.size(); ++word) {
+            for (std::uint64_t pairs = active[word]; pairs != 0; pairs &= pairs - 1) {
+                add_pair(layer, inputs, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
+            }
+        }
+        return sums;
+    }
+
+    template <int Outputs>
+    static LayerSums<Outputs> dense_layer(const Dense<kHidden, Outputs>& layer, const Row<kHidden>& inputs) {
+        LayerSums<Outputs> sums = biases(layer);
+        for (std::size_t pair = 0; pair < kHidden / 2; ++pair) add_pair(layer, inputs, pair, sums);
+        return sums;
+    }
+
+    static Row<kHidden> activate(const LayerSums<kHidden>& sums) {
+        Row<kHidden> row;
+        for (int part = 0; part < kHidden / kLanes; ++part) {
+            const Words narrowed = Simd::narrow(sums.part[2 * part], sums.part[2 * part + 1]);
+            Simd::store(&row[part * kLanes], Simd::clamp(narrowed, kMostHidden));
+        }
+        return row;
+    }
+
+    /// Made of exactly rounded operations only, unlike std::exp, so that every machine agrees.
+    static Conditionals sigmoids(const std::array<std::int32_t, kPaddedOutputs>& logits) {
+        constexpr int kUnit = 1 << (kActivationBits + kDenseBits);
+        Conditionals result;
+        for (std::size_t index = 0; index < result.size(); ++index) {
+            const std::int32_t logit = std::min(std::max(logits[index], -16 * kUnit), 16 * kUnit);
+            const float x = static_cast<float>(logit) * (-1.F / 32 / kUnit);
+            float power = 1 + x * (1 + x * (1.F / 2 + x * (1.F / 6 + x * (1.F / 24))));
+            for (int squaring = 0; squaring < 5; ++squaring) power *= power;
+            result[index] = 1 / (1 + power);
+        }
+        return result;
+    }
+};
+
+template <typename Simd>
+constexpr Kernels make_kernels(std::string_view name) {
+    return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &LayerKernels<Simd>::score_plays};
+}
+
+}  // namespace nardy

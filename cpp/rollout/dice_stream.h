@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "board/dice.h"
+
+namespace nardy {
+
+/// How many equally likely first throws there are: an opening throw may exclude doubles.
+constexpr int first_throws(bool no_opening_double) { return no_opening_double ? 30 : 36; }
+
+/// The dice of a rollout, which depend only on the seed, the trial and the turn.
+///
+/// Each 36 trials have every first throw once, and each 1,296 every pair of first and second throws (30 and 1,080
+/// without opening doubles). The order is shuffled, so stopping anywhere leaves no bias.
+class DiceStream {
+   public:
+    DiceStream(std::uint64_t seed, bool no_opening_double);
+
+    void start_trial(std::uint64_t trial);
+    [[nodiscard]] Roll roll(int turn) const;
+
+   private:
+    using Order = std::array<std::uint8_t, 36>;
+
+    void shuffle_block();
+
+    std::uint64_t key_;
+    int first_throws_;
+    std::uint64_t block_ = 0;
+    Order firsts_{};
+    Order seconds_{};
+    Order offsets_{};
+    std::uint64_t trial_key_ = 0;
+    std::array<int, 2> stratified_{};
+};
+
+}  // namespace nardy

@@ -1,0 +1,50 @@
+#include "rollout/sums.h"
+
+#include <cstring>
+#include <string>
+
+#include "board/error.h"
+
+namespace nardy {
+
+static_assert(std::has_unique_object_representations_v<Tally>);
+
+RolloutSums::RolloutSums(int candidates) : candidates_(candidates) {
+    if (candidates < 1 || candidates > kMostCandidates) {
+        throw Error("a rollout has 1 to 32 candidates, not " + std::to_string(candidates));
+    }
+    tallies_.resize(pair_index(candidates, 0));
+}
+
+RolloutSums::RolloutSums(int candidates, std::span<const std::byte> stored) : RolloutSums(candidates) {
+    if (stored.size() != bytes().size()) throw Error("the stored sums have the wrong length");
+    std::memcpy(static_cast<void*>(tallies_.data()), stored.data(), stored.size());
+}
+
+void RolloutSums::add(int stratum, std::span<const int> active, std::span<const Outcome> outcomes) {
+    for (std::size_t later = 0; later < active.size(); ++later) {
+        for (int index = 0; index < kQuantities; ++index) {
+            tallies_[active[later] * kQuantities + index].add(stratum, outcomes[later][index]);
+        }
+        for (std::size_t earlier = 0; earlier < later; ++earlier) {
+            tallies_[pair_index(active[later], active[earlier])].add(stratum, outcomes[later][0] - outcomes[earlier][0]);
+        }
+    }
+}
+
+void RolloutSums::merge(const RolloutSums& other) {
+    if (other.candidates_ != candidates_) throw Error("these sums belong to different rollouts");
+    for (std::size_t index = 0; index < tallies_.size(); ++index) tallies_[index].merge(other.tallies_[index]);
+}
+
+const Tally& RolloutSums::quantity(int candidate, int index) const {
+    if (candidate < 0 || candidate >= candidates_) throw Error("there is no such candidate");
+    return tallies_[candidate * kQuantities + index];
+}
+
+const Tally& RolloutSums::difference(int later, int earlier) const {
+    if (earlier < 0 || later <= earlier || later >= candidates_) throw Error("there is no such pair of candidates");
+    return tallies_[pair_index(later, earlier)];
+}
+
+}  // namespace nardy

@@ -1,0 +1,103 @@
+#include "rollout/trial.h"
+
+#include <algorithm>
+
+#include "eval/bearoff.h"
+
+namespace nardy {
+namespace {
+
+/// Trials share their first few positions, so the choices made there are kept.
+constexpr int kEarlyTurns = 3;
+constexpr std::size_t kEarlyPositions = 2048;
+
+}  // namespace
+
+void TrialPlayer::Total::add(const Value& value, int player, double weight) {
+    const auto [chances, equity] = player == 0 ? value : value.flipped();
+    const std::array parts{equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon};
+    for (int index = 0; index < kQuantities; ++index) values[index] += weight * parts[index];
+}
+
+TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings, const StopFlag& stop)
+    : stakes_(stakes), settings_(settings), stop_(stop), searcher_(model, rules, stakes, stop), early_turns_(kEarlyPositions) {
+    if (settings.plies > 0) ranking_.reserve(kMostPlays);
+}
+
+Outcome TrialPlayer::play(const Start& start, const DiceStream& dice) {
+    Outcome outcome{};
+    std::ranges::transform(play_out(start, dice).values, outcome.begin(), &Tally::fixed);
+    return outcome;
+}
+
+TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& dice) {
+    Total total;
+    Position position = start.position;
+    CubeState cube = start.cube;
+    for (int turn = 0;; ++turn) {
+        stop_.check();
+        const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
+        if (const bool settled = is_settled(position, cube); settled || turn == settings_.most_turns) {
+            const auto [chances, equities] = searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
+            total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
+            return total;
+        }
+        if (may_double) {
+            const auto [chances, equities] = searcher_.verdict(position, cube, settings_.cube_plies);
+            if (equities.doubled() > equities.no_double) {
+                if (equities.double_pass < equities.double_take) {
+                    total.add({chances, equities.double_pass}, cube.player, 1);
+                    return total;
+                }
+                const bool beavered = equities.double_take < 0 && stakes_.may_beaver(cube.level);
+                cube = beavered ? cube.doubled().doubled() : cube.doubled();
+            }
+        }
+        position = after(position, take_turn(position, cube, turn, dice.roll(turn), total));
+        cube = cube.flipped();
+    }
+}
+
+bool TrialPlayer::is_settled(const Position& position, CubeState cube) const {
+    if (position.is_over()) return true;
+    if (!settings_.stop_at_database || !is_bearoff(position)) return false;
+    return stakes_.is_dead(cube) || (is_exact_bearoff(position) && stakes_.is_unlimited(cube.level + 1));
+}
+
+TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
+    const std::uint64_t key = random_word(position.key(), cube.index());
+    Turn& found = turn < kEarlyTurns ? early_turns_[key % kEarlyPositions] : late_turn_;
+    if (found.key != key) {
+        found.key = key;
+        found.known = 0;
+    }
+    return found;
+}
+
+const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
+    if ((choices.known >> roll.index() & 1) == 0) {
+        choices.choices[roll.index()] = searcher_.choose(position, roll, cube);
+        choices.known |= 1U << roll.index();
+    }
+    return choices.choices[roll.index()];
+}
+
+/// Chooses the play, and takes the roll's luck out of `total`.
+Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total) {
+    if (settings_.variance_reduction) {
+        // The roll that came is valued exactly as the others are, so luck averages to zero however poor the values.
+        Turn& choices = turn_of(position, cube, turn);
+        const int throws = first_throws(turn == 0 && settings_.no_opening_double);
+        for (const Roll other : kRolls) {
+            if (throws < 36 && other.is_double()) continue;
+            total.add(choice_of(choices, position, other, cube).value, cube.player, static_cast<double>(other.ways()) / throws);
+        }
+        total.add(choice_of(choices, position, roll, cube).value, cube.player, -1);
+    }
+    if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
+        return choice_of(turn_of(position, cube, turn), position, roll, cube).play;
+    }
+    return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
+}
+
+}  // namespace nardy

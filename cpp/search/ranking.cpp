@@ -1,0 +1,86 @@
+#include "search/ranking.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace nardy {
+namespace {
+
+/// Which plays go one ply deeper: at most `most`, within `margin` of the best.
+struct Filter {
+    int most;
+    float margin;
+};
+
+/// By the depth reached so far.
+constexpr std::array<Filter, kMostPlies> kFilters{{{12, 0.14F}, {5, 0.045F}, {4, 0.03F}, {3, 0.02F}}};
+
+void sort_best_first(std::span<RankedPlay> plays) {
+    std::ranges::sort(plays, [](const RankedPlay& a, const RankedPlay& b) {
+        return a.choice.beats(b.choice) || (!b.choice.beats(a.choice) && a.choice.play.packed < b.choice.play.packed);
+    });
+}
+
+std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int least, float unit) {
+    const float floor = plays[0].choice.value.equity - filter.margin * unit;
+    int kept = 0;
+    for (int rank = 0; rank < std::ssize(plays); ++rank) {
+        const bool close = rank < filter.most && plays[rank].choice.value.equity >= floor;
+        if (close || rank < least || plays[rank].required) {
+            std::rotate(plays.begin() + kept, plays.begin() + rank, plays.begin() + rank + 1);
+            ++kept;
+        }
+    }
+    return plays.first(kept);
+}
+
+void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies, int threads) {
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](Searcher& own) {
+        for (std::size_t index = next++; index < plays.size(); index = next++) {
+            plays[index].choice = own.judge(position, plays[index].choice.play, cube, plies);
+            plays[index].plies = plies;
+        }
+    };
+    if (threads <= 1 || plies < 3) {
+        work(searcher);
+        return;
+    }
+    StopFlag unused;  // the searchers watch their own flag
+    run_workers(std::min(threads, static_cast<int>(plays.size())), unused, [&](int) {
+        Searcher own = searcher.sibling();
+        work(own);
+    });
+}
+
+}  // namespace
+
+void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeState cube, const RankingRequest& request,
+                std::vector<RankedPlay>& ranking) {
+    PlayList plays;
+    generate_plays(position, roll, searcher.rules(), plays);
+    ranking.clear();
+    for (const Play play : plays) {
+        const bool required = request.required_result != 0 && after(position, play).key() == request.required_result;
+        ranking.push_back({searcher.judge(position, play, cube, 0), 0, required});
+    }
+    std::span<RankedPlay> alive = ranking;
+    sort_best_first(alive);
+
+    const float unit = (searcher.stakes().single_win(cube) + searcher.stakes().single_win(cube.flipped())) / 2;
+    for (int plies = 1; plies <= request.plies && !alive.empty(); ++plies) {
+        alive = survivors(alive, kFilters[plies - 1], request.least, unit);
+        if (alive.size() == 1 && request.least == 1) break;
+        deepen(searcher, position, cube, alive, plies, request.threads);
+        sort_best_first(alive);
+    }
+}
+
+Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
+               std::vector<RankedPlay>& scratch) {
+    if (plies == 0) return searcher.pick(position, roll, cube);
+    rank_plays(searcher, position, roll, cube, {.plies = plies, .threads = threads}, scratch);
+    return scratch.empty() ? Play{0} : scratch[0].choice.play;
+}
+
+}  // namespace nardy

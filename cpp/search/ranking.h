@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "search/searcher.h"
+
+namespace nardy {
+
+struct RankedPlay {
+    Choice choice;
+    int plies = 0;
+    bool required = false;
+};
+
+struct RankingRequest {
+    int plies = 0;
+    /// This many of the best plays reach full depth even when one stands out. With 1, the search ends as soon as one
+    /// play is left.
+    int least = 1;
+    /// The key of a result whose play reaches full depth however bad it looks, or 0.
+    std::uint64_t required_result = 0;
+    /// Used from 3-ply up.
+    int threads = 1;
+};
+
+/// Fills `ranking` with every legal play, deepest first and then best first. Each depth is searched only for the
+/// plays that were near the best one ply shallower. A blocked roll gives an empty ranking.
+void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeState cube, const RankingRequest& request,
+                std::vector<RankedPlay>& ranking);
+
+/// The play of a rollout at this depth; empty when blocked. `scratch` saves allocating.
+Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
+               std::vector<RankedPlay>& scratch);
+
+}  // namespace nardy

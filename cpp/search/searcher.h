@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include "eval/evaluator.h"
+#include "search/cubeful.h"
+#include "search/stakes.h"
+#include "search/workers.h"
+
+namespace nardy {
+
+constexpr int kMostPlies = 4;
+
+/// Throws Error unless `plies` is 0..kMostPlies.
+int checked_plies(int plies);
+
+/// What a position is worth to one player.
+struct Value {
+    Probabilities chances;
+    float equity = 0;
+
+    [[nodiscard]] Value flipped() const { return {chances.flipped(), -equity}; }
+};
+
+/// A play, with its value for the player who makes it.
+struct Choice {
+    Play play{0};
+    Value value;
+    int borne_off = 0;
+
+    /// Where the stakes cannot tell two plays apart, the one that a person would make comes first.
+    [[nodiscard]] bool beats(const Choice& other) const {
+        if (value.equity != other.value.equity) return value.equity > other.value.equity;
+        return std::tuple(value.chances.equity(), borne_off) > std::tuple(other.value.chances.equity(), other.borne_off);
+    }
+};
+
+struct CubeVerdict {
+    Probabilities chances;
+    /// The doubled equities equal `no_double` when the mover may not double.
+    CubeEquities equities;
+};
+
+/// Expectimax search, for one thread. A searcher is tied to one set of rules and stakes, and so is its cache.
+/// It keeps references to its arguments, and throws Stopped soon after `stop` is raised.
+class Searcher {
+   public:
+    Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop);
+
+    /// Another searcher of the same kind, for another thread.
+    [[nodiscard]] Searcher sibling() const { return {model_, rules(), stakes_, stop_}; }
+    [[nodiscard]] Rules rules() const { return evaluator_.rules(); }
+    [[nodiscard]] const Stakes& stakes() const { return stakes_; }
+
+    /// The position before the mover's action with the cube.
+    CubeVerdict verdict(const Position& position, CubeState cube, int plies);
+    /// The position, given the best action with the cube.
+    Value value(const Position& position, CubeState cube, int plies);
+    /// One play, looking `plies` beyond it.
+    Choice judge(const Position& position, Play play, CubeState cube, int plies);
+
+    /// The best play at 0-ply, after pruning: the policy of rollouts and of the search's inner nodes.
+    Choice choose(const Position& position, Roll roll, CubeState cube);
+    /// The same play as `choose`, sparing the network when pruning leaves no choice.
+    Play pick(const Position& position, Roll roll, CubeState cube);
+
+   private:
+    /// Equities are kept for the present cube, then for two more levels with the mover and the opponent owning it.
+    static constexpr int kCubeStates = 5;
+
+    /// A position's chances, and its equities if the mover does not double this turn.
+    struct Outlook {
+        Probabilities chances;
+        std::array<float, kCubeStates> no_double{};
+    };
+
+    struct CacheEntry {
+        std::uint64_t key = 0;
+        Outlook outlook;
+    };
+
+    static CubeState cube_state(CubeState base, int index);
+    [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
+    [[nodiscard]] Outlook leaf(const Position& position, const Probabilities& chances, CubeState cube) const;
+    Outlook look_ahead(const Position& position, CubeState cube, int plies);
+    Outlook mean_over_rolls(const Position& position, CubeState cube, int plies);
+    Choice best_of(const Position& position, const Shortlist& plays, CubeState cube);
+
+    const Model& model_;
+    const Stakes& stakes_;
+    const StopFlag& stop_;
+    Breadth breadth_;
+    Evaluator evaluator_;
+    std::vector<CacheEntry> cache_;
+};
+
+/// Puts `question` to a new Searcher. From 3-ply up that can take seconds, so it runs on another thread while this one
+/// calls `watch`, which may throw to stop it.
+template <typename Question>
+auto search(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question, const std::function<void()>& watch = {}) {
+    StopFlag stop;
+    const auto answer = [&] {
+        Searcher searcher(model, rules, stakes, stop);
+        return question(searcher);
+    };
+    if (checked_plies(plies) < 3 || !watch) return answer();
+    decltype(answer()) result{};
+    run_workers(1, stop, [&](int) { result = answer(); }, watch);
+    return result;
+}
+
+}  // namespace nardy

@@ -1,0 +1,29 @@
+#include "search/stakes.h"
+
+#include <cmath>
+#include <utility>
+
+#include "board/error.h"
+
+namespace nardy {
+
+Stakes::Stakes(std::vector<Level> levels, Owner owner, bool beavers)
+    : levels_(std::move(levels)), owner_(owner), beavers_(beavers) {
+    if (levels_.empty() || size() > kMostLevels) throw Error("a table of stakes has 1 to 11 levels");
+    if (levels_.back().may_double[0] || levels_.back().may_double[1]) throw Error("the last level of stakes allows a double");
+    for (int level = 0; level < size(); ++level) {
+        const auto cube = static_cast<float>(1 << level);
+        const bool is_last = level + 1 == size();
+        for (int player = 0; player < 2; ++player) {
+            const auto& win = levels_[level].win[player];
+            for (const float value : win) {
+                if (!(std::abs(value) < 1e9F)) throw Error("a stake is not a finite number");
+            }
+            const bool jacoby = level == 0 && !is_last && win == std::array{1.F, 1.F, 1.F};
+            money_ = money_ && (jacoby || win == std::array{cube, 2 * cube, 3 * cube}) &&
+                     levels_[level].may_double[player] != is_last;
+        }
+    }
+}
+
+}  // namespace nardy

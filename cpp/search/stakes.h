@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace nardy {
+
+/// Who holds the cube, seen by the player on roll.
+enum class Owner : std::uint8_t { Centre, Mover, Opponent };
+
+/// Where a game stands in its table of stakes.
+struct CubeState {
+    int player = 0;  ///< who is on roll: 0 is the player whom the table was made for
+    int level = 0;   ///< doublings since the table was made
+    Owner owner = Owner::Centre;
+
+    /// The same cube on the other player's turn.
+    [[nodiscard]] constexpr CubeState flipped() const {
+        const Owner other = owner == Owner::Mover ? Owner::Opponent : Owner::Mover;
+        return {1 - player, level, owner == Owner::Centre ? owner : other};
+    }
+    /// A different number for each state.
+    [[nodiscard]] constexpr int index() const { return (level * 3 + static_cast<int>(owner)) * 2 + player; }
+    /// After the mover's double is taken.
+    [[nodiscard]] constexpr CubeState doubled() const { return {player, level + 1, Owner::Opponent}; }
+};
+
+/// What is at stake at one value of the cube.
+struct Level {
+    /// For each player, the worth to that player of winning a single game, a gammon and a backgammon.
+    std::array<std::array<float, 3>, 2> win;
+    /// Whether each player may double from here, given access to the cube.
+    std::array<bool, 2> may_double;
+};
+
+/// All that the core knows of the score and of the cube's rules. A pass pays as a single game.
+class Stakes {
+   public:
+    static constexpr int kMostLevels = 11;
+
+    /// Throws Error unless there are 1..kMostLevels levels, with finite values and no double from the last.
+    Stakes(std::vector<Level> levels, Owner owner, bool beavers);
+
+    [[nodiscard]] CubeState start() const { return {0, 0, owner_}; }
+    [[nodiscard]] int size() const { return static_cast<int>(levels_.size()); }
+    [[nodiscard]] const Level& operator[](int level) const { return levels_[level]; }
+    [[nodiscard]] float single_win(CubeState cube) const { return levels_[cube.level].win[cube.player][0]; }
+
+    [[nodiscard]] bool may_double(CubeState cube) const {
+        return cube.owner != Owner::Opponent && levels_[cube.level].may_double[cube.player];
+    }
+    [[nodiscard]] bool is_dead(CubeState cube) const { return !may_double(cube) && !may_double(cube.flipped()); }
+    /// Whether a double from this level may be beavered.
+    [[nodiscard]] bool may_beaver(int level) const { return beavers_ && level + 2 < size(); }
+
+    /// Every doubled game is worth its points.
+    [[nodiscard]] bool is_money() const { return money_; }
+    /// Money, with the limit too far off to matter.
+    [[nodiscard]] bool is_unlimited(int level) const { return money_ && level + 3 < size(); }
+
+   private:
+    std::vector<Level> levels_;
+    Owner owner_;
+    bool beavers_;
+    bool money_ = true;
+};
+
+}  // namespace nardy

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+namespace nardy {
+
+/// Thrown out of work whose StopFlag was raised.
+struct Stopped {};
+
+class StopFlag {
+   public:
+    void raise() { raised_.store(true, std::memory_order_relaxed); }
+    [[nodiscard]] bool is_raised() const { return raised_.load(std::memory_order_relaxed); }
+    void check() const {
+        if (is_raised()) throw Stopped{};
+    }
+
+   private:
+    std::atomic<bool> raised_ = false;
+};
+
+constexpr int kMostThreads = 1024;
+
+/// Runs `work(0)` to `work(threads - 1)` on threads of their own, which are all gone when it returns, so a process may
+/// fork afterwards. Meanwhile the caller runs `watch`, if given, every 20 ms. The first exception from either raises
+/// `stop` and is thrown on.
+void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work, const std::function<void()>& watch = {});
+
+}  // namespace nardy

@@ -1,0 +1,189 @@
+#include "training/self_play.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "eval/bearoff.h"
+#include "training/starts.h"
+
+namespace nardy {
+namespace {
+
+constexpr Breadth kLabelBreadth{3.5F, 6};
+constexpr Breadth kEveryLikelyPlay{1000, Shortlist::kCapacity};
+/// Rivals of the best play are drawn in proportion to exp(-loss / this).
+constexpr float kRivalTemperature = 0.05F;
+
+struct Candidate {
+    Play play;
+    Position result;
+    Probabilities value;  ///< for the player on roll in `result`
+    int pruner_rank;
+};
+
+/// A position of the game, and its sibling, on their way to becoming a sample.
+struct Visit {
+    std::array<Position, 2> positions;
+    std::array<Probabilities, 2> lookahead;
+    Probabilities value;
+    bool continued_with_best;
+};
+
+Probabilities made_consistent(Probabilities p) {
+    p.win = std::clamp(p.win, 0.F, 1.F);
+    p.win_gammon = std::clamp(p.win_gammon, 0.F, p.win);
+    p.win_backgammon = std::clamp(p.win_backgammon, 0.F, p.win_gammon);
+    p.lose_gammon = std::clamp(p.lose_gammon, 0.F, 1 - p.win);
+    p.lose_backgammon = std::clamp(p.lose_backgammon, 0.F, p.lose_gammon);
+    return p;
+}
+
+bool needs_network(const Position& position) { return !position.is_over() && !is_bearoff(position); }
+
+class SelfPlayer {
+   public:
+    SelfPlayer(const Model& model, const SelfPlaySettings& settings, std::uint64_t seed, Samples& samples)
+        : evaluator_(model, {}), settings_(settings), random_(seed), samples_(samples) {}
+
+    void play_game() {
+        visits_.clear();
+        auto [position, most_turns] = training_start(random_);
+        Position sibling = position;
+        for (turn_ = 0; turn_ < most_turns && needs_network(position); ++turn_) {
+            const Roll roll = Roll::from_throw(random_.below(36));
+            rank_plays(position, roll);
+            if (candidates_.size() > 1) record_ranking(position, roll);
+
+            std::size_t chosen = 0;
+            std::size_t other = draw_rival();
+            if (random_.uniform() < settings_.exploration) {
+                chosen = random_.below(4) == 0 ? random_.below(static_cast<int>(candidates_.size())) : other;
+                other = 0;
+            }
+            visit(position, sibling, chosen == 0);
+            position = candidates_[chosen].result;
+            sibling = candidates_[other].result;
+        }
+        record_values();
+    }
+
+   private:
+    void rank_plays(const Position& position, Roll roll) {
+        candidates_.clear();
+        const auto add = [&](Play play) {
+            const Position result = after(position, play);
+            candidates_.push_back({play, result, evaluator_.evaluate(result, turn_ + 1), static_cast<int>(candidates_.size())});
+        };
+        const Shortlist likely = evaluator_.shortlist(position, roll, kEveryLikelyPlay, turn_);
+        for (const Play play : likely) add(play);
+        if (likely.size == Shortlist::kCapacity) {  // the pruner must also learn of good plays that it ranks low
+            PlayList plays;
+            generate_plays(position, roll, {}, plays);
+            for (const Play play : plays) {
+                if (std::ranges::find(likely, play.packed, &Play::packed) == likely.end()) add(play);
+            }
+        }
+        std::ranges::stable_sort(candidates_, {}, [](const Candidate& candidate) { return candidate.value.equity(); });
+    }
+
+    [[nodiscard]] float loss(std::size_t rank) const {
+        return candidates_[rank].value.equity() - candidates_[0].value.equity();
+    }
+
+    /// Keeps the truly best plays, and fills up with the pruner's favourites.
+    void record_ranking(const Position& position, Roll roll) {
+        constexpr std::size_t kAlwaysKept = 3;
+        RankingSample sample{{}, {}, pack(position), pruner_context(position, roll)};
+        int size = 0;
+        for (std::size_t rank = 0; rank < candidates_.size() && size < kRankedPlays; ++rank) {
+            if (rank >= kAlwaysKept && candidates_[rank].pruner_rank >= kRankedPlays) continue;
+            sample.plays[size] = candidates_[rank].play;
+            sample.losses[size++] = loss(rank);
+        }
+        samples_.rankings.push_back(sample);
+    }
+
+    std::size_t draw_rival() {
+        std::size_t rival = 0;
+        float total = 0;
+        for (std::size_t rank = 1; rank < candidates_.size(); ++rank) {
+            const float weight = std::exp((loss(1) - loss(rank)) / kRivalTemperature);
+            total += weight;
+            if (random_.uniform() * total <= weight) rival = rank;
+        }
+        return rival;
+    }
+
+    Probabilities mean_over_rolls(const Position& position) {
+        Probabilities sum;
+        for (const Roll roll : kRolls) {
+            Probabilities best{2};
+            for (const Play play : evaluator_.shortlist(position, roll, kLabelBreadth, turn_)) {
+                const Probabilities value = evaluator_.evaluate(after(position, play), turn_ + 1);
+                if (best.win > 1 || value.equity() < best.equity()) best = value;
+            }
+            sum.add(best.flipped(), static_cast<float>(roll.ways()));
+        }
+        return sum.divided_by(36);
+    }
+
+    void visit(const Position& position, const Position& sibling, bool continued_with_best) {
+        const Probabilities ahead = settings_.all_rolls ? mean_over_rolls(position) : candidates_[0].value.flipped();
+        Visit visit{{position, position}, {ahead, ahead}, evaluator_.evaluate(position, turn_), continued_with_best};
+        if (settings_.all_rolls && sibling.key() != position.key() && needs_network(sibling)) {
+            visit.positions[1] = sibling;
+            visit.lookahead[1] = mean_over_rolls(sibling);
+        }
+        visits_.push_back(visit);
+    }
+
+    /// Each target is the look-ahead plus a share of the error found in the next position. Siblings get the same
+    /// share, so that their difference stays that of the look-ahead.
+    void record_values() {
+        Probabilities error;  // of the next position, seen by the player on roll in this one
+        for (std::size_t index = visits_.size(); index-- > 0;) {
+            const Visit& visit = visits_[index];
+            ValueSample sample{{pack(visit.positions[0]), pack(visit.positions[1])}, visit.lookahead};
+            for (Probabilities& target : sample.targets) {
+                if (visit.continued_with_best) target.add(error, settings_.trace_decay);
+                target = made_consistent(target);
+            }
+            error = sample.targets[0].flipped();
+            error.add(visit.value.flipped(), -1);
+            samples_.values.push_back(sample);
+        }
+    }
+
+    Evaluator evaluator_;
+    SelfPlaySettings settings_;
+    Random random_;
+    Samples& samples_;
+    int turn_ = 0;
+    std::vector<Candidate> candidates_;
+    std::vector<Visit> visits_;
+};
+
+}  // namespace
+
+Samples self_play(const Model& model, const SelfPlaySettings& settings, std::uint64_t seed, std::size_t count) {
+    Samples samples;
+    SelfPlayer player(model, settings, seed, samples);
+    while (samples.values.size() < count) player.play_game();
+    return samples;
+}
+
+PackedPosition pack(const Position& position) {
+    PackedPosition packed;
+    std::copy_n(position.mover.count.begin(), kPlaces, packed[0].begin());
+    std::copy_n(position.opponent.count.begin(), kPlaces, packed[1].begin());
+    return packed;
+}
+
+Position unpack(const PackedPosition& packed) {
+    std::array<std::uint8_t, kBoardSize> board{};
+    std::copy_n(packed[0].begin() + 1, kBar, board.begin());
+    std::copy_n(packed[1].begin() + 1, kBar, board.begin() + kBar);
+    return Position::checked(board);
+}
+
+}  // namespace nardy

@@ -1,0 +1,19 @@
+
+from nardy._core import VERSION as __version__  # noqa: N811
+from nardy.cube import Cube, CubeAction
+from nardy.engine import Engine
+from nardy.errors import IllegalActionError, NardyError, RecordError, RecordWarning
+from nardy.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
+from nardy.match_equity import MatchEquityTable
+from nardy.position import Play, Position
+from nardy.rollouts.options import RolloutOptions
+from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
+from nardy.rules import Rules
+from nardy.situation import Situation
+
+__all__ = [
+    "Action", "BatchRow", "Cube", "CubeAction", "CubeDecision", "CubeRollout", "Decision", "Engine", "Evaluation",
+    "Game", "IllegalActionError", "Match", "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play",
+    "PlayRollout", "PlayerSummary", "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning",
+    "RollLuck", "RolloutOptions", "RolloutResult", "Rules", "Situation", "__version__", "read_match", "write_match",
+]  # fmt: skip

@@ -1,0 +1,78 @@
+"""Checks of arguments, with messages fit for users."""
+
+import math
+import operator
+from typing import Any, TypeVar
+
+from nardy.errors import NardyError
+
+T = TypeVar("T")
+Dice = tuple[int, int]
+
+
+def quoted(value: object) -> str:
+    """A value for a message, cut short if it is long."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    text = repr(value)
+    return text if len(text) <= 70 else text[:67] + "..."
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or not least <= number <= most:
+        raise NardyError(f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}")
+    return number
+
+
+def positive_number(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+        raise NardyError(f"{name} must be a number above 0, not {quoted(value)}")
+    return float(min(value, 1e300))
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, str | float) and value in (True, False):
+        return bool(value)
+    raise NardyError(f"{name} must be True or False, not {quoted(value)}")
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise NardyError(f"{name} must be a {kind.__name__}, not {quoted(value)}")
+    return value
+
+
+def pair(name: str, value: Any) -> tuple[Any, Any]:
+    try:
+        first, second = () if isinstance(value, str) else value
+    except (TypeError, ValueError):
+        raise NardyError(f"{name} must be a pair, not {quoted(value)}") from None
+    return first, second
+
+
+def cube_value(name: str, value: Any) -> int:
+    number = whole_number(name, value, 1, 2**15)
+    if number & (number - 1):
+        raise NardyError(f"{name} must be a power of two, not {number}")
+    return number
+
+
+def thrown_dice(value: Any) -> Dice:
+    """Two dice in the order given, from a pair or from text such as "31" or "3-1"."""
+    if isinstance(value, str):
+        digits = [character for character in value if character not in " -,:"]
+        if len(digits) != 2 or not all(digit in "0123456789" for digit in digits):
+            raise NardyError(f"dice are two digits such as 31, not {quoted(value)}")
+        value = [int(digit) for digit in digits]
+    first, second = pair("dice", value)
+    return whole_number("a die", first, 1, 6), whole_number("a die", second, 1, 6)
+
+
+def dice(value: Any) -> Dice:
+    """Two dice, the higher first."""
+    first, second = thrown_dice(value)
+    return (first, second) if first > second else (second, first)

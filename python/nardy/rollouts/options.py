@@ -1,0 +1,110 @@
+"""The options of a rollout."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from nardy import _checks, _core
+from nardy._files import PathLike, as_path
+from nardy.engine import checked_plies
+from nardy.errors import NardyError
+
+if TYPE_CHECKING:
+    from threading import Event
+
+DEFAULT_TRIALS = 1296
+
+
+class RolloutOptions(TypedDict, total=False):
+    """The keyword arguments that every kind of rollout takes. docs/rollouts.md says more."""
+
+    seed: int | None
+    """By default the checkpoint's, or else a random one. Results report it."""
+    plies: int
+    """The depth of checker play; 0 by default."""
+    cube_plies: int | None
+    """The depth of cube play; `plies` by default."""
+    cubeful: bool
+    variance_reduction: bool
+    stop_at_database: bool
+    """This and the two above are on by default."""
+    truncate: int | None
+    """Score each trial with the evaluator after this many turns."""
+    opening: bool
+    """Treat the first turn as a game's first: nobody doubles, and the rules say whether it can be a double."""
+    seconds: float | None
+    """Stop after this long."""
+    target_error: float | None
+    """Stop at this standard error: of the equity, or of the differences between candidates."""
+    checkpoint: PathLike | None
+    """A file to save to as the run goes, and to resume from."""
+    cancel: Event | None
+    """Set it from any thread to get the result so far."""
+    executor: Any
+    """A `concurrent.futures` executor or a Dask client on which to run the trials."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options that decide how a trial goes, but for the seed."""
+
+    plies: int
+    cube_plies: int
+    cubeful: bool
+    variance_reduction: bool
+    stop_at_database: bool
+    truncate: int | None
+    opening: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Checked options."""
+
+    settings: Settings
+    seed: int | None
+    trials: int
+    seconds: float | None
+    target_error: float | None
+    checkpoint: Path | None
+    cancel: Event | None
+    executor: Any
+
+    @classmethod
+    def of(cls, trials: int | None, options: RolloutOptions) -> Plan:
+        for name in options.keys() - RolloutOptions.__annotations__.keys():
+            raise TypeError(f"a rollout has no option called {name!r}")
+
+        def optional(name: str, check: Any, *limits: int) -> Any:
+            return None if options.get(name) is None else check(name, options.get(name), *limits)
+
+        plies, cube_plies = checked_plies(options.get("plies", 0)), options.get("cube_plies")
+        settings = Settings(
+            plies=plies,
+            cube_plies=plies if cube_plies is None else checked_plies(cube_plies, "cube_plies"),
+            cubeful=_checks.flag("cubeful", options.get("cubeful", True)),
+            variance_reduction=_checks.flag("variance_reduction", options.get("variance_reduction", True)),
+            stop_at_database=_checks.flag("stop_at_database", options.get("stop_at_database", True)),
+            truncate=optional("truncate", _checks.whole_number, 1, _core.LONGEST_TRIAL),
+            opening=_checks.flag("opening", options.get("opening", False)),
+        )
+        seconds, target_error = (optional(name, _checks.positive_number) for name in ("seconds", "target_error"))
+        if trials is None:
+            trials = _core.MOST_TRIALS if seconds or target_error else DEFAULT_TRIALS
+        cancel, executor = options.get("cancel"), options.get("executor")
+        if cancel is not None and not hasattr(cancel, "is_set"):
+            raise NardyError(f"cancel must be a threading.Event, not {_checks.quoted(cancel)}")
+        if executor is not None and not hasattr(executor, "submit"):
+            raise NardyError(f"executor must be a concurrent.futures executor or a Dask client, not {_checks.quoted(executor)}")
+        return cls(
+            settings,
+            optional("seed", _checks.whole_number, 0, 2**64 - 1),
+            _checks.whole_number("trials", trials, 1, _core.MOST_TRIALS),
+            seconds,
+            target_error,
+            optional("checkpoint", lambda _, path: as_path(path)),
+            cancel,
+            executor,
+        )

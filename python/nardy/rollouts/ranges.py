@@ -1,0 +1,79 @@
+"""Runs trials in consecutive ranges, on this machine's threads or on an executor."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
+from typing import Any
+
+from nardy import _core
+from nardy.errors import NardyError
+from nardy.rollouts.job import Job
+
+# Each range's length and sums, in order. The ranges end early when the rollout is told to stop.
+Ranges = Generator[tuple[int, _core.Sums], None, None]
+
+_SECONDS_PER_LOCAL_RANGE = 0.15
+_SECONDS_PER_TASK = 2.0
+_MOST_TASKS = 512
+
+
+def _resized(size: int, seconds: float, wanted_seconds: float) -> int:
+    return max(1, int(size * min(8, wanted_seconds / max(seconds, 1e-6))))
+
+
+class LocalRanges:
+    def __init__(self, job: Job, should_stop: Callable[[], bool]) -> None:
+        self._rollout = job.start(job.engine.threads)
+        self._should_stop = should_stop
+        self._threads = self._size = job.engine.threads
+
+    def run(self, first: int, end: int, active: list[int]) -> Ranges:
+        while first < end and not self._should_stop():
+            size, began = min(self._size, end - first), time.perf_counter()
+            sums = self._rollout.run(first, size, active, self._should_stop)
+            if sums is None:
+                return
+            # Several trials for each thread, or slow ones would leave threads idle at the end of every range.
+            self._size = max(_resized(size, time.perf_counter() - began, _SECONDS_PER_LOCAL_RANGE), 8 * self._threads)
+            first += size
+            yield size, sums
+
+
+def run_range(version: str, network_id: str, job: Job, first: int, size: int, active: list[int]) -> tuple[bytes, float]:
+    """The task that a worker runs, on one thread. It returns the sums and the seconds that they took."""
+    for what, theirs, ours in (("version of nardy", _core.VERSION, version), ("network", job.engine.network_id, network_id)):
+        if theirs != ours:
+            raise NardyError(f"a worker has another {what} ({theirs}, not {ours})")
+    began = time.perf_counter()
+    sums = job.start(1).run(first, size, active, lambda: False)
+    assert sums is not None
+    return sums.to_bytes(), time.perf_counter() - began
+
+
+class ExecutorRanges:
+    def __init__(self, job: Job, should_stop: Callable[[], bool], executor: Any) -> None:
+        self._job, self._should_stop = job, should_stop
+        self._executor = executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor
+        self._size = 4
+
+    def run(self, first: int, end: int, active: list[int]) -> Ranges:
+        job = self._job
+        tasks: deque[tuple[int, Future[tuple[bytes, float]]]] = deque()
+        # An executor does not say how many workers it has, so the queue grows as results come in.
+        most_tasks, largest = 16, max(36, (end - first) // 64)
+        try:
+            while (tasks or first < end) and not self._should_stop():
+                while first < end and len(tasks) < most_tasks:
+                    size = min(self._size, largest, end - first)
+                    tasks.append((size, self._executor.submit(run_range, _core.VERSION, job.engine.network_id, job, first, size, active)))
+                    first += size
+                if wait([tasks[0][1]], timeout=0.05).done:
+                    size, task = tasks.popleft()
+                    sums, seconds = task.result()
+                    self._size = _resized(size, seconds, _SECONDS_PER_TASK)
+                    most_tasks = min(most_tasks + 2, _MOST_TASKS)
+                    yield size, _core.Sums(len(job.candidates), sums)
+        finally:
+            for _, task in reversed(tasks):
+                task.cancel()

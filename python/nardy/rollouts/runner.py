@@ -1,0 +1,100 @@
+"""Drives one rollout from its checkpoint to its end."""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
+
+from nardy import _core
+from nardy.engine import Engine
+from nardy.rollouts import checkpoint
+from nardy.rollouts.job import Candidate, Job
+from nardy.rollouts.options import Plan
+from nardy.rollouts.ranges import ExecutorRanges, LocalRanges
+from nardy.rollouts.results import Status
+from nardy.rollouts.state import State, next_look
+from nardy.situation import Situation
+
+T = TypeVar("T")
+
+_SECONDS_PER_SAVE = 1.0
+
+
+class Runner:
+    def __init__(
+        self, engine: Engine, situation: Situation, candidates: list[Candidate], plan: Plan, *, drop_beaten: bool = False
+    ) -> None:
+        stored = checkpoint.Stored(plan.checkpoint) if plan.checkpoint and plan.checkpoint.exists() else None
+        seed = plan.seed if plan.seed is not None else stored.seed if stored else secrets.randbelow(10**9)
+        self.job = Job(engine, situation, tuple(candidates), plan.settings, seed)
+        self.state = State(0, list(range(len(candidates))), _core.Sums(len(candidates)), self.job.no_opening_double)
+        self.status: Status = "running"
+        self._plan, self._drop_beaten = plan, drop_beaten and len(candidates) > 1
+        self._identity = {**self.job.identity(), "drop_beaten": self._drop_beaten} if plan.checkpoint else {}
+        if stored:
+            stored.restore(self._identity, self.state)
+        self._began = self._saved_at = time.monotonic()
+        self._saved_trials = self.state.trials if stored else -1
+
+    def run(self, report: Callable[[], T], progress: Callable[[T], object] | None) -> T:
+        """`report` builds the result from this runner as it stands."""
+        plan, state = self._plan, self.state
+        self._save()  # a path that cannot be written is refused before any work is done
+        ranges = (
+            LocalRanges(self.job, self._should_stop)
+            if plan.executor is None
+            else ExecutorRanges(self.job, self._should_stop, plan.executor)
+        )
+        try:
+            while not self._is_done():
+                look = next_look(state.trials)[0] if self._drop_beaten or plan.target_error else plan.trials
+                with closing(ranges.run(state.trials, min(look, plan.trials), state.active)) as results:
+                    for size, sums in results:
+                        self._add(size, sums)
+                        if progress:
+                            progress(report())
+        finally:
+            self._save()
+        result = report()
+        if progress:
+            progress(result)
+        return result
+
+    def _add(self, size: int, sums: _core.Sums) -> None:
+        state = self.state
+        state.sums.merge(sums)
+        state.trials += size
+        self._apply_look()
+        if time.monotonic() - self._saved_at >= _SECONDS_PER_SAVE:
+            self._save()
+
+    def _apply_look(self) -> None:
+        if self._drop_beaten and (look := self.state.look()):
+            self.state.drop_beaten(len(self.job.candidates), look)
+
+    def _is_done(self) -> bool:
+        self._apply_look()  # in case an interruption came between a range and its look
+        state, target = self.state, self._plan.target_error
+        if state.trials >= self._plan.trials:
+            self.status = "finished"
+        elif target and state.look() and state.worst_error() <= target:
+            self.status = "precise"
+        return self._should_stop()
+
+    def _should_stop(self) -> bool:
+        plan = self._plan
+        if self.status == "running":
+            if plan.cancel is not None and plan.cancel.is_set():
+                self.status = "cancelled"
+            elif plan.seconds and time.monotonic() - self._began >= plan.seconds:
+                self.status = "out of time"
+        return self.status != "running"
+
+    def _save(self) -> None:
+        state = self.state
+        state.trials = state.sums.trials(state.active[0])  # Ctrl-C may have come between the merge and the count
+        if self._plan.checkpoint and state.trials != self._saved_trials:
+            checkpoint.save(self._plan.checkpoint, self._identity, state)
+            self._saved_trials = state.trials
+        self._saved_at = time.monotonic()

@@ -1,0 +1,68 @@
+"""A rollout's progress, and the statistics that decide when a candidate has had enough."""
+
+import math
+from dataclasses import dataclass
+from itertools import count
+from statistics import NormalDist
+
+from nardy import _core
+
+# The chance, over a whole run however long, that the truly best candidate is dropped.
+RISK_OF_DROPPING_THE_BEST = 0.01
+_ROUND = 1296
+
+
+def next_look(trials: int) -> tuple[int, int]:
+    """The first count of trials above `trials` at which stopping rules are tried, and which look that is, from 1.
+
+    Looks depend on nothing else, so threads, clusters and interruptions cannot change a decision.
+    """
+    look = _ROUND // 4
+    for number in count(1):
+        if look > trials:
+            return look, number
+        look += _ROUND // 4 if look < _ROUND else _ROUND * math.ceil(look / _ROUND / 10)
+    raise AssertionError
+
+
+@dataclass
+class State:
+    trials: int
+    active: list[int]
+    sums: _core.Sums
+    no_opening_double: bool
+
+    def estimates(self, candidate: int) -> list[tuple[float, float]]:
+        """The mean and standard error of the equity, then of the five probabilities."""
+        if self.trials == 0:
+            return [(math.nan, math.inf)] * 6
+        return self.sums.estimates(candidate, self.no_opening_double)
+
+    def difference(self, candidate: int, rival: int) -> tuple[float, float]:
+        """The mean and standard error of one's equity less the other's, over the trials that both played."""
+        if candidate == rival:
+            return 0.0, 0.0
+        mean, error = self.sums.difference(max(candidate, rival), min(candidate, rival), self.no_opening_double)
+        return mean if candidate > rival else -mean, error
+
+    def leader(self) -> int:
+        return max(self.active, key=lambda candidate: self.estimates(candidate)[0][0])
+
+    def look(self) -> int | None:
+        """Which look the present count of trials is, if it is one."""
+        look, number = next_look(self.trials - 1)
+        return number if look == self.trials else None
+
+    def drop_beaten(self, candidates: int, look: int) -> None:
+        """Each look and each rival gets a share of the risk, and the shares add up to no more than the whole."""
+        if len(self.active) > 1:
+            threshold = -NormalDist().inv_cdf(RISK_OF_DROPPING_THE_BEST / (look * (look + 1)) / (candidates - 1))
+            leader = self.leader()
+            gaps = {candidate: self.difference(leader, candidate) for candidate in self.active}
+            self.active = [candidate for candidate, (gap, error) in gaps.items() if gap <= threshold * error]
+
+    def worst_error(self) -> float:
+        """Of the differences from the leader or, with one candidate left, of its equity."""
+        leader = self.leader()
+        errors = [self.difference(leader, candidate)[1] for candidate in self.active if candidate != leader]
+        return max(errors, default=self.estimates(leader)[0][1])

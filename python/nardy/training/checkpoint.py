@@ -1,0 +1,37 @@
+"""What a training run needs in order to resume: float weights and a count of rounds, as a NumPy archive."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from nardy._files import write_atomically
+from nardy.errors import NardyError
+from nardy.training.export import Floats
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    rounds: int
+    weights: dict[str, Floats]
+
+    def save(self, path: Path) -> None:
+        archive = io.BytesIO()
+        np.savez(archive, allow_pickle=False, version=VERSION, rounds=self.rounds, **self.weights)
+        write_atomically(path, archive.getvalue())
+
+    @classmethod
+    def load(cls, path: Path) -> "Checkpoint":
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+                arrays = dict(archive)
+            version, rounds = int(arrays.pop("version")), int(arrays.pop("rounds"))
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise NardyError(f"{path} is not a training checkpoint, or is damaged") from error
+        if version != VERSION:
+            raise NardyError(f"{path} has version {version}, and this release reads {VERSION}")
+        return cls(rounds, arrays)
