@@ -41,10 +41,21 @@ class Model:
     def checksum(self) -> int: ...
     @property
     def kernel(self) -> str: ...
-    def verdict(self, board: bytes, rules: Rules, stakes: Stakes, plies: int, /) -> tuple[_Chances, float, float, float]: ...
+    def verdict(
+        self, board: bytes, rules: Rules, stakes: Stakes, plies: int, /
+    ) -> tuple[_Chances, float, float, float]: ...
     def rank_plays(
-        self, board: bytes, rules: Rules, stakes: Stakes, first: int, second: int, plies: int, least: int,
-        required_result: int, threads: int, /,
+        self,
+        board: bytes,
+        rules: Rules,
+        stakes: Stakes,
+        first: int,
+        second: int,
+        plies: int,
+        least: int,
+        required_result: int,
+        threads: int,
+        /,
     ) -> list[tuple[int, _Chances, float, int]]: ...
     def best_play(
         self, board: bytes, rules: Rules, stakes: Stakes, first: int, second: int, plies: int, threads: int, /
@@ -62,9 +73,20 @@ class Sums:
 
 class Rollout:
     def __init__(
-        self, model: Model, rules: Rules, stakes: Stakes, starts: Sequence[tuple[bytes, bool, bool, bool]], seed: int,
-        plies: int, cube_plies: int, truncate: int | None, variance_reduction: bool, stop_at_database: bool,
-        no_opening_double: bool, threads: int, /,
+        self,
+        model: Model,
+        rules: Rules,
+        stakes: Stakes,
+        starts: Sequence[tuple[bytes, bool, bool, bool]],
+        seed: int,
+        plies: int,
+        cube_plies: int,
+        truncate: int | None,
+        variance_reduction: bool,
+        stop_at_database: bool,
+        no_opening_double: bool,
+        threads: int,
+        /,
     ) -> None: ...
     def run(self, first: int, count: int, active: Sequence[int], should_stop: Callable[[], bool], /) -> Sums | None: ...
 

@@ -66,8 +66,12 @@ class Engine(Value):
     ) -> None:
         self._asked_threads = None if threads is None else _checks.whole_number("threads", threads, 1, MOST_THREADS)
         self._threads = self._asked_threads or min(usable_cores(), MOST_THREADS)
-        self._network = network if network is None or isinstance(network, bytes) else read_limited(network, _MOST_NETWORK_BYTES)
-        self._table = None if match_equities is None else _checks.instance("match_equities", match_equities, MatchEquityTable)
+        self._network = (
+            network if network is None or isinstance(network, bytes) else read_limited(network, _MOST_NETWORK_BYTES)
+        )
+        self._table = (
+            None if match_equities is None else _checks.instance("match_equities", match_equities, MatchEquityTable)
+        )
         self._model = _core.Model(self._network, os.environ.get("NARDY_KERNEL", ""))
 
     @property
@@ -200,7 +204,9 @@ class Engine(Value):
 
         return batch.roll_out_many(self, situations, trials, options, top=top, cube=cube)
 
-    def analyse(self, match: Match, plies: int = 2, *, progress: Callable[[int, int], object] | None = None) -> MatchAnalysis:
+    def analyse(
+        self, match: Match, plies: int = 2, *, progress: Callable[[int, int], object] | None = None
+    ) -> MatchAnalysis:
         """Judges every decision and roll. `progress` gets the number of turns done, and of all turns."""
         from nardy.analysis.judge import analyse
 
@@ -212,7 +218,9 @@ class Engine(Value):
     def _question(self, situation: Situation, cubeful: bool) -> tuple[bytes, _core.Rules, _core.Stakes]:
         return situation.position._board, situation.rules._for_core, self._stakes(situation, cubeful).for_core
 
-    def _valuer(self, situation: Situation) -> Callable[[Iterable[float], float], tuple[Probabilities, float, float, float | None]]:
+    def _valuer(
+        self, situation: Situation
+    ) -> Callable[[Iterable[float], float], tuple[Probabilities, float, float, float | None]]:
         """Turns the core's chances and equity into the fields that every result begins with."""
         stakes = self._stakes(situation, False)
 
@@ -223,13 +231,24 @@ class Engine(Value):
         return fields
 
     def _rank(
-        self, situation: Situation, dice: _checks.Dice, plies: int, *, cubeful: bool = True, least: int = 2, required: Play | None = None
+        self,
+        situation: Situation,
+        dice: _checks.Dice,
+        plies: int,
+        *,
+        cubeful: bool = True,
+        least: int = 2,
+        required: Play | None = None,
     ) -> list[RankedPlay]:
         """At least `least` plays, and `required`, reach the full depth."""
         key = required.result.key if required else 0
-        rows = self._model.rank_plays(*self._question(situation, cubeful), *dice, checked_plies(plies), least, key, self._threads)
+        rows = self._model.rank_plays(
+            *self._question(situation, cubeful), *dice, checked_plies(plies), least, key, self._threads
+        )
         valuer, position = self._valuer(situation), situation.position
-        return [RankedPlay(*valuer(chances, equity), depth, Play(position, steps)) for steps, chances, equity, depth in rows]
+        return [
+            RankedPlay(*valuer(chances, equity), depth, Play(position, steps)) for steps, chances, equity, depth in rows
+        ]
 
     def _fields(self) -> dict[str, Any]:
         return {"threads": self._asked_threads, "network": self._network, "match_equities": self._table}

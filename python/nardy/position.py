@@ -25,7 +25,9 @@ def _side(name: str, counts: Iterable[int]) -> list[int]:
         raise NardyError(f"the {name} needs 25 counts, for points 1 to 24 and the bar, not {_checks.quoted(counts)}")
     if all(type(count) is int and 0 <= count <= CHECKERS for count in side):
         return side
-    return [_checks.whole_number(f"the number of the {name}'s checkers on a point", count, 0, CHECKERS) for count in side]
+    return [
+        _checks.whole_number(f"the number of the {name}'s checkers on a point", count, 0, CHECKERS) for count in side
+    ]
 
 
 class Position(Value):
@@ -69,7 +71,9 @@ class Position(Value):
     @property
     def pips(self) -> tuple[int, int]:
         """The mover's pip count, and the opponent's."""
-        mover, opponent = (sum(point * count for point, count in enumerate(side, 1)) for side in (self.mover, self.opponent))
+        mover, opponent = (
+            sum(point * count for point, count in enumerate(side, 1)) for side in (self.mover, self.opponent)
+        )
         return mover, opponent
 
     @property
@@ -117,7 +121,9 @@ class Position(Value):
         if len(fitting) > 1:
             raise NardyError(f"{written} is ambiguous: it may mean {' or '.join(map(str, fitting))}")
         if not fitting:
-            raise IllegalActionError(f"{written} is not a legal play of {dice[0]}{dice[1]}: {self._objection(written, counts, dice, rules)}")
+            raise IllegalActionError(
+                f"{written} is not a legal play of {dice[0]}{dice[1]}: {self._objection(written, counts, dice, rules)}"
+            )
         return fitting[0]
 
     def _opposing(self, point: int) -> int:
@@ -139,7 +145,9 @@ class Position(Value):
             return "checkers on the bar must enter first"
         if counts[OFF] and any(counts[7:]):
             return "bearing off needs every checker home"
-        if rules.hit_and_hide != "allowed" and _core.plays_reaching(self._board, *dice, STANDARD._for_core, bytes(counts[1:])):
+        if rules.hit_and_hide != "allowed" and _core.plays_reaching(
+            self._board, *dice, STANDARD._for_core, bytes(counts[1:])
+        ):
             return "a checker that hits may not then hide on its own side's point"
         if len(plays) <= 3:
             return f"it must be {' or '.join(map(str, plays))}"
@@ -202,7 +210,9 @@ class Play(Value):
         """The position after the play, with the opponent on roll."""
         if self._result is None:
             board = self._position._board
-            self._result = Position._of(_core.after(board, self._steps)) if isinstance(self._steps, int) else self._walk()
+            self._result = (
+                Position._of(_core.after(board, self._steps)) if isinstance(self._steps, int) else self._walk()
+            )
         return self._result
 
     def _walk(self) -> Position:
@@ -222,7 +232,11 @@ class Play(Value):
         return {"position": self._position, "steps": self.steps, "result": self.result}
 
     def __eq__(self, other: object) -> bool:
-        return (self._position, self.result) == (other._position, other.result) if isinstance(other, Play) else NotImplemented
+        return (
+            (self._position, self.result) == (other._position, other.result)
+            if isinstance(other, Play)
+            else NotImplemented
+        )
 
     def __hash__(self) -> int:
         return hash((self._position, self.result))

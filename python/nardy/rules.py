@@ -30,7 +30,9 @@ class Rules(Value):
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
-                raise NardyError(f"{name} must be one of {', '.join(choices)}, not {_checks.quoted(getattr(self, name))}")
+                raise NardyError(
+                    f"{name} must be one of {', '.join(choices)}, not {_checks.quoted(getattr(self, name))}"
+                )
         object.__setattr__(self, "max_cube", _checks.cube_value("max_cube", self.max_cube))
         for name in ("jacoby", "beavers", "crawford"):
             object.__setattr__(self, name, _checks.flag(name, getattr(self, name)))

@@ -61,7 +61,12 @@ def stakes_of(situation: Situation, table: MatchEquityTable | None, *, cubeful: 
 
 @lru_cache(maxsize=1024)
 def _stakes(
-    cube: Cube, away: tuple[int, int] | None, crawford: bool, rules: Rules, table: MatchEquityTable | None, cubeful: bool
+    cube: Cube,
+    away: tuple[int, int] | None,
+    crawford: bool,
+    rules: Rules,
+    table: MatchEquityTable | None,
+    cubeful: bool,
 ) -> Stakes:
     match = _MatchValues(away, cube.value, rules, table or MatchEquityTable.default()) if away else None
 
@@ -75,7 +80,9 @@ def _stakes(
         value = cube.value << level
         wins = tuple(tuple(worth(player, size, value) for size in _SIZES) for player in (0, 1))
         may_double = [
-            cubeful and level + 1 < _core.MOST_LEVELS and not scoring.why_no_double(value, needed, crawford=crawford, rules=rules)
+            cubeful
+            and level + 1 < _core.MOST_LEVELS
+            and not scoring.why_no_double(value, needed, crawford=crawford, rules=rules)
             for needed in away or (None, None)
         ]
         levels.append((wins, may_double))

@@ -66,6 +66,12 @@ def read_ids(path: PathLike) -> list[tuple[int, str]]:
         first = headings[-1] + 1
     else:
         # With no known heading, what comes before the first id counts as a bad id if it is shaped like one.
-        while first and " " not in (above := _id_in(rows[first - 1][1], column)) and (len(rows[first - 1][1]) == 1 or ":" in above):
+        while (
+            first
+            and " " not in (above := _id_in(rows[first - 1][1], column))
+            and (len(rows[first - 1][1]) == 1 or ":" in above)
+        ):
             first -= 1
-    return [(line, _id_in(cells, column)) for line, cells in rows[first:] if not _is_heading(cells[column : column + 1])]
+    return [
+        (line, _id_in(cells, column)) for line, cells in rows[first:] if not _is_heading(cells[column : column + 1])
+    ]

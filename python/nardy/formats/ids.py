@@ -54,7 +54,9 @@ def read_xg_board(board: str) -> Position:
 def write_xg_board(position: Position) -> str:
     """The mover is the bottom player."""
     places = zip((0, *position.mover), (*position.opponent[::-1], 0), strict=True)
-    return "".join(chr(ord("A") + ours - 1) if ours else chr(ord("a") + theirs - 1) if theirs else "-" for ours, theirs in places)
+    return "".join(
+        chr(ord("A") + ours - 1) if ours else chr(ord("a") + theirs - 1) if theirs else "-" for ours, theirs in places
+    )
 
 
 def _from_xgid(text: str, rules: Rules) -> Situation:
@@ -67,7 +69,9 @@ def _from_xgid(text: str, rules: Rules) -> Situation:
     for name, field in zip(_XGID_FIELDS, fields, strict=False):
         if name != "dice" and not re.fullmatch(r"[-+]?[0-9]{1,6}", field):
             raise NardyError(f"the XGID's {name} is {quoted(field)}, not a number")
-    cube, owner, turn, bottom, top, flags, length, limit = (int(field) for field in [*fields[:3], *fields[4:], "10"][:8])
+    cube, owner, turn, bottom, top, flags, length, limit = (
+        int(field) for field in [*fields[:3], *fields[4:], "10"][:8]
+    )
     for name, value, allowed in (
         ("cube", cube, range(16)),
         ("cube owner", owner, range(-1, 2)),

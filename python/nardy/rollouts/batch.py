@@ -34,7 +34,9 @@ def roll_out_many(
         try:
             plan.checkpoint.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise NardyError(f"many rollouts need a folder for their checkpoints, and {plan.checkpoint}: {error.strerror}") from error
+            raise NardyError(
+                f"many rollouts need a folder for their checkpoints, and {plan.checkpoint}: {error.strerror}"
+            ) from error
 
     def roll_out(situation: Situation) -> RolloutResult | tuple[PlayRollout, ...]:
         own = options.copy()
@@ -50,7 +52,9 @@ def roll_out_many(
         for line, item in numbered:
             if plan.cancel is not None and plan.cancel.is_set():
                 return
-            name = as_situation(item).xgid if not isinstance(item, str) and isinstance(item, SituationLike) else str(item)
+            name = (
+                as_situation(item).xgid if not isinstance(item, str) and isinstance(item, SituationLike) else str(item)
+            )
             try:
                 situation = Situation.parse(item, rules) if isinstance(item, str) else as_situation(item)
                 row = BatchRow(line, name, situation, roll_out(situation))

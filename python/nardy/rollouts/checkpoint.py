@@ -46,7 +46,9 @@ class Stored:
         if not is_ours:
             raise self._refusal("is damaged, or is not a rollout checkpoint")
         if document.get("version") != VERSION:
-            raise self._refusal(f"has version {_checks.quoted(document.get('version'))}, and this release reads {VERSION}")
+            raise self._refusal(
+                f"has version {_checks.quoted(document.get('version'))}, and this release reads {VERSION}"
+            )
         if document.pop("checksum", None) != _checksum(document) or not isinstance(document.get("rollout"), dict):
             raise self._refusal("is damaged: its checksum does not match")
         self.seed = _checks.whole_number("the checkpoint's seed", document["rollout"].get("seed"), 0, 2**64 - 1)

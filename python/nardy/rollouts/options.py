@@ -97,7 +97,9 @@ class Plan:
         if cancel is not None and not hasattr(cancel, "is_set"):
             raise NardyError(f"cancel must be a threading.Event, not {_checks.quoted(cancel)}")
         if executor is not None and not hasattr(executor, "submit"):
-            raise NardyError(f"executor must be a concurrent.futures executor or a Dask client, not {_checks.quoted(executor)}")
+            raise NardyError(
+                f"executor must be a concurrent.futures executor or a Dask client, not {_checks.quoted(executor)}"
+            )
         return cls(
             settings,
             optional("seed", _checks.whole_number, 0, 2**64 - 1),

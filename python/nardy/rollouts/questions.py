@@ -54,7 +54,9 @@ def roll_out_position(
     plan = Plan.of(trials, options)
     candidate = Candidate(situation.position, may_double=not plan.settings.opening)
     if situation.dice:
-        play = engine.best_play(situation, plies=max(plan.settings.plies, _SELECTION_PLIES), cubeful=plan.settings.cubeful)
+        play = engine.best_play(
+            situation, plies=max(plan.settings.plies, _SELECTION_PLIES), cubeful=plan.settings.cubeful
+        )
         candidate = Candidate(situation.after(play).position, played=True)
     runner = Runner(engine, situation, [candidate], plan)
     return runner.run(lambda: RolloutResult(*_common_fields(runner, 0)), progress)
@@ -127,6 +129,8 @@ def roll_out_cube(
             difference = (taken[0] - kept[0], difference[1] + taken[1] / 2)
             action = cube_action(situation, kept[0], taken[0], 1.0)
         common = _common_fields(runner, 0, max(kept, min(taken, (1.0, 0.0))))
-        return CubeRollout(*common, kept[0], taken[0], 1.0, action, kept[1], taken[1], *difference, interval(*difference))
+        return CubeRollout(
+            *common, kept[0], taken[0], 1.0, action, kept[1], taken[1], *difference, interval(*difference)
+        )
 
     return runner.run(report, progress)

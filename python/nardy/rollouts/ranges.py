@@ -42,7 +42,10 @@ class LocalRanges:
 
 def run_range(version: str, network_id: str, job: Job, first: int, size: int, active: list[int]) -> tuple[bytes, float]:
     """The task that a worker runs, on one thread. It returns the sums and the seconds that they took."""
-    for what, theirs, ours in (("version of nardy", _core.VERSION, version), ("network", job.engine.network_id, network_id)):
+    for what, theirs, ours in (
+        ("version of nardy", _core.VERSION, version),
+        ("network", job.engine.network_id, network_id),
+    ):
         if theirs != ours:
             raise NardyError(f"a worker has another {what} ({theirs}, not {ours})")
     began = time.perf_counter()
@@ -66,7 +69,14 @@ class ExecutorRanges:
             while (tasks or first < end) and not self._should_stop():
                 while first < end and len(tasks) < most_tasks:
                     size = min(self._size, largest, end - first)
-                    tasks.append((size, self._executor.submit(run_range, _core.VERSION, job.engine.network_id, job, first, size, active)))
+                    tasks.append(
+                        (
+                            size,
+                            self._executor.submit(
+                                run_range, _core.VERSION, job.engine.network_id, job, first, size, active
+                            ),
+                        )
+                    )
                     first += size
                 if wait([tasks[0][1]], timeout=0.05).done:
                     size, task = tasks.popleft()

@@ -23,7 +23,13 @@ _SECONDS_PER_SAVE = 1.0
 
 class Runner:
     def __init__(
-        self, engine: Engine, situation: Situation, candidates: list[Candidate], plan: Plan, *, drop_beaten: bool = False
+        self,
+        engine: Engine,
+        situation: Situation,
+        candidates: list[Candidate],
+        plan: Plan,
+        *,
+        drop_beaten: bool = False,
     ) -> None:
         stored = checkpoint.Stored(plan.checkpoint) if plan.checkpoint and plan.checkpoint.exists() else None
         seed = plan.seed if plan.seed is not None else stored.seed if stored else secrets.randbelow(10**9)

@@ -57,7 +57,9 @@ def network_file(weights: Mapping[str, Floats]) -> bytes:
     for head in ("contact", "race"):
         for layer, outputs in (("second", HIDDEN), ("third", HIDDEN), ("output", PADDED_OUTPUTS)):
             name = f"main.{head}.{layer}"
-            parts.append(_dense(weights[f"{name}.weight"].T, weights[f"{name}.bias"], outputs, truncated=layer != "output"))
+            parts.append(
+                _dense(weights[f"{name}.weight"].T, weights[f"{name}.bias"], outputs, truncated=layer != "output")
+            )
     parts += [_fixed(weights[f"pruner.{name}"], ACCUMULATOR_SCALE) for name in ("position", "context", "change")]
     parts.append(_fixed(weights["pruner.output"], PRUNER_OUTPUT_SCALE))
     payload = b"".join(parts)

@@ -1,0 +1,3 @@
+from nardy.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Judging the decisions and the luck of a match."""

@@ -1,0 +1,186 @@
+"""Judges each turn of a match."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from nardy import _checks
+from nardy.analysis import ratings
+from nardy.analysis.results import Decision, MatchAnalysis, RollLuck
+from nardy.engine import Engine
+from nardy.evaluation import CubeDecision, Evaluation
+from nardy.match import Match
+from nardy.moves import Action, Move
+from nardy.situation import Situation
+
+_ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+
+
+class _Turn(NamedTuple):
+    """A roll, or a double with its answer."""
+
+    game: int
+    number: int
+    situation: Situation
+    move: Move
+    answer: Move | None
+    is_opening: bool
+
+
+def _turns(match: Match) -> Iterator[_Turn]:
+    for game_number, game in enumerate(match.games, 1):
+        entries, number = list(game.replay()), 1
+        for index, (situation, move) in enumerate(entries):
+            if move.action == Action.DOUBLE:
+                answer = entries[index + 1][1] if index + 1 < len(entries) else None
+                yield _Turn(game_number, number, situation, move, answer, False)
+            elif move.dice:
+                is_opening = index == 0 and game.start is None
+                yield _Turn(
+                    game_number, number, replace(situation, dice=move.dice, seat=move.player), move, None, is_opening
+                )
+                number += 1
+
+
+def _winning_chance(value: Evaluation) -> float:
+    return value.probabilities.win if value.match_winning_chance is None else value.match_winning_chance
+
+
+class _Judge:
+    def __init__(self, engine: Engine, plies: int) -> None:
+        self._engine, self._plies = engine, plies
+
+    def judge(self, turn: _Turn) -> tuple[list[Decision], list[RollLuck]]:
+        decisions = []
+        if turn.move.action == Action.DOUBLE or (turn.situation.may_double and not turn.is_opening):
+            decisions += self._cube_decisions(turn)
+        if turn.move.dice is None:
+            return decisions, []
+        if turn.move.play is not None:
+            decisions.append(self._play_decision(turn, turn.move.dice))
+        return decisions, [
+            RollLuck(turn.game, turn.number, turn.move.player, turn.situation, self._luck(turn, turn.move.dice))
+        ]
+
+    def _cube_decisions(self, turn: _Turn) -> Iterator[Decision]:
+        situation = replace(turn.situation, dice=None)
+        cube, doubled = self._engine.cube(situation, self._plies), turn.move.action == Action.DOUBLE
+        legal = turn.move.legal or not doubled
+
+        def decision(
+            kind: Literal["double", "take"], made: str, best: str, loss: float, *, close: bool, obvious: bool
+        ) -> Decision:
+            loss, mine = max(loss, 0.0) * legal, kind == "double"
+            return Decision(
+                turn.game,
+                turn.number,
+                turn.move.player if mine else 1 - turn.move.player,
+                kind,
+                situation if mine or not legal else replace(situation, double_offered=True),
+                made,
+                best if loss else made,
+                loss,
+                ratings.mark(loss),
+                _winning_chance(cube) if mine else 1 - _winning_chance(cube),
+                counts_for_gnubg=legal and close,
+                counts_for_xg=legal and (not obvious or loss >= ratings.XG_TRIVIAL),
+                legal=legal,
+            )
+
+        chosen = min(cube.double_take, cube.double_pass) if doubled else cube.no_double
+        words = ("double", "no double") if doubled else ("no double", "double")
+        yield decision(
+            "double",
+            *words,
+            cube.equity - chosen,
+            close=doubled or ratings.is_close_for_gnubg(cube),
+            obvious=ratings.is_obvious_for_xg(cube),
+        )
+        if turn.answer is not None and turn.answer.action != Action.RESIGN:
+            loss = _cost_of_answer(cube, turn.answer.action) - min(cube.double_take, cube.double_pass)
+            obvious = abs(cube.double_take - cube.double_pass) < ratings.XG_TRIVIAL
+            yield decision("take", turn.answer.action.value, cube.action.answer, loss, close=True, obvious=obvious)
+
+    def _play_decision(self, turn: _Turn, dice: _checks.Dice) -> Decision:
+        play, legal = turn.move.play, turn.move.legal
+        ranking = self._engine._rank(turn.situation, dice, self._plies, least=1, required=play)
+        best = ranking[0] if ranking else None
+        loss = (
+            ranking[0].equity - next(ranked.equity for ranked in ranking if ranked.play == play)
+            if ranking and legal
+            else 0.0
+        )
+        unforced = legal and len(ranking) > 1
+        equities = [ranked.equity for ranked in ranking]
+        return Decision(
+            turn.game,
+            turn.number,
+            turn.move.player,
+            "play",
+            turn.situation,
+            str(play),
+            str(best.play) if best and (loss or not legal) else str(play),
+            loss,
+            ratings.mark(loss),
+            _winning_chance(best or self._engine.evaluate(turn.situation)),
+            counts_for_gnubg=unforced,
+            counts_for_xg=unforced and max(equities) - min(equities) >= ratings.XG_TRIVIAL,
+            legal=legal,
+            play=play,
+            best_play=best.play if best and (loss or not legal) else play,
+        )
+
+    def _roll_equities(self, situation: Situation) -> dict[_checks.Dice, float]:
+        return dict(
+            zip(_ROLLS, self._engine._model.roll_equities(*self._engine._question(situation, True)), strict=True)
+        )
+
+    def _luck(self, turn: _Turn, dice: _checks.Dice) -> float:
+        """The 0-ply equity after this roll, less its mean over all rolls."""
+        situation = turn.situation
+        equities = self._roll_equities(situation)
+        if not turn.is_opening:
+            return equities[dice] - _mean(equities, doubles=True)
+        # Either player might have opened.
+        doubles = situation.rules.opening == "reroll"
+        theirs = self._roll_equities(situation.after(None))
+        return equities[dice] - (_mean(equities, doubles=doubles) - _mean(theirs, doubles=doubles)) / 2
+
+
+def _mean(equities: dict[_checks.Dice, float], *, doubles: bool) -> float:
+    return sum(equity * (2 if high != low else doubles) for (high, low), equity in equities.items()) / (
+        36 if doubles else 30
+    )
+
+
+def _cost_of_answer(cube: CubeDecision, answer: Action) -> float:
+    """The doubler's equity after an answer."""
+    take = cube.double_take / 2 if cube.action.answer == "beaver" else cube.double_take
+    return {Action.PASS: cube.double_pass, Action.TAKE: take, Action.BEAVER: 2 * take}[answer]
+
+
+def analyse(engine: Engine, match: Match, plies: int, progress: Callable[[int, int], object] | None) -> MatchAnalysis:
+    turns = list(_turns(_checks.instance("the match", match, Match)))
+    judge = _Judge(Engine(1, network=engine._network, match_equities=engine._table), plies)
+    decisions: list[Decision] = []
+    rolls: list[RollLuck] = []
+    pool = ThreadPoolExecutor(engine.threads)
+    try:
+        for done, (judged, luck) in enumerate(pool.map(judge.judge, turns), 1):
+            decisions += judged
+            rolls += luck
+            if progress:
+                progress(done, len(turns))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+    first, second = (
+        ratings.summarise(
+            name,
+            [item for item in decisions if item.player == player],
+            [item for item in rolls if item.player == player],
+        )
+        for player, name in enumerate(match.players)
+    )
+    return MatchAnalysis(match.length, match.score, plies, (first, second), tuple(decisions), tuple(rolls))

@@ -1,0 +1,56 @@
+"""The `nardy` command."""
+
+import io
+import re
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from nardy import __version__
+from nardy.cli import analyse, positions, rollout, services, terminal_game
+from nardy.cli.common import complain
+from nardy.errors import NardyError, RecordWarning
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"nardy {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _nardy(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A fast backgammon engine: rollouts, hints, match analysis and play."""
+
+
+for _command in (
+    rollout.rollout, positions.hint, positions.show, analyse.analyse, analyse.convert,
+    terminal_game.play, services.serve, services.bot, services.train,
+):  # fmt: skip
+    app.command()(_command)
+app.command("analyze", hidden=True)(analyse.analyse)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Without its prefix an XGID would look like an option.
+    given = sys.argv[1:] if arguments is None else arguments
+    prefixed = [f"XGID={word}" if re.match(r"-[-A-Za-z]{20,30}:", word) else word for word in given]
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RecordWarning)
+        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+        try:
+            app(prefixed, prog_name="nardy")
+        except NardyError as error:
+            complain(str(error))
+            sys.exit(2)

@@ -1,0 +1,126 @@
+"""`nardy analyse` and `nardy convert`."""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import Progress
+
+from nardy._files import write_atomically
+from nardy.analysis import ratings
+from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.cli import common, tables
+from nardy.engine import Engine, checked_plies
+from nardy.errors import NardyError
+from nardy.formats import documents
+from nardy.formats.records import read_match, write_match
+from nardy.language import Language
+from nardy.match import Match
+from nardy.render import analysis_words
+from nardy.render.report import report_html
+from nardy.rules import PRESETS
+from nardy.text import one_line
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A match in any format that nardy reads.")],
+    target: Annotated[
+        Path, typer.Argument(metavar="OUT", help="Its extension names the format: .mat, .txt, .sgf or .json.")
+    ],
+    rules: common.RecordRulesOption = None,
+    encoding: common.EncodingOption = None,
+) -> None:
+    """Convert a match between .mat, .sgf and .json."""
+    write_match(read_match(source, rules=PRESETS[rules] if rules else None, encoding=encoding), target)
+
+
+def analyse(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Matches: .mat, .txt, .sgf or .json.")],
+    plies: common.PliesOption = 2,
+    html: Annotated[Path | None, typer.Option(help="Also write a page on which to step through the moves.")] = None,
+    top: Annotated[int, typer.Option(min=0, help="How many mistakes to list for each match.")] = 15,
+    as_json: common.JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each decision.")] = False,
+    rules: common.RecordRulesOption = None,
+    encoding: common.EncodingOption = None,
+    threads: common.ThreadsOption = None,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+    lang: common.LanguageOption = None,
+) -> None:
+    """Find the errors, luck and ratings of matches."""
+    common.one_format(json=as_json, csv=as_csv)
+    if html and html.resolve() in (path.resolve() for path in files):
+        raise NardyError(f"--html would overwrite the match {html}")
+    engine, say, plies = common.make_engine(threads, network, met), common.language(lang), checked_plies(plies)
+    analyses: list[tuple[Path, MatchAnalysis]] = []
+    failures = []
+    for path in files:
+        try:
+            match = read_match(path, rules=PRESETS[rules] if rules else None, encoding=encoding)
+            analyses.append((path, _analyse_with_progress(engine, match, plies, say)))
+        except NardyError as error:
+            failures.append({"file": str(path), "error": str(error)})
+            common.complain(str(error) if str(path) in str(error) else f"{path}: {error}")
+            continue
+        if not (as_json or as_csv):
+            _print_match(*analyses[-1], top, say)
+
+    players = _summaries([analysis for _, analysis in analyses])
+    if as_json:
+        matches = [{"file": str(path), **documents.plain(analysis)} for path, analysis in analyses]
+        common.print_json({"matches": matches, "players": documents.plain(players), "errors": failures})
+    elif as_csv:
+        _print_csv(analyses)
+    elif len(analyses) > 1:
+        print(say("All matches"))
+        common.console().print(tables.table(analysis_words.summary_rows(players, say)))
+    if html and analyses:
+        write_atomically(html, report_html([analysis for _, analysis in analyses], say).encode())
+    if failures:
+        raise typer.Exit(2)
+
+
+def _analyse_with_progress(engine: Engine, match: Match, plies: int, say: Language) -> MatchAnalysis:
+    if not sys.stderr.isatty():
+        return engine.analyse(match, plies)
+    with Progress(console=common.console(stderr=True), transient=True) as progress:
+        task = progress.add_task(say("Analysing"))
+        return engine.analyse(
+            match, plies, progress=lambda done, total: progress.update(task, completed=done, total=total)
+        )
+
+
+def _summaries(analyses: list[MatchAnalysis]) -> list[PlayerSummary]:
+    """Over all matches, by name, the best player first."""
+    decisions: dict[str, list[Decision]] = defaultdict(list)
+    rolls: dict[str, list[RollLuck]] = defaultdict(list)
+    for analysis in analyses:
+        for player, summary in enumerate(analysis.players):
+            decisions[summary.name] += (decision for decision in analysis.decisions if decision.player == player)
+            rolls[summary.name] += (roll for roll in analysis.rolls if roll.player == player)
+    summaries = [ratings.summarise(name, decisions[name], rolls[name]) for name in decisions]
+    return sorted(summaries, key=lambda summary: (not summary.gnubg_decisions, summary.gnubg_error_rate))
+
+
+def _print_match(path: Path, analysis: MatchAnalysis, top: int, say: Language) -> None:
+    out, mistakes = common.console(), analysis.mistakes
+    print(f"{one_line(str(path))}\n{analysis_words.heading(analysis, say)}\n")
+    out.print(tables.table(list(zip(*analysis_words.summary_rows(analysis.players, say), strict=True))), "")
+    if not mistakes:
+        print(say("No mistakes."))
+    elif top:
+        out.print(tables.table(analysis_words.mistake_rows(analysis, mistakes[:top], say), left=[3, 5, 6]))
+    if len(mistakes) > top:
+        print(say("{count} smaller mistakes are not shown.", count=len(mistakes) - top))
+    print()
+
+
+def _print_csv(analyses: list[tuple[Path, MatchAnalysis]]) -> None:
+    rows = ({"file": str(path), **record} for path, analysis in analyses for record in analysis.records())
+    for index, row in enumerate(rows):
+        if index == 0:
+            common.print_csv_row(row)
+        common.print_csv_row(row.values())

@@ -1,0 +1,102 @@
+"""Options and output that the commands share."""
+
+import csv
+import io
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from nardy import _checks
+from nardy.engine import Engine
+from nardy.errors import NardyError
+from nardy.language import Language
+from nardy.match_equity import MatchEquityTable
+from nardy.rules import PRESETS
+from nardy.situation import Situation
+from nardy.text import one_line, spreadsheet_cell
+
+
+class Preset(StrEnum):
+    STANDARD = "standard"
+    RUSSIAN = "russian"
+
+
+class LanguageCode(StrEnum):
+    EN = "en"
+    RU = "ru"
+
+
+IdArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID]", help="An XGID or a GNU ID. By default, the starting position.", show_default=False),
+]
+DiceOption = Annotated[str | None, typer.Option("--dice", help="The roll, such as 31, in place of the id's.")]
+RulesOption = Annotated[Preset, typer.Option("--rules", help="The international game, or the Russian home game.")]
+RecordRulesOption = Annotated[
+    Preset | None, typer.Option("--rules", help="The rules of .mat and .sgf files, in place of what they state.")
+]
+EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text encoding, if it is guessed wrongly.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+PliesOption = Annotated[int, typer.Option("--plies", help="The depth of search, 0 to 4.")]
+ThreadsOption = Annotated[int | None, typer.Option("--threads", help="By default, every core.")]
+NetworkOption = Annotated[Path | None, typer.Option("--network", help="A network file from `nardy train`.")]
+TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity table in GNU Backgammon's XML.")]
+LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By default, the locale's.")]
+
+
+def read_situation(words: list[str] | None, dice: str | None, preset: Preset) -> Situation:
+    """An id with spaces in it arrives as several words."""
+    rules = PRESETS[preset]
+    situation = Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
+    return situation if dice is None else replace(situation, dice=_checks.dice(dice), double_offered=False)
+
+
+def make_engine(threads: int | None, network: Path | None, table: Path | None) -> Engine:
+    return Engine(threads, network=network, match_equities=MatchEquityTable.load(table) if table else None)
+
+
+def language(code: LanguageCode | None) -> Language:
+    return Language.of_locale() if code is None else Language("ru" if code == LanguageCode.RU else "en")
+
+
+def console(*, stderr: bool = False) -> Console:
+    """It reads no markup, so users' text stays text, and it does not squeeze tables that go to a file."""
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=None if is_terminal else 200)
+
+
+def complain(message: str) -> None:
+    print(f"nardy: {one_line(message)}", file=sys.stderr)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def print_csv_row(cells: Iterable[object]) -> None:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(map(spreadsheet_cell, cells))
+    print(line.getvalue(), flush=True)
+
+
+def one_format(**formats: bool) -> None:
+    if sum(formats.values()) > 1:
+        raise NardyError(f"choose one of {' and '.join(f'--{name}' for name in formats)}")
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise NardyError(
+            f"this needs {error.name}: install nardy with its extra, as in pip install '.[{extra}]'"
+        ) from error

@@ -1,0 +1,65 @@
+"""`nardy show` and `nardy hint`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nardy import _checks
+from nardy._files import write_atomically
+from nardy.cli import common, tables
+from nardy.errors import NardyError
+from nardy.formats import documents
+from nardy.render.board_text import board_text
+
+
+def show(
+    id_words: common.IdArgument = None,
+    dice: common.DiceOption = None,
+    svg: Annotated[Path | None, typer.Option(help="Write the board to this file as SVG.")] = None,
+    play: Annotated[str | None, typer.Option(help="A play to draw as arrows in the SVG.")] = None,
+    rules: common.RulesOption = common.Preset.STANDARD,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Draw the board, and give both kinds of id."""
+    situation = common.read_situation(id_words, dice, rules)
+    drawn = None
+    if play is not None:
+        if svg is None or situation.dice is None:
+            raise NardyError("--play needs --svg, and dice")
+        drawn = situation.position.parse_play(play, situation.dice, situation.rules)
+    if svg:
+        write_atomically(svg, situation.svg(drawn).encode())
+    if as_json:
+        common.print_json(documents.description(situation))
+    else:
+        print(f"{situation}\n{situation.xgid}\nGNU ID {situation.gnubg_id}")
+
+
+def hint(
+    id_words: common.IdArgument = None,
+    dice: common.DiceOption = None,
+    plies: common.PliesOption = 2,
+    top: Annotated[int, typer.Option(help="How many plays to list.")] = 10,
+    cubeless: Annotated[bool, typer.Option("--cubeless", help="Rank plays as if there were no cube.")] = False,
+    rules: common.RulesOption = common.Preset.STANDARD,
+    threads: common.ThreadsOption = None,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+    lang: common.LanguageOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Give the best plays, or the cube action when there are no dice."""
+    situation, say = common.read_situation(id_words, dice, rules), common.language(lang)
+    engine, top = common.make_engine(threads, network, met), _checks.whole_number("top", top, 1, 10_000)
+    if situation.dice:
+        ranking = engine.hint(situation, plies, cubeful=not cubeless)[:top]
+        document, table = documents.ranked_plays(situation, ranking), tables.plays_table(ranking, say)
+    else:
+        decision = engine.cube(situation, plies)
+        document, table = documents.answer(situation, decision), tables.cube_table(decision, say)
+    if as_json:
+        common.print_json(document)
+    else:
+        print(f"{board_text(situation, say=say)}\n{situation.xgid}\n")
+        common.console().print(table)

@@ -1,0 +1,165 @@
+"""`nardy rollout`."""
+
+import signal
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Annotated, Any
+
+import typer
+
+from nardy._files import write_atomically
+from nardy.cli import common, rollout_output, tables
+from nardy.errors import NardyError
+from nardy.formats import documents
+from nardy.rollouts import batch
+from nardy.rollouts.options import Plan, RolloutOptions
+from nardy.rollouts.results import BatchRow
+from nardy.rules import PRESETS
+
+_INTERRUPTED = 130
+
+
+def _option(panel: str, explanation: str, *names: str) -> Any:
+    return typer.Option(*names, help=explanation, rich_help_panel=panel)
+
+
+_WHAT, _STOP, _HOW, _OUT = "What to roll out", "When to stop", "How trials are played", "Output"
+
+
+def rollout(
+    id_words: common.IdArgument = None,
+    dice: common.DiceOption = None,
+    cube: Annotated[bool, _option(_WHAT, "Roll out no double against double/take.", "--cube")] = False,
+    top: Annotated[int, _option(_WHAT, "With dice: how many of the best plays to compare.")] = 5,
+    play: Annotated[list[str] | None, _option(_WHAT, "With dice: a play to compare. Repeat it for each.")] = None,
+    source: Annotated[Path | None, _option(_WHAT, "Every id in a text or CSV file.", "--from")] = None,
+    trials: Annotated[int | None, _option(_STOP, "1,296 unless another option says when to stop.")] = None,
+    seconds: Annotated[float | None, _option(_STOP, "Stop after this long.")] = None,
+    target_error: Annotated[float | None, _option(_STOP, "Stop at this standard error.")] = None,
+    drop_beaten: Annotated[bool, _option(_STOP, "Give clearly beaten plays no more trials.")] = True,
+    seed: Annotated[int | None, _option(_HOW, "By default the checkpoint's, or a random one.")] = None,
+    plies: Annotated[int, _option(_HOW, "The depth of checker play.")] = 0,
+    cube_plies: Annotated[int | None, _option(_HOW, "The depth of cube play; by default --plies.")] = None,
+    cubeless: Annotated[bool, _option(_HOW, "Play without the cube.", "--cubeless")] = False,
+    variance_reduction: Annotated[bool, _option(_HOW, "Subtract each roll's luck.")] = True,
+    stop_at_database: Annotated[bool, _option(_HOW, "Score bear-offs from the databases.")] = True,
+    truncate: Annotated[int | None, _option(_HOW, "Score trials with the evaluator after this many turns.")] = None,
+    opening: Annotated[bool, _option(_HOW, "Treat the first turn as a game's first.", "--opening")] = False,
+    checkpoint: Annotated[Path | None, _option(_OUT, "Save here, and resume from here. With --from, a folder.")] = None,
+    plot: Annotated[Path | None, _option(_OUT, "Draw how the equities converge, as SVG.")] = None,
+    as_json: Annotated[
+        bool, _option(_OUT, "Print JSON; with --from, JSON Lines, which is its default.", "--json")
+    ] = False,
+    as_csv: Annotated[bool, _option(_OUT, "Print CSV.", "--csv")] = False,
+    scheduler: Annotated[str | None, typer.Option(help="Run the trials on the Dask cluster at this address.")] = None,
+    rules: common.RulesOption = common.Preset.STANDARD,
+    threads: common.ThreadsOption = None,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+) -> None:
+    """Roll out a position. With dice, compare its best plays."""
+    common.one_format(json=as_json, csv=as_csv)
+    if source and (id_words or dice or play or plot):
+        raise NardyError(
+            "--from takes its positions from the file, so it cannot go with an ID, --dice, --play or --plot"
+        )
+    situation, engine = common.read_situation(id_words, dice, rules), common.make_engine(threads, network, met)
+    if play and (cube or not situation.dice):
+        raise NardyError("--play needs dice, and cannot go with --cube")
+    if plot and not plot.resolve().parent.is_dir():
+        raise NardyError(f"cannot write {plot}: there is no such folder")
+    cancel = Event()
+    options = RolloutOptions(
+        seed=seed, plies=plies, cube_plies=cube_plies, cubeful=not cubeless, variance_reduction=variance_reduction,
+        stop_at_database=stop_at_database, truncate=truncate, opening=opening, seconds=seconds,
+        target_error=target_error, checkpoint=checkpoint, cancel=cancel,
+    )  # fmt: skip
+    plan = Plan.of(trials, options)
+
+    with ExitStack() as stack:
+        if scheduler:
+            options["executor"] = stack.enter_context(_dask_client(scheduler))
+        stack.enter_context(_ctrl_c_sets(cancel))
+        if source:
+            rows = batch.roll_out_many(
+                engine, source, trials, options, top=top, cube=cube, rules=PRESETS[rules], drop_beaten=drop_beaten
+            )
+            failed = _print_rows(rows, source, as_csv=as_csv)
+            raise typer.Exit(_INTERRUPTED if cancel.is_set() else 2 if failed else 0)
+        if not (as_json or as_csv):
+            print(f"{situation}\n{situation.xgid}\n", flush=True)
+        result: tables.AnyRollout
+        with rollout_output.Monitor(plan) as monitor:
+            if cube:
+                result = engine.rollout_cube(situation, trials, progress=monitor, **options)
+            elif situation.dice:
+                result = tuple(
+                    engine.rollout_plays(
+                        situation, top, plays=play, trials=trials, drop_beaten=drop_beaten, progress=monitor, **options
+                    )
+                )
+            else:
+                result = engine.rollout(situation, trials, progress=monitor, **options)
+
+        if as_json:
+            common.print_json(documents.rollout(situation, result))
+        elif as_csv:
+            rollout_output.print_csv_heading()
+            rollout_output.print_row(BatchRow(1, situation.xgid, situation, result), as_csv=True)
+        else:
+            common.console().print(tables.rollout_table(result))
+            print(_footnote(result, plan, monitor.seconds), flush=True)
+    if plot:
+        write_atomically(plot, monitor.convergence.svg(situation.xgid).encode())
+    if cancel.is_set():
+        raise typer.Exit(_INTERRUPTED)
+
+
+def _footnote(result: tables.AnyRollout, plan: Plan, seconds: float) -> str:
+    leader, settings = tables.leader(result), plan.settings
+    method = [
+        f"{settings.plies}-ply",
+        f"cubeful with {settings.cube_plies}-ply cube" if settings.cubeful else "cubeless",
+        *["variance reduction"] * settings.variance_reduction,
+        *[f"truncated after {settings.truncate} turns"] * bool(settings.truncate),
+    ]
+    return f"\n{leader.trials:,} trials, seed {leader.seed} ({leader.status}, {seconds:.1f} s). ± is a 95% interval.\n{', '.join(method)}."
+
+
+def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool:
+    """Returns whether any row failed."""
+    failed = False
+    if as_csv:
+        rollout_output.print_csv_heading()
+    for row in rows:
+        rollout_output.print_row(row, as_csv=as_csv)
+        if row.error:
+            failed = True
+            common.complain(f"{source}, line {row.line}: {row.error}")
+    return failed
+
+
+@contextmanager
+def _ctrl_c_sets(cancel: Event) -> Iterator[None]:
+    """The first Ctrl-C asks for the result so far, and a second one interrupts as usual."""
+
+    def handle(*_: object) -> None:
+        signal.signal(signal.SIGINT, previous)
+        cancel.set()
+
+    previous = signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _dask_client(address: str) -> Any:
+    with common.needs_extra("dask"):
+        from distributed import Client
+    try:
+        return Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise NardyError(f"cannot reach a Dask scheduler at {address}: {error}") from error

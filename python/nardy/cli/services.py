@@ -1,0 +1,121 @@
+"""The commands that run until they are stopped: `nardy serve`, `nardy bot` and `nardy train`."""
+
+import ipaddress
+import socket
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import Progress
+
+from nardy import _checks
+from nardy.bot import Bot, BotServer
+from nardy.cli import common
+from nardy.engine import checked_plies, usable_cores
+from nardy.errors import NardyError
+from nardy.rules import Rules
+from nardy.server.limits import Limits
+
+HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
+PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")]
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        raise NardyError(f"cannot listen on {host} port {port}: {error.strerror}") from error
+
+
+def _is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def serve(
+    host: HostOption = "127.0.0.1",
+    port: PortOption = 8000,
+    token: Annotated[str | None, typer.Option(envvar="NARDY_TOKEN", help="Require this bearer token.")] = None,
+    max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = Limits.max_body,
+    max_plies: Annotated[int, typer.Option(min=0, max=4, help="The deepest search.")] = Limits.max_plies,
+    max_trials: Annotated[int, typer.Option(min=1, help="The most trials of a rollout.")] = Limits.max_trials,
+    max_seconds: Annotated[
+        int, typer.Option(min=1, help="The longest that a rollout or an analysis runs.")
+    ] = Limits.max_seconds,
+    max_jobs: Annotated[int, typer.Option(min=1, help="The most rollouts running or queued.")] = Limits.max_jobs,
+    max_searches: Annotated[
+        int, typer.Option(min=1, help="The most searches and analyses running or queued.")
+    ] = Limits.max_searches,
+    keep_seconds: Annotated[
+        int, typer.Option(min=1, help="How long a finished rollout is kept.")
+    ] = Limits.keep_seconds,
+    threads: Annotated[int | None, typer.Option(help="For rollouts. By default, every core but one.")] = None,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+) -> None:
+    """Serve the HTTP API, and a page to try it on."""
+    with common.needs_extra("server"):
+        import uvicorn
+
+        from nardy.server.app import create_app
+
+    engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met)
+    limits = Limits(max_body, max_plies, max_trials, max_seconds, max_jobs, max_searches, keep_seconds)
+    with _listen(host, port) as listener:
+        if not token and not _is_loopback(listener):
+            common.complain(
+                "warning: listening beyond loopback with no --token, so anyone who can connect can use this machine"
+            )
+        print(f"Listening on http://{_address(listener)}", flush=True)
+        config = uvicorn.Config(
+            create_app(engine, limits, token), log_level="warning", access_log=False, timeout_graceful_shutdown=3
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def bot(
+    port: PortOption = 8001,
+    host: HostOption = "127.0.0.1",
+    plies: common.PliesOption = 2,
+    jacoby: Annotated[
+        bool, typer.Option("--jacoby", help="Money games have the Jacoby rule, which is not sent.")
+    ] = False,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+) -> None:
+    """Be an external player for GNU Backgammon."""
+    player = Bot(common.make_engine(None, network, met), checked_plies(plies), Rules(jacoby=jacoby))
+    with _listen(host, port) as listener:
+        if not _is_loopback(listener):
+            common.complain("warning: listening beyond loopback, and this protocol has no password")
+        print(f"Listening. In GNU Backgammon: set player 0 external {_address(listener)}", flush=True)
+        BotServer(player, common.complain).serve(listener)
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Where the checkpoint and the network are kept.")] = Path("training"),
+    rounds: Annotated[int, typer.Option(help="How many rounds in all, with those already done.")] = 4000,
+    seed: int = 1,
+) -> None:
+    """Train a network by self-play, from zero or from the folder's checkpoint."""
+    with common.needs_extra("train"):
+        from nardy.training import trainer
+
+    rounds, seed = _checks.whole_number("rounds", rounds, 1, 10**9), _checks.whole_number("seed", seed, 0, 2**32 - 1)
+    with Progress(console=common.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("Training", total=rounds)
+        for report in trainer.train(folder, rounds, seed):
+            progress.update(task, completed=report.round)
+            if report.round % trainer.ROUNDS_PER_SAVE == 0 or report.round == rounds:
+                print(
+                    f"round {report.round}: loss {report.main_loss:.5f}, pruner's loss {report.pruner_loss:.5f}",
+                    flush=True,
+                )
+    print(f"The network is {folder / trainer.NETWORK_NAME}")

@@ -1,0 +1,219 @@
+"""`nardy play`: a match against the engine in the terminal."""
+
+import contextlib
+import itertools
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nardy.cli import common, tables
+from nardy.cli.opponent import Level, Opponent
+from nardy.dice import DiceSource
+from nardy.engine import Engine
+from nardy.errors import NardyError
+from nardy.formats.records import read_match, write_match
+from nardy.game import Game
+from nardy.language import Language
+from nardy.match import Match
+from nardy.moves import Action
+from nardy.render.board_text import board_text
+from nardy.rules import PRESETS
+from nardy.text import one_line
+
+_HUMAN = 1
+_HELP = "Type a move such as 8/5 6/5, or: hint, undo, board, resign [gammon|backgammon], quit."
+_WORDS = {
+    "roll": "roll r бросить бросок зары", "double": "double d удвоить дабл куб", "take": "take t принять да",
+    "pass": "pass p drop пас нет", "beaver": "beaver бивер", "hint": "hint h подсказка", "undo": "undo u отмена",
+    "board": "board доска", "resign": "resign сдаться", "quit": "quit q exit выход", "help": "help ? помощь",
+}  # fmt: skip
+_COMMANDS = {word: command for command, words in _WORDS.items() for word in words.split()}
+_SIZES = {"": 1, "single": 1, "ойн": 1, "1": 1, "gammon": 2, "марс": 2, "2": 2, "backgammon": 3, "кокс": 3, "3": 3}
+
+
+def play(
+    record: Annotated[
+        Path | None, typer.Argument(help="The record to keep, or to resume. By default, a new nardy-N.json.")
+    ] = None,
+    length: Annotated[int, typer.Option(help="The points of a new match; 0 is a money session.")] = 5,
+    level: Annotated[
+        Level | None, typer.Option(help="The engine's strength. By default the record's, or world-class.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="Your name in a new record.")] = None,
+    rules: common.RulesOption = common.Preset.STANDARD,
+    jacoby: Annotated[
+        bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")
+    ] = False,
+    beavers: Annotated[bool, typer.Option("--beavers", help="For money: allow beavers.")] = False,
+    seed: Annotated[int | None, typer.Option(help="For the dice.")] = None,
+    lang: common.LanguageOption = None,
+) -> None:
+    """Play a match or a money session against the engine. The record is saved after every turn."""
+    say = common.language(lang)
+    path = record or next(path for number in itertools.count(1) if not (path := Path(f"nardy-{number}.json")).exists())
+    if path.suffix.lower() != ".json":
+        raise NardyError(
+            f"the record must be a .json file, which loses nothing; `nardy convert` can make one from or to {path}"
+        )
+    if path.exists():
+        match = read_match(path)
+        match._dice = DiceSource(seed, None)
+        print(say("Resuming {path}", path=path))
+    else:
+        chosen = replace(PRESETS[rules], jacoby=jacoby, beavers=beavers)
+        match = Match(length, ("nardy", name or say("You")), chosen, seed=seed)
+    level = level or next((known for known in Level if known == match.tags.get("Level")), Level.WORLD_CLASS)
+    match.tags["Level"] = level.value
+
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401  # gives input() line editing
+    engine = Engine()
+    print(say(_HELP))
+    try:
+        _Table(match, path, engine, Opponent(engine, level, seed), say).run()
+    except (KeyboardInterrupt, EOFError):
+        print()
+    write_match(match, path)
+    print(say("Saved in {path}", path=path))
+
+
+class _Table:
+    def __init__(self, match: Match, path: Path, engine: Engine, opponent: Opponent, say: Language) -> None:
+        self._match, self._path, self._engine, self._opponent, self._say = match, path, engine, opponent, say
+        self._names = [one_line(name) for name in match.players]
+        self._shown = ""
+
+    def run(self) -> None:
+        match, say = self._match, self._say
+        while not match.is_over:
+            if not match.games:
+                self._begin_game()
+            game = match.games[-1]
+            if not game.is_over and self._is_automatic(game):
+                self._act_unasked(game)
+                continue
+            write_match(match, self._path)
+            words = input(f"{self._prompt(game)}> ").lower().split()
+            command = _COMMANDS.get(words[0], "play") if words else ""
+            if command == "quit":
+                return
+            try:
+                self._obey(game, command, words)
+            except NardyError as error:
+                print(say("That is not allowed: {cause}", cause=one_line(say.cause(error))))
+        print(say("{player} wins the match.", player=self._names[match.winner or 0]))
+
+    def _begin_game(self) -> None:
+        self._match.new_game()
+        print(f"\n{self._say('Game {number}', number=len(self._match.games))}")
+
+    def _is_automatic(self, game: Game) -> bool:
+        """Whether the next action needs no word from the human."""
+        choices = set(game.legal_actions) - {Action.RESIGN}
+        return game.player != _HUMAN or choices == {Action.ROLL} or (choices == {Action.PLAY} and not game.legal_plays)
+
+    def _act_unasked(self, game: Game) -> None:
+        if game.player is None:
+            theirs, ours = game.roll()
+            print(self._say("Opening throw: {first} against {second}", first=ours, second=theirs))
+            return
+        if game.player != _HUMAN:
+            self._opponent.act(game)
+        elif Action.ROLL in game.legal_actions:
+            game.roll()
+        else:
+            game.play(None)
+        self._announce(game)
+
+    def _announce(self, game: Game) -> None:
+        move, say = game.moves[-1], self._say
+        if move.play is not None and move.dice:
+            print(f"{self._names[move.player]}: {move.dice[0]}{move.dice[1]}  {say.play(str(move.play))}")
+        elif move.action not in (Action.ROLL, Action.RESIGN):
+            print(f"{self._names[move.player]}: {say(move.action)}")
+        if game.winner is not None and game.ending:
+            score = ", ".join(f"{name} {points}" for name, points in zip(self._names, self._match.score, strict=True))
+            print(
+                say(
+                    "{player} wins {points} ({ending}). Score: {score}",
+                    player=self._names[game.winner],
+                    points=game.points,
+                    ending=say(game.ending),
+                    score=score,
+                )
+            )
+
+    def _prompt(self, game: Game) -> str:
+        """Draws the board too, if it has changed."""
+        if game.is_over:
+            return self._say("Enter starts the next game; or quit")
+        if (board := board_text(game.situation, self._match.players, self._say)) != self._shown:
+            self._shown = board
+            print(f"\n{board}")
+        actions = game.legal_actions
+        if Action.TAKE in actions:
+            return self._say("take, pass or beaver" if Action.BEAVER in actions else "take or pass")
+        return self._say("Your play" if Action.PLAY in actions else "Enter rolls; or double")
+
+    def _obey(self, game: Game, command: str, words: list[str]) -> None:
+        actions = {
+            "roll": game.roll,
+            "double": game.double,
+            "take": game.take,
+            "pass": game.pass_,
+            "beaver": game.beaver,
+        }
+        if not command and game.is_over:
+            self._begin_game()
+        elif not command and len(game.legal_plays) == 1:
+            game.play(game.legal_plays[0])
+            self._announce(game)
+        elif command in actions or (not command and Action.ROLL in game.legal_actions):
+            actions[command or "roll"]()
+            self._announce(game)
+        elif command == "play":
+            game.play(" ".join(words))
+            self._announce(game)
+        elif command == "resign" and (size := _SIZES.get(" ".join(words[1:]))):
+            self._resign(game, size)
+        elif command == "hint" and not game.is_over:
+            self._hint(game)
+        elif command == "undo":
+            self._undo()
+        elif command == "board":
+            self._shown = ""
+        else:
+            print(self._say(_HELP))
+
+    def _resign(self, game: Game, size: int) -> None:
+        if game.is_over or self._opponent.accepts_resignation(game, size, _HUMAN):
+            game.resign(size, _HUMAN)
+            self._announce(game)
+        else:
+            print(self._say("The engine declines, as it expects to win more."))
+
+    def _hint(self, game: Game) -> None:
+        situation, engine = game.situation, self._engine
+        table = (
+            tables.plays_table(engine.hint(situation)[:5], self._say)
+            if situation.dice
+            else tables.cube_table(engine.cube(situation), self._say)
+        )
+        common.console().print(table)
+
+    def _undo(self) -> None:
+        """Goes back to the human's last choice in this game."""
+        game = self._match.games[-1]
+        chose = (
+            move.action != Action.ROLL and (move.play is None or move.play.steps)
+            for move in game.moves
+            if move.player == _HUMAN
+        )
+        if not any(chose):
+            print(self._say("There is nothing to undo."))
+            return
+        game.undo()
+        while self._is_automatic(game):
+            game.undo()

@@ -1,0 +1,67 @@
+"""Results as JSON, for the command line and the HTTP service. Keys are named as the Python attributes are."""
+
+import dataclasses
+import math
+from functools import cache
+from typing import Any
+
+from nardy.evaluation import RankedPlay
+from nardy.position import Play, Position
+from nardy.rollouts.results import PlayRollout, RolloutResult
+from nardy.situation import Situation
+
+Document = dict[str, Any]
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind)]
+
+
+def plain(value: Any) -> Any:
+    """JSON values: a play is its notation, a situation its XGID, and a number that is not finite is null."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, str | Play):
+        return str(value)
+    if isinstance(value, Situation):
+        return value.xgid
+    if isinstance(value, Position):
+        return value.id
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return {name: plain(getattr(value, name)) for name in _field_names(type(value))}
+
+
+def answer(situation: Situation, result: object) -> Document:
+    return {"xgid": situation.xgid, **plain(result)}
+
+
+def _with_plays(situation: Situation, plays: list[Document]) -> Document:
+    return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plays}
+
+
+def legal_plays(situation: Situation, plays: list[Play]) -> Document:
+    return _with_plays(
+        situation, [{"play": str(play), "steps": plain(play.steps), "result": play.result.id} for play in plays]
+    )
+
+
+def ranked_plays(situation: Situation, plays: list[RankedPlay]) -> Document:
+    return _with_plays(situation, plain(plays))
+
+
+def rollout(situation: Situation, result: RolloutResult | list[PlayRollout] | tuple[PlayRollout, ...]) -> Document:
+    return answer(situation, result) if isinstance(result, RolloutResult) else _with_plays(situation, plain(result))
+
+
+def description(situation: Situation) -> Document:
+    position = situation.position
+    return {
+        "xgid": situation.xgid,
+        "gnubg_id": situation.gnubg_id,
+        **{name: plain(getattr(situation, name)) for name in _field_names(Situation)},
+        "position": {name: plain(getattr(position, name)) for name in ("id", "mover", "opponent", "pips", "borne_off")},
+    }

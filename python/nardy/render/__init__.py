@@ -1,0 +1,1 @@
+"""Boards, charts and reports, for terminals and browsers."""

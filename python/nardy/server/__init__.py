@@ -1,0 +1,1 @@
+"""The HTTP service behind `nardy serve`. Only `limits` works without the `server` extra."""

@@ -1,0 +1,43 @@
+"""Turns requests away before they cost anything: for a wrong token, or too large a body."""
+
+import secrets
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_OPEN_PATHS = ("/", "/openapi.json", "/v1/health")
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, max_body: int, token: str | None) -> None:
+        self._app, self._max_body, self._token = app, max_body, token
+        self._too_large = f"the body is larger than this server's limit of {max_body:,} bytes"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def receive_limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > self._max_body:
+                raise HTTPException(413, self._too_large)
+            return message
+
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, receive_limited, send)
+
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
+        if self._token and scope["path"] not in _OPEN_PATHS:
+            scheme, _, given = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer" or not secrets.compare_digest(given.encode("latin-1"), self._token.encode()):
+                return JSONResponse(
+                    {"detail": "this server needs its bearer token"}, 401, {"WWW-Authenticate": "Bearer"}
+                )
+        length = headers.get("content-length", "")
+        if length.isdecimal() and (len(length) > 18 or int(length) > self._max_body):
+            return JSONResponse({"detail": self._too_large}, 413)
+        return None

@@ -1,0 +1,21 @@
+"""What one server allows its clients."""
+
+from dataclasses import dataclass
+
+from nardy.errors import NardyError
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_body: int = 1_000_000
+    max_plies: int = 3
+    max_trials: int = 1_000_000
+    max_seconds: int = 600
+    max_jobs: int = 16
+    max_searches: int = 64
+    keep_seconds: int = 3600
+
+    @staticmethod
+    def check(name: str, asked: float, most: int) -> None:
+        if asked > most:
+            raise NardyError(f"{name} is above this server's limit of {most:,}")
