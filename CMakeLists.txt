@@ -30,13 +30,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # Fused multiply-adds would make results differ between processors.
 if(MSVC)
-  add_compile_options(/W3 /fp:precise /utf-8)
+  add_compile_options(/W3 /wd4068 /fp:precise /utf-8)
 else()
   add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno $<$<BOOL:${NARDY_WERROR}>:-Werror>)
-endif()
-if(NARDY_SANITIZE)
-  add_compile_options(-fsanitize=${NARDY_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
-  add_link_options(-fsanitize=${NARDY_SANITIZE})
 endif()
 
 add_subdirectory(cpp)

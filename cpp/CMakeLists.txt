@@ -1,11 +1,10 @@
 find_package(Threads REQUIRED)
 
-add_library(nardy_board STATIC board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
-target_include_directories(nardy_board PUBLIC .)
+set(board_sources board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
 
 # The bear-off databases are computed now and compiled in, with the network and the match equities.
-add_executable(nardy_make_bearoff tools/make_bearoff.cpp)
-target_link_libraries(nardy_make_bearoff PRIVATE nardy_board)
+add_executable(nardy_make_bearoff tools/make_bearoff.cpp ${board_sources})
+target_include_directories(nardy_make_bearoff PRIVATE .)
 add_executable(nardy_embed tools/embed.cpp)
 add_custom_command(OUTPUT bearoff.bin COMMAND nardy_make_bearoff bearoff.bin DEPENDS nardy_make_bearoff)
 
@@ -16,7 +15,7 @@ embed(embedded_bearoff ${CMAKE_CURRENT_BINARY_DIR}/bearoff.bin)
 embed(embedded_network ${PROJECT_SOURCE_DIR}/data/network.nardy)
 embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
 
-add_library(nardy_core STATIC
+add_library(nardy_core STATIC ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_network.cpp
   eval/bearoff.cpp eval/blockades.cpp eval/evaluator.cpp eval/kernels.cpp eval/network.cpp
   eval/kernels/avx2.cpp eval/kernels/avx512.cpp eval/kernels/neon.cpp eval/kernels/portable.cpp
@@ -24,7 +23,12 @@ add_library(nardy_core STATIC
   search/workers.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
-target_link_libraries(nardy_core PUBLIC nardy_board Threads::Threads)
+target_include_directories(nardy_core PUBLIC .)
+target_link_libraries(nardy_core PUBLIC Threads::Threads)
+if(NARDY_SANITIZE)
+  target_compile_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
+  target_link_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE})
+endif()
 
 if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)

@@ -8,7 +8,8 @@ namespace nardy::bindings {
 
 Position to_position(std::string_view board) {
     if (board.size() != kBoardSize) throw Error("a board is 50 numbers");
-    return Position::checked(std::span<const std::uint8_t, kBoardSize>(reinterpret_cast<const std::uint8_t*>(board.data()), kBoardSize));
+    return Position::checked(
+        std::span<const std::uint8_t, kBoardSize>(reinterpret_cast<const std::uint8_t*>(board.data()), kBoardSize));
 }
 
 py::bytes to_board(const Position& position) {
@@ -47,11 +48,14 @@ void bind_board(py::module_& module) {
     py::class_<Rules>(module, "Rules").def(py::init([](int hit_and_hide, bool backgammon_on_bar_only) {
         return Rules{static_cast<HitAndHide>(std::clamp(hit_and_hide, 0, 2)), backgammon_on_bar_only};
     }));
-    module.def("checked_board", [](const std::array<std::int64_t, kBoardSize>& counts) { return to_board(Position::checked(counts)); });
+    module.def("checked_board",
+               [](const std::array<std::int64_t, kBoardSize>& counts) { return to_board(Position::checked(counts)); });
     module.def("key", [](std::string_view board) { return to_position(board).key(); });
     module.def("legal_plays", &legal_plays);
     module.def("plays_reaching", &plays_reaching);
-    module.def("after", [](std::string_view board, std::uint64_t play) { return to_board(checked_after(to_position(board), {play})); });
+    module.def("after", [](std::string_view board, std::uint64_t play) {
+        return to_board(checked_after(to_position(board), {play}));
+    });
 }
 
 }  // namespace nardy::bindings

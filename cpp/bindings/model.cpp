@@ -22,13 +22,14 @@ auto ask(const Model& model, Rules rules, const Stakes& stakes, int plies, Quest
 
 py::tuple verdict(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int plies) {
     const Position position = to_position(board);
-    const auto [chances, equities] =
-        ask(model, rules, stakes, plies, [&](Searcher& searcher) { return searcher.verdict(position, stakes.start(), plies); });
+    const auto [chances, equities] = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+        return searcher.verdict(position, stakes.start(), plies);
+    });
     return py::make_tuple(to_tuple(chances), equities.no_double, equities.double_take, equities.double_pass);
 }
 
-py::list rank(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second, int plies,
-              int least, std::uint64_t required_result, int threads) {
+py::list rank(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second,
+              int plies, int least, std::uint64_t required_result, int threads) {
     const Position position = to_position(board);
     const Roll roll = Roll::checked(first, second);
     const auto ranking = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
@@ -39,7 +40,8 @@ py::list rank(const Model& model, std::string_view board, Rules rules, const Sta
     py::list rows;
     for (const RankedPlay& ranked : ranking) {
         const Choice& choice = ranked.choice;
-        rows.append(py::make_tuple(choice.play.packed, to_tuple(choice.value.chances), choice.value.equity, ranked.plies));
+        rows.append(
+            py::make_tuple(choice.play.packed, to_tuple(choice.value.chances), choice.value.equity, ranked.plies));
     }
     return rows;
 }
@@ -54,13 +56,24 @@ std::uint64_t best(const Model& model, std::string_view board, Rules rules, cons
     });
 }
 
-std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_view board, Rules rules, const Stakes& stakes) {
+std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_view board, Rules rules,
+                                                const Stakes& stakes) {
     const Position position = to_position(board);
     return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
         std::array<float, kDistinctRolls> equities{};
-        for (const Roll roll : kRolls) equities[roll.index()] = searcher.choose(position, roll, stakes.start()).value.equity;
+        for (const Roll roll : kRolls)
+            equities[roll.index()] = searcher.choose(position, roll, stakes.start()).value.equity;
         return equities;
     });
+}
+
+template <typename Number>
+Position checked_row(const Number* boards, py::ssize_t row) {
+    try {
+        return Position::checked(std::span<const Number, kBoardSize>(boards + row * kBoardSize, kBoardSize));
+    } catch (const Error& error) {
+        throw Error("board " + std::to_string(row) + ": " + error.what());
+    }
 }
 
 template <typename Number>
@@ -75,21 +88,22 @@ Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int 
     std::atomic<py::ssize_t> next = 0;
     const auto work = [&](int) {
         Evaluator evaluator(model, {});
-        for (py::ssize_t first = next.fetch_add(kChunk); first < rows && !stop.is_raised(); first = next.fetch_add(kChunk)) {
-            for (py::ssize_t row = first; row < std::min(first + kChunk, rows); ++row) {
-                try {
-                    const auto position = Position::checked(std::span<const Number, kBoardSize>(in + row * kBoardSize, kBoardSize));
-                    const Probabilities found = evaluator.evaluate(position, static_cast<int>(row % 2));
-                    std::memcpy(out + row * kOutputs, &found, sizeof found);
-                } catch (const Error& error) {
-                    throw Error("board " + std::to_string(row) + ": " + error.what());
-                }
+        std::array<Position, kBatch> positions;
+        std::array<Probabilities, kBatch> found;
+        for (py::ssize_t first = next.fetch_add(kChunk); first < rows && !stop.is_raised();
+             first = next.fetch_add(kChunk)) {
+            for (py::ssize_t row = first; row < std::min(first + kChunk, rows); row += std::ssize(positions)) {
+                const py::ssize_t count = std::min(std::ssize(positions), rows - row);
+                for (py::ssize_t index = 0; index < count; ++index) positions[index] = checked_row(in, row + index);
+                evaluator.evaluate_batch(std::span(positions).first(count), found.data());
+                std::memcpy(out + row * kOutputs, found.data(), count * sizeof(Probabilities));
             }
         }
     };
     {
         const py::gil_scoped_release released;
-        const auto workers = static_cast<int>(std::min<py::ssize_t>(std::clamp(threads, 1, kMostThreads), rows / kChunk));
+        const auto workers =
+            static_cast<int>(std::min<py::ssize_t>(std::clamp(threads, 1, kMostThreads), rows / kChunk));
         workers == 0 ? work(0) : run_workers(workers, stop, work, &check_signals);
     }
     return chances;
@@ -102,7 +116,8 @@ Array<float> evaluate_batch(const Model& model, const py::array& boards, int thr
     if (boards.dtype().kind() != 'i' && boards.dtype().kind() != 'u') {
         throw Error("boards must hold integers, not " + py::str(boards.dtype()).cast<std::string>());
     }
-    if (boards.dtype().kind() == 'u' && boards.itemsize() == 1) return evaluate_rows<std::uint8_t>(model, boards, threads);
+    if (boards.dtype().kind() == 'u' && boards.itemsize() == 1)
+        return evaluate_rows<std::uint8_t>(model, boards, threads);
     return evaluate_rows<std::int64_t>(model, boards, threads);
 }
 

@@ -16,7 +16,8 @@ Array<std::uint8_t> to_rows(const std::vector<Sample>& samples) {
 
 template <typename Sample>
 std::vector<Sample> from_rows(const Array<std::uint8_t>& rows) {
-    if (rows.ndim() != 2 || rows.shape(0) == 0 || rows.shape(1) != sizeof(Sample)) throw Error("these are not rows of samples");
+    if (rows.ndim() != 2 || rows.shape(0) == 0 || rows.shape(1) != sizeof(Sample))
+        throw Error("these are not rows of samples");
     std::vector<Sample> samples(rows.shape(0));
     std::memcpy(static_cast<void*>(samples.data()), rows.data(), rows.size());
     return samples;

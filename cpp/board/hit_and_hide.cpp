@@ -11,7 +11,11 @@ namespace {
 class OrderedGenerator {
    public:
     OrderedGenerator(const Position& position, Roll roll, Bitboard watched_blots, PlayList& list)
-        : open_(open_points(position)), watched_blots_(watched_blots), length_(roll.is_double() ? 4 : 2), all_pips_((roll.high + roll.low) * length_ / 2), list_(list) {
+        : open_(open_points(position)),
+          watched_blots_(watched_blots),
+          length_(roll.is_double() ? 4 : 2),
+          all_pips_((roll.high + roll.low) * length_ / 2),
+          list_(list) {
         list_.size = 0;
         extend(position, Play{0}, 0, 0, roll.high, roll.low, 0);
         if (!roll.is_double()) extend(position, Play{0}, 0, 0, roll.low, roll.high, 0);

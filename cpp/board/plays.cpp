@@ -122,8 +122,8 @@ Play* add_mixed_plays(Play* out, const Position& position, Roll roll) {
     const Bitboard open = open_points(position);
     const Bitboard outside = side.occupied & ~kHome;
     const bool may_bear_off = (outside & (outside - 1)) == 0 && (outside & (side.closed | bit(kBar))) == 0;
-    Play* end = may_bear_off ? add_pairs_bearing_off(out, position, open, roll)
-                             : add_pairs_on_board(out, position, open, roll);
+    Play* end =
+        may_bear_off ? add_pairs_bearing_off(out, position, open, roll) : add_pairs_on_board(out, position, open, roll);
     if (end == out) end = add_last_steps(out, kNoSteps, 0, movable(side.occupied, open, roll.high), roll.high);
     if (end == out) end = add_last_steps(out, kNoSteps, 0, movable(side.occupied, open, roll.low), roll.low);
     return end;
@@ -135,7 +135,8 @@ Position checked_after(const Position& position, Play play) {
     Position result = position;
     for (; !play.empty(); play = play.rest()) {
         const auto [from, to] = play.first();
-        if (from > kBar || to >= from || result.mover.count[from] == 0 || (bit(to) & (open_points(result) | bit(kOff))) == 0) {
+        if (from > kBar || to >= from || result.mover.count[from] == 0 ||
+            (bit(to) & (open_points(result) | bit(kOff))) == 0) {
             throw Error("the play does not fit the position");
         }
         result.step(from, to);

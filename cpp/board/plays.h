@@ -27,6 +27,9 @@ struct Play {
         return {static_cast<int>(packed & 0xFF), static_cast<int>((packed >> 8) & 0xFF)};
     }
     [[nodiscard]] constexpr Play rest() const { return {packed >> 16}; }
+    [[nodiscard]] constexpr Step last() const { return Play{packed >> last_shift()}.first(); }
+    [[nodiscard]] constexpr Play without_last() const { return {packed & ((std::uint64_t{1} << last_shift()) - 1)}; }
+    [[nodiscard]] constexpr int last_shift() const { return (63 - std::countl_zero(packed | 1)) & 48; }
 };
 
 /// The position after `play`, with the opponent on roll. An empty play passes the turn.

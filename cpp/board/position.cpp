@@ -8,34 +8,55 @@
 namespace nardy {
 namespace {
 
-[[noreturn]] void refuse_count(const char* name, std::int64_t count, int place) {
-    throw Error(std::string("the ") + name + " has " + std::to_string(count) + " checkers on " +
-                (place == kBar ? "the bar" : "point " + std::to_string(place)) + "; a side has 0 to 15");
+template <typename Number>
+[[noreturn]] void refuse(std::span<const Number, kBar> counts, const std::string& name) {
+    int total = 0;
+    for (int place = 1; place < kPlaces; ++place) {
+        const Number count = counts[place - 1];
+        if (static_cast<std::uint64_t>(count) > kCheckers) {
+            throw Error("the " + name + " has " + std::to_string(count) + " checkers on " +
+                        (place == kBar ? "the bar" : "point " + std::to_string(place)) + "; a side has 0 to 15");
+        }
+        total += static_cast<int>(count);
+    }
+    throw Error("the " + name + " has " + std::to_string(total) + " checkers; a side has at most 15");
+}
+
+/// One bit for each of eight counts, up to 15, that is at least `least`.
+Bitboard at_least(std::uint64_t counts, int least) {
+    constexpr std::uint64_t kEachByte = 0x0101010101010101;
+    const std::uint64_t flags = (counts + kEachByte * static_cast<std::uint64_t>(16 - least)) >> 4 & kEachByte;
+    return static_cast<Bitboard>(flags * 0x0102040810204080 >> 56);
 }
 
 template <typename Number>
 Side checked_side(std::span<const Number, kBar> counts, const char* name) {
-    int total = 0;
     Side side;
+    std::uint64_t all_bits = 0;
+    std::uint64_t total = 0;
+    std::array<std::uint64_t, 4> words{};
+#pragma GCC unroll 25
     for (int place = 1; place < kPlaces; ++place) {
         const auto count = static_cast<std::uint64_t>(counts[place - 1]);
-        if (count > kCheckers) refuse_count(name, counts[place - 1], place);
-        total += static_cast<int>(count);
-        side.count[place] = static_cast<std::uint8_t>(count);
-        side.occupied |= Bitboard{count > 0} << place;
-        side.closed |= Bitboard{count > 1} << place;
+        all_bits |= count;
+        total += count;
+        words[place / 8] |= count << (8 * (place % 8));
         side.hash += kPlaceKeys[place] * count;
     }
-    if (total > kCheckers) {
-        throw Error(std::string("the ") + name + " has " + std::to_string(total) + " checkers; a side has at most 15");
+    if (all_bits > kCheckers || total > kCheckers) refuse(counts, name);
+    for (int word = 0; word < 4; ++word) {
+        side.occupied |= at_least(words[word], 1) << (8 * word);
+        side.closed |= at_least(words[word], 2) << (8 * word);
     }
-    side.count[kOff] = static_cast<std::uint8_t>(kCheckers - total);
+    words[0] |= kCheckers - total;
+    side.count = std::bit_cast<Counts>(words);
     return side;
 }
 
 template <typename Number>
 Position checked_position(std::span<const Number, kBoardSize> board) {
-    const Position position{checked_side(board.template first<kBar>(), "mover"), checked_side(board.template last<kBar>(), "opponent")};
+    const Position position{checked_side(board.template first<kBar>(), "mover"),
+                            checked_side(board.template last<kBar>(), "opponent")};
     if (const Bitboard shared = position.mover.occupied & mirrored(position.opponent.occupied); shared != 0) {
         throw Error("both sides have checkers on the mover's point " + std::to_string(lowest(shared)));
     }

@@ -58,7 +58,9 @@ struct Question {
     Stakes stakes;
 
     explicit Question(const nardy_situation* situation, bool cubeful = true)
-        : position(position_of(required(situation, "situation"))), rules(rules_of(*situation)), stakes(stakes_of(*situation, cubeful)) {}
+        : position(position_of(required(situation, "situation"))),
+          rules(rules_of(*situation)),
+          stakes(stakes_of(*situation, cubeful)) {}
 
     [[nodiscard]] CubeVerdict verdict(const nardy_engine* engine, int plies) const {
         return search(required(engine, "engine").model, rules, stakes, plies,
@@ -73,7 +75,9 @@ nardy_position to_c(const Position& position) {
     return out;
 }
 
-nardy_probabilities to_c(const Probabilities& p) { return {p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon}; }
+nardy_probabilities to_c(const Probabilities& p) {
+    return {p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon};
+}
 
 nardy_play to_c(const Position& position, Play play) {
     nardy_play out{};
@@ -88,23 +92,31 @@ nardy_play to_c(const Position& position, Play play) {
 nardy_rollout_result to_c(const RolloutSums& sums) {
     const auto estimate = [&](int index) { return sums.quantity(0, index).estimate(36); };
     const auto chance = [&](int index) { return std::clamp(estimate(index).mean, 0.0, 1.0); };
-    return {sums.quantity(0, 0).count(), {{chance(1), chance(2), chance(3), chance(4), chance(5)}, estimate(0).mean}, estimate(0).standard_error};
+    return {sums.quantity(0, 0).count(),
+            {{chance(1), chance(2), chance(3), chance(4), chance(5)}, estimate(0).mean},
+            estimate(0).standard_error};
 }
 
 template <typename Items, typename Out, typename Convert>
 void write_list(const Items& items, Out* out, std::size_t capacity, std::size_t* count, Convert convert) {
     required(count, "count") = static_cast<std::size_t>(items.end() - items.begin());
     if (capacity == 0) return;
-    std::transform(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(capacity, *count)), &required(out, "plays"), convert);
+    std::transform(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(capacity, *count)),
+                   &required(out, "plays"), convert);
 }
 
 /// Runs in ranges of a tenth of a second or so, keeping `result` up to date.
 void roll_out(const nardy_engine& engine, const Question& question, const nardy_rollout_options& options,
               const std::function<void()>& watch, nardy_rollout_result& result) {
     if (options.trials < 1 || options.trials > kMostTrials) throw Error("trials must be 1 to 1,000,000,000");
-    const RolloutSettings settings{options.seed, options.plies, options.cube_plies, options.truncate == 0 ? kLongestTrial : options.truncate,
-                                   options.variance_reduction != 0, options.stop_at_database != 0};
-    Rollout rollout(engine.model, question.rules, question.stakes, {{question.position, question.stakes.start()}}, settings, engine.threads);
+    const RolloutSettings settings{options.seed,
+                                   options.plies,
+                                   options.cube_plies,
+                                   options.truncate == 0 ? kLongestTrial : options.truncate,
+                                   options.variance_reduction != 0,
+                                   options.stop_at_database != 0};
+    Rollout rollout(engine.model, question.rules, question.stakes, {{question.position, question.stakes.start()}},
+                    settings, engine.threads);
     RolloutSums sums(1);
     result = to_c(sums);
     for (std::uint64_t range = std::uint64_t{4} * engine.threads; result.trials < options.trials;) {
@@ -140,7 +152,9 @@ nardy_status nardy_engine_create(int32_t threads, nardy_engine** engine, nardy_e
         required(engine, "engine") = nullptr;
         if (threads < 0 || threads > kMostThreads) throw Error("threads must be 0 to 1024");
         const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostThreads);
-        *engine = std::make_unique<nardy_engine>(nardy_engine{{Network::standard(), &choose_kernels()}, threads == 0 ? cores : threads}).release();
+        *engine = std::make_unique<nardy_engine>(
+                      nardy_engine{{Network::standard(), &choose_kernels()}, threads == 0 ? cores : threads})
+                      .release();
     });
 }
 
@@ -168,14 +182,17 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
                         int32_t plies, nardy_ranked_play* plays, size_t capacity, size_t* count, nardy_error* error) {
     return guarded(error, [&] {
         const Question question(situation);
-        const auto ranking = search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
-            std::vector<RankedPlay> found;
-            rank_plays(searcher, question.position, Roll::checked(die1, die2), question.stakes.start(), {plies, 2, 0, engine->threads}, found);
-            return found;
-        });
+        const auto ranking =
+            search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
+                std::vector<RankedPlay> found;
+                rank_plays(searcher, question.position, Roll::checked(die1, die2), question.stakes.start(),
+                           {plies, 2, 0, engine->threads}, found);
+                return found;
+            });
         write_list(ranking, plays, capacity, count, [&](const RankedPlay& ranked) {
             const Choice& choice = ranked.choice;
-            return nardy_ranked_play{to_c(question.position, choice.play), {to_c(choice.value.chances), choice.value.equity}, ranked.plies};
+            return nardy_ranked_play{
+                to_c(question.position, choice.play), {to_c(choice.value.chances), choice.value.equity}, ranked.plies};
         });
     });
 }
@@ -186,7 +203,8 @@ nardy_status nardy_cube(const nardy_engine* engine, const nardy_situation* situa
         const Question question(situation);
         const auto [chances, found] = question.verdict(engine, plies);
         const bool may_double = question.stakes.may_double(question.stakes.start()) && !question.position.is_over();
-        required(equities, "equities") = {to_c(chances), found.no_double, found.double_take, found.double_pass, may_double ? 1 : 0};
+        required(equities, "equities") = {to_c(chances), found.no_double, found.double_take, found.double_pass,
+                                          may_double ? 1 : 0};
     });
 }
 

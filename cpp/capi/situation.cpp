@@ -11,13 +11,18 @@ namespace {
 
 constexpr double kMostStake = 4000;
 
-bool is_cube_value(int value) { return value > 0 && value <= 1 << 15 && std::has_single_bit(static_cast<unsigned>(value)); }
+bool is_cube_value(int value) {
+    return value > 0 && value <= 1 << 15 && std::has_single_bit(static_cast<unsigned>(value));
+}
 
 void check_cube_and_score(const nardy_situation& s) {
     if (!is_cube_value(s.rules.max_cube)) throw Error("max_cube must be a power of two, 1 to 32768");
-    if (!is_cube_value(s.cube_value) || s.cube_value > s.rules.max_cube) throw Error("cube_value must be a power of two, 1 to max_cube");
-    if (s.cube_owner < NARDY_CUBE_CENTRE || s.cube_owner > NARDY_CUBE_OPPONENT) throw Error("cube_owner is not a NARDY_CUBE_ value");
-    if (s.match_length < 0 || s.mover_score < 0 || s.opponent_score < 0) throw Error("a score or match length is negative");
+    if (!is_cube_value(s.cube_value) || s.cube_value > s.rules.max_cube)
+        throw Error("cube_value must be a power of two, 1 to max_cube");
+    if (s.cube_owner < NARDY_CUBE_CENTRE || s.cube_owner > NARDY_CUBE_OPPONENT)
+        throw Error("cube_owner is not a NARDY_CUBE_ value");
+    if (s.match_length < 0 || s.mover_score < 0 || s.opponent_score < 0)
+        throw Error("a score or match length is negative");
     const int leader_away = s.match_length - std::max(s.mover_score, s.opponent_score);
     if (s.match_length > 0 && leader_away <= 0) throw Error("the match is already over at this score");
     if (s.crawford != 0 && (leader_away != 1 || s.cube_value != 1 || s.rules.crawford == 0)) {
@@ -44,7 +49,8 @@ class MatchValues {
 
    private:
     [[nodiscard]] double chance(int gain) const {
-        return MatchEquities::standard().chance(away_ - std::max(gain, 0), leader_away_ + std::min(gain, 0), after_crawford_);
+        return MatchEquities::standard().chance(away_ - std::max(gain, 0), leader_away_ + std::min(gain, 0),
+                                                after_crawford_);
     }
 
     int trailer_;
@@ -88,8 +94,8 @@ Stakes stakes_of(const nardy_situation& situation, bool cubeful) {
         for (int player = 0; player < 2; ++player) {
             level.win[player] = {worth(player, 1, cube), worth(player, 2, cube), worth(player, 3, cube)};
             const int away = s.match_length - (player == 0 ? s.mover_score : s.opponent_score);
-            level.may_double[player] = cubeful && s.crawford == 0 && cube < s.rules.max_cube && (money || cube < away) &&
-                                       std::ssize(levels) < Stakes::kMostLevels;
+            level.may_double[player] = cubeful && s.crawford == 0 && cube < s.rules.max_cube &&
+                                       (money || cube < away) && std::ssize(levels) < Stakes::kMostLevels;
         }
     }
     return {levels, static_cast<Owner>(s.cube_owner), money && s.rules.beavers != 0};

@@ -11,7 +11,8 @@ namespace {
 template <typename Entry>
 Entry read_entry(std::size_t table_offset, int index) {
     Entry entry;
-    std::memcpy(&entry, embedded_bearoff().data() + table_offset + static_cast<std::size_t>(index) * sizeof entry, sizeof entry);
+    std::memcpy(&entry, embedded_bearoff().data() + table_offset + static_cast<std::size_t>(index) * sizeof entry,
+                sizeof entry);
     return entry;
 }
 
@@ -26,11 +27,13 @@ TwoSidedEntry two_sided(const Position& position) {
 
 /// The chance that `runner` finishes before `rival` reaches its goal. `head_start` is 1 if the runner rolls first.
 template <std::size_t Size>
-float finishes_first(const OneSidedEntry& runner, const std::array<std::uint16_t, Size>& rival, std::size_t head_start) {
+float finishes_first(const OneSidedEntry& runner, const std::array<std::uint16_t, Size>& rival,
+                     std::size_t head_start) {
     std::uint32_t total = head_start == 1 ? runner.all_off[0] * std::uint32_t{kCertain} : 0;
     for (std::size_t roll = head_start; roll < Size; ++roll) {
         const int finishes_now = runner.all_off[roll] - (roll > 0 ? runner.all_off[roll - 1] : 0);
-        total += static_cast<std::uint32_t>(finishes_now) * static_cast<std::uint32_t>(kCertain - rival[roll - head_start]);
+        total +=
+            static_cast<std::uint32_t>(finishes_now) * static_cast<std::uint32_t>(kCertain - rival[roll - head_start]);
     }
     return static_cast<float>(total / (double{kCertain} * kCertain));
 }

@@ -11,6 +11,8 @@ namespace nardy {
 /// Both sides have every checker home.
 constexpr bool is_bearoff(const Position& position) { return position.mover.is_home() && position.opponent.is_home(); }
 
+constexpr bool needs_network(const Position& position) { return !position.is_over() && !is_bearoff(position); }
+
 /// The two-sided database holds the position.
 constexpr bool is_exact_bearoff(const Position& position) {
     return is_bearoff(position) && position.mover.checkers_left() <= kTwoSidedCheckers &&

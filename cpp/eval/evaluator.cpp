@@ -10,7 +10,9 @@ namespace {
 Probabilities from_conditionals(const Conditionals& given, const Position& position, Rules rules) {
     const bool race = position.is_race();
     const auto gammon_possible = [](const Side& loser) { return loser.count[kOff] == 0; };
-    const auto backgammon_possible = [&](const Side& loser) { return !race || (loser.occupied & backgammon_zone(rules)) != 0; };
+    const auto backgammon_possible = [&](const Side& loser) {
+        return !race || (loser.occupied & backgammon_zone(rules)) != 0;
+    };
 
     Probabilities chances{.win = given[0]};
     if (gammon_possible(position.opponent)) chances.win_gammon = chances.win * given[1];
@@ -26,6 +28,24 @@ Probabilities Evaluator::evaluate(const Position& position, int turn) {
     if (position.is_over()) return final_result(position, rules_);
     if (is_bearoff(position)) return bearoff_probabilities(position);
     return from_conditionals(kernels_.evaluate(weights_, position, accumulators_[turn & 1]), position, rules_);
+}
+
+void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilities* results) {
+    std::array<Position, kBatch> pending;
+    std::array<std::size_t, kBatch> places;
+    std::size_t count = 0;
+    for (std::size_t place = 0; place < positions.size(); ++place) {
+        if (needs_network(positions[place])) {
+            pending[count] = positions[place];
+            places[count++] = place;
+        } else {
+            results[place] = evaluate(positions[place]);
+        }
+    }
+    std::array<Conditionals, kBatch> found;
+    kernels_.evaluate_batch(weights_, std::span(pending).first(count), accumulators_, found.data());
+    for (std::size_t index = 0; index < count; ++index)
+        results[places[index]] = from_conditionals(found[index], pending[index], rules_);
 }
 
 Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth breadth, int turn) {

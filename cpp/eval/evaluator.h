@@ -38,12 +38,16 @@ struct Shortlist {
 /// `turn` counts turns from any fixed point. It picks the accumulators that last saw the same player on roll.
 class Evaluator {
    public:
-    Evaluator(const Model& model, Rules rules) : weights_(model.network.weights()), kernels_(*model.kernels), rules_(rules) {}
+    Evaluator(const Model& model, Rules rules)
+        : weights_(model.network.weights()), kernels_(*model.kernels), rules_(rules) {}
 
     [[nodiscard]] Rules rules() const { return rules_; }
 
     /// From the final result, the bear-off databases or the network, whichever applies.
     Probabilities evaluate(const Position& position, int turn = 0);
+
+    /// The same for up to kBatch positions, and faster.
+    void evaluate_batch(std::span<const Position> positions, Probabilities* results);
 
     /// Never empty: a blocked roll has the empty play. In a bear-off every play is kept, as they are cheap to judge.
     Shortlist shortlist(const Position& position, Roll roll, Breadth breadth, int turn = 0);

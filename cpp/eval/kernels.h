@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,11 +24,16 @@ using Features = std::array<std::int16_t, kFeatures>;
 /// P(win), P(gammon | win), P(backgammon | gammon), then the last two for a loss; the rest is padding.
 using Conditionals = std::array<float, 8>;
 
+constexpr std::size_t kBatch = 32;
+
 /// The vector code for one instruction set. Every set gives the same bits.
 struct Kernels {
     std::string_view name;
     Features (*features)(const Position& position);
     Conditionals (*evaluate)(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator);
+    /// For up to kBatch positions.
+    void (*evaluate_batch)(const Weights& weights, std::span<const Position> positions,
+                           std::array<Accumulator<kWidth>, 2>& accumulators, Conditionals* results);
     /// Writes one score for each play, in units of 1 / kScoreUnit; higher is more promising.
     void (*score_plays)(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
                         Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores);

@@ -12,7 +12,9 @@ struct Probabilities {
     float lose_gammon = 0;
     float lose_backgammon = 0;
 
-    static constexpr Probabilities certain_win(int size) { return {1, size > 1 ? 1.F : 0.F, size > 2 ? 1.F : 0.F, 0, 0}; }
+    static constexpr Probabilities certain_win(int size) {
+        return {1, size > 1 ? 1.F : 0.F, size > 2 ? 1.F : 0.F, 0, 0};
+    }
 
     /// The same chances, seen by the other player.
     [[nodiscard]] constexpr Probabilities flipped() const {

@@ -8,18 +8,26 @@
 
 namespace nardy {
 
-Rollout::Rollout(Model model, Rules rules, Stakes stakes, std::vector<Start> starts, RolloutSettings settings, int threads)
-    : model_(std::move(model)), rules_(rules), stakes_(std::move(stakes)), starts_(std::move(starts)), settings_(settings) {
+Rollout::Rollout(Model model, Rules rules, Stakes stakes, std::vector<Start> starts, RolloutSettings settings,
+                 int threads)
+    : model_(std::move(model)),
+      rules_(rules),
+      stakes_(std::move(stakes)),
+      starts_(std::move(starts)),
+      settings_(settings) {
     checked_plies(settings.plies);
     checked_plies(settings.cube_plies);
-    if (settings.most_turns < 1 || settings.most_turns > kLongestTrial) throw Error("a trial is truncated after 1 to 2,000 turns");
+    if (settings.most_turns < 1 || settings.most_turns > kLongestTrial)
+        throw Error("a trial is truncated after 1 to 2,000 turns");
     for (const Start& start : starts_) {
-        if (start.cube.level < 0 || start.cube.level >= stakes_.size()) throw Error("a candidate's cube is not in the stakes");
+        if (start.cube.level < 0 || start.cube.level >= stakes_.size())
+            throw Error("a candidate's cube is not in the stakes");
     }
     players_.resize(std::clamp(threads, 1, kMostThreads));
 }
 
-RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<const int> active, const std::function<void()>& watch) {
+RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<const int> active,
+                         const std::function<void()>& watch) {
     if (first > kMostTrials || count > kMostTrials - first) throw Error("a rollout has at most 1,000,000,000 trials");
     if (active.empty() || active.front() < 0 || active.back() >= std::ssize(starts_) ||
         std::ranges::adjacent_find(active, std::greater_equal{}) != active.end()) {
@@ -39,7 +47,8 @@ RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<con
         std::array<Outcome, kMostCandidates> outcomes{};
         for (std::uint64_t trial = next++; trial < first + count; trial = next++) {
             dice.start_trial(trial);
-            for (std::size_t index = 0; index < active.size(); ++index) outcomes[index] = player->play(starts_[active[index]], dice);
+            for (std::size_t index = 0; index < active.size(); ++index)
+                outcomes[index] = player->play(starts_[active[index]], dice);
             own.add(stratum_of(dice.roll(0), dice.roll(1)), active, outcomes);
         }
         const std::scoped_lock lock(merging);

@@ -20,7 +20,8 @@ class Rollout {
 
     /// The sums of trials first..first+count-1 for the `active` candidates, which must ascend.
     /// `watch` is called every 20 ms; if it throws, so does this, and the rollout is finished for good.
-    RolloutSums run(std::uint64_t first, std::uint64_t count, std::span<const int> active, const std::function<void()>& watch);
+    RolloutSums run(std::uint64_t first, std::uint64_t count, std::span<const int> active,
+                    const std::function<void()>& watch);
 
    private:
     Model model_;

@@ -27,7 +27,8 @@ void RolloutSums::add(int stratum, std::span<const int> active, std::span<const 
             tallies_[active[later] * kQuantities + index].add(stratum, outcomes[later][index]);
         }
         for (std::size_t earlier = 0; earlier < later; ++earlier) {
-            tallies_[pair_index(active[later], active[earlier])].add(stratum, outcomes[later][0] - outcomes[earlier][0]);
+            tallies_[pair_index(active[later], active[earlier])].add(stratum,
+                                                                     outcomes[later][0] - outcomes[earlier][0]);
         }
     }
 }

@@ -36,7 +36,9 @@ class RolloutSums {
     [[nodiscard]] const Tally& difference(int later, int earlier) const;
 
    private:
-    [[nodiscard]] int pair_index(int later, int earlier) const { return candidates_ * kQuantities + later * (later - 1) / 2 + earlier; }
+    [[nodiscard]] int pair_index(int later, int earlier) const {
+        return candidates_ * kQuantities + later * (later - 1) / 2 + earlier;
+    }
 
     int candidates_;
     std::vector<Tally> tallies_;

@@ -79,7 +79,8 @@ Estimate Tally::estimate(int first_throws) const {
     }
     if (trials < 2) return {total, std::numeric_limits<double>::infinity()};
 
-    const double squares = (static_cast<double>(squares_high_) * 0x1p64 + static_cast<double>(squares_low_)) / (kUnit * kUnit);
+    const double squares =
+        (static_cast<double>(squares_high_) * 0x1p64 + static_cast<double>(squares_low_)) / (kUnit * kUnit);
     const auto variance_within = [&](Explained explained) {
         const double rest = squares - explained.squares;
         return rest > 1e-13 * squares ? rest / (n - explained.groups) : 0;  // anything less is rounding
@@ -92,7 +93,8 @@ Estimate Tally::estimate(int first_throws) const {
         variance_of_sum = n * within_first;
         if (n >= 36 * first_throws) {
             const double within_pair = variance_within(by_pair);
-            variance_of_sum = n * within_pair + unfinished_deck(trials, 36 * first_throws) * std::max(within_first - within_pair, 0.0);
+            variance_of_sum = n * within_pair +
+                              unfinished_deck(trials, 36 * first_throws) * std::max(within_first - within_pair, 0.0);
         }
         variance_of_sum += unfinished_deck(trials, first_throws) * std::max(overall - within_first, 0.0);
     }

@@ -15,12 +15,18 @@ constexpr std::size_t kEarlyPositions = 2048;
 
 void TrialPlayer::Total::add(const Value& value, int player, double weight) {
     const auto [chances, equity] = player == 0 ? value : value.flipped();
-    const std::array parts{equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon};
+    const std::array parts{
+        equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon};
     for (int index = 0; index < kQuantities; ++index) values[index] += weight * parts[index];
 }
 
-TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings, const StopFlag& stop)
-    : stakes_(stakes), settings_(settings), stop_(stop), searcher_(model, rules, stakes, stop), early_turns_(kEarlyPositions) {
+TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings,
+                         const StopFlag& stop)
+    : stakes_(stakes),
+      settings_(settings),
+      stop_(stop),
+      searcher_(model, rules, stakes, stop),
+      early_turns_(kEarlyPositions) {
     if (settings.plies > 0) ranking_.reserve(kMostPlays);
 }
 
@@ -38,7 +44,8 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
         if (const bool settled = is_settled(position, cube); settled || turn == settings_.most_turns) {
-            const auto [chances, equities] = searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
+            const auto [chances, equities] =
+                searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
             return total;
         }
@@ -90,7 +97,8 @@ Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, 
         const int throws = first_throws(turn == 0 && settings_.no_opening_double);
         for (const Roll other : kRolls) {
             if (throws < 36 && other.is_double()) continue;
-            total.add(choice_of(choices, position, other, cube).value, cube.player, static_cast<double>(other.ways()) / throws);
+            total.add(choice_of(choices, position, other, cube).value, cube.player,
+                      static_cast<double>(other.ways()) / throws);
         }
         total.add(choice_of(choices, position, roll, cube).value, cube.player, -1);
     }

@@ -34,7 +34,8 @@ struct Start {
 /// Plays trials, for one thread. It keeps references to its arguments.
 class TrialPlayer {
    public:
-    TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings, const StopFlag& stop);
+    TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings,
+                const StopFlag& stop);
 
     Outcome play(const Start& start, const DiceStream& dice);
 

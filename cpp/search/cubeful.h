@@ -60,8 +60,10 @@ class CubeModel {
 };
 
 /// The mover's equity after the best action with the cube, skipping the model when the cube is dead.
-inline float static_equity(const Position& position, const Probabilities& chances, const Stakes& stakes, CubeState cube) {
-    return stakes.is_dead(cube) ? dead_cube_equity(chances, stakes, cube) : CubeModel(position, chances, stakes).equity(cube);
+inline float static_equity(const Position& position, const Probabilities& chances, const Stakes& stakes,
+                           CubeState cube) {
+    return stakes.is_dead(cube) ? dead_cube_equity(chances, stakes, cube)
+                                : CubeModel(position, chances, stakes).equity(cube);
 }
 
 }  // namespace nardy

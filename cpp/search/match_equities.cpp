@@ -34,7 +34,8 @@ MatchEquities read_standard_table() {
 
 }  // namespace
 
-MatchEquities::MatchEquities(const std::vector<std::vector<double>>& before_crawford, const std::vector<double>& after_crawford) {
+MatchEquities::MatchEquities(const std::vector<std::vector<double>>& before_crawford,
+                             const std::vector<double>& after_crawford) {
     const auto length = static_cast<int>(std::min<std::size_t>(before_crawford.size(), kMostAway));
     const auto is_square = [&](const auto& row) { return row.size() == before_crawford.size(); };
     if (length == 0 || after_crawford.empty() || !std::ranges::all_of(before_crawford, is_square)) {

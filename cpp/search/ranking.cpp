@@ -34,7 +34,8 @@ std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int 
     return plays.first(kept);
 }
 
-void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies, int threads) {
+void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies,
+            int threads) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&](Searcher& own) {
         for (std::size_t index = next++; index < plays.size(); index = next++) {

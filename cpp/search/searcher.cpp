@@ -22,13 +22,18 @@ int checked_plies(int plies) {
 }
 
 Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop)
-    : model_(model), stakes_(stakes), stop_(stop), breadth_(stakes.is_money() ? kMoneyBreadth : kMatchBreadth), evaluator_(model, rules) {}
+    : model_(model),
+      stakes_(stakes),
+      stop_(stop),
+      breadth_(stakes.is_money() ? kMoneyBreadth : kMatchBreadth),
+      evaluator_(model, rules) {}
 
 CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plies) {
     const Outlook outlook = look_ahead(position, cube, plies);
     const float no_double = outlook.no_double[0];
     if (!stakes_.may_double(cube) || position.is_over()) return {outlook.chances, {no_double, no_double, no_double}};
-    return {outlook.chances, {no_double, with_beaver(outlook.no_double[2], stakes_, cube.level), stakes_.single_win(cube)}};
+    return {outlook.chances,
+            {no_double, with_beaver(outlook.no_double[2], stakes_, cube.level), stakes_.single_win(cube)}};
 }
 
 Value Searcher::value(const Position& position, CubeState cube, int plies) {
@@ -69,7 +74,8 @@ CubeState Searcher::cube_state(CubeState base, int index) {
 }
 
 bool Searcher::is_known_exactly(const Position& position, CubeState cube) const {
-    return position.is_over() || (is_exact_bearoff(position) && (stakes_.is_dead(cube) || stakes_.is_unlimited(cube.level + 2)));
+    return position.is_over() ||
+           (is_exact_bearoff(position) && (stakes_.is_dead(cube) || stakes_.is_unlimited(cube.level + 2)));
 }
 
 Searcher::Outlook Searcher::leaf(const Position& position, const Probabilities& chances, CubeState cube) const {
@@ -83,7 +89,8 @@ Searcher::Outlook Searcher::leaf(const Position& position, const Probabilities& 
 }
 
 Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube, int plies) {
-    if (plies == 0 || is_known_exactly(position, cube)) return leaf(position, evaluator_.evaluate(position, cube.player), cube);
+    if (plies == 0 || is_known_exactly(position, cube))
+        return leaf(position, evaluator_.evaluate(position, cube.player), cube);
     stop_.check();
     // A shallow search never repays the cost of a large cache.
     const std::size_t entries = plies > 2 ? kLargeCache : kSmallCache;
@@ -119,7 +126,8 @@ Searcher::Outlook Searcher::mean_over_rolls(const Position& position, CubeState 
         }
         const auto ways = static_cast<float>(roll.ways());
         sum.chances.add(reply.chances.flipped(), ways);
-        for (int index = 0; index < kCubeStates; ++index) sum.no_double[index] -= ways * reply.no_double[kSeenByOpponent[index]];
+        for (int index = 0; index < kCubeStates; ++index)
+            sum.no_double[index] -= ways * reply.no_double[kSeenByOpponent[index]];
     }
     sum.chances = sum.chances.divided_by(36);
     for (float& equity : sum.no_double) equity /= 36;

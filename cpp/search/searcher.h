@@ -34,7 +34,8 @@ struct Choice {
     /// Where the stakes cannot tell two plays apart, the one that a person would make comes first.
     [[nodiscard]] bool beats(const Choice& other) const {
         if (value.equity != other.value.equity) return value.equity > other.value.equity;
-        return std::tuple(value.chances.equity(), borne_off) > std::tuple(other.value.chances.equity(), other.borne_off);
+        return std::tuple(value.chances.equity(), borne_off) >
+               std::tuple(other.value.chances.equity(), other.borne_off);
     }
 };
 
@@ -100,7 +101,8 @@ class Searcher {
 /// Puts `question` to a new Searcher. From 3-ply up that can take seconds, so it runs on another thread while this one
 /// calls `watch`, which may throw to stop it.
 template <typename Question>
-auto search(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question, const std::function<void()>& watch = {}) {
+auto search(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question,
+            const std::function<void()>& watch = {}) {
     StopFlag stop;
     const auto answer = [&] {
         Searcher searcher(model, rules, stakes, stop);

@@ -10,7 +10,8 @@ namespace nardy {
 Stakes::Stakes(std::vector<Level> levels, Owner owner, bool beavers)
     : levels_(std::move(levels)), owner_(owner), beavers_(beavers) {
     if (levels_.empty() || size() > kMostLevels) throw Error("a table of stakes has 1 to 11 levels");
-    if (levels_.back().may_double[0] || levels_.back().may_double[1]) throw Error("the last level of stakes allows a double");
+    if (levels_.back().may_double[0] || levels_.back().may_double[1])
+        throw Error("the last level of stakes allows a double");
     for (int level = 0; level < size(); ++level) {
         const auto cube = static_cast<float>(1 << level);
         const bool is_last = level + 1 == size();

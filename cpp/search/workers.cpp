@@ -9,7 +9,8 @@
 
 namespace nardy {
 
-void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work, const std::function<void()>& watch) {
+void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
+                 const std::function<void()>& watch) {
     std::mutex mutex;
     std::condition_variable changed;
     std::exception_ptr failure;

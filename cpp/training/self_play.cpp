@@ -38,8 +38,6 @@ Probabilities made_consistent(Probabilities p) {
     return p;
 }
 
-bool needs_network(const Position& position) { return !position.is_over() && !is_bearoff(position); }
-
 class SelfPlayer {
    public:
     SelfPlayer(const Model& model, const SelfPlaySettings& settings, std::uint64_t seed, Samples& samples)
@@ -72,7 +70,8 @@ class SelfPlayer {
         candidates_.clear();
         const auto add = [&](Play play) {
             const Position result = after(position, play);
-            candidates_.push_back({play, result, evaluator_.evaluate(result, turn_ + 1), static_cast<int>(candidates_.size())});
+            candidates_.push_back(
+                {play, result, evaluator_.evaluate(result, turn_ + 1), static_cast<int>(candidates_.size())});
         };
         const Shortlist likely = evaluator_.shortlist(position, roll, kEveryLikelyPlay, turn_);
         for (const Play play : likely) add(play);

@@ -100,9 +100,11 @@ Position after_random_plays(Random& random) {
 Position stacks(Random& random) {
     Position position;
     for (int side = 0; side < 2; ++side, position = position.flipped()) {
-        for (int piles = 1 + random.below(2); piles > 0; --piles) put(position, 1 + random.below(24), 3 + random.below(11));
+        for (int piles = 1 + random.below(2); piles > 0; --piles)
+            put(position, 1 + random.below(24), 3 + random.below(11));
     }
-    for (int side = 0; side < 2; ++side, position = position.flipped()) scatter(position, random, 1, 8 + random.below(18));
+    for (int side = 0; side < 2; ++side, position = position.flipped())
+        scatter(position, random, 1, 8 + random.below(18));
     return position;
 }
 
@@ -117,9 +119,18 @@ struct Kind {
 // Good play soon makes an odd position ordinary, so most of those games are cut short.
 constexpr int kWhole = 400;
 constexpr std::array<Kind, 12> kKinds{{
-    {44, standard, kWhole}, {4, sent_back, kWhole}, {3, back_game, kWhole}, {3, prime_against_prime, kWhole},
-    {3, late_hit, kWhole}, {5, race, kWhole}, {2, anything, kWhole}, {2, after_random_plays, kWhole},
-    {2, stacks, kWhole}, {12, anything, 6}, {10, after_random_plays, 6}, {10, stacks, 6},
+    {44, standard, kWhole},
+    {4, sent_back, kWhole},
+    {3, back_game, kWhole},
+    {3, prime_against_prime, kWhole},
+    {3, late_hit, kWhole},
+    {5, race, kWhole},
+    {2, anything, kWhole},
+    {2, after_random_plays, kWhole},
+    {2, stacks, kWhole},
+    {12, anything, 6},
+    {10, after_random_plays, 6},
+    {10, stacks, 6},
 }};
 static_assert([] {
     int total = 0;

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from nardy.errors import NardyError
@@ -47,11 +48,11 @@ def instance(name: str, value: object, kind: type[T]) -> T:
 
 
 def pair(name: str, value: Any) -> tuple[Any, Any]:
-    try:
-        first, second = () if isinstance(value, str) else value
-    except (TypeError, ValueError):
-        raise NardyError(f"{name} must be a pair, not {quoted(value)}") from None
-    return first, second
+    with suppress(TypeError, ValueError):
+        first, second = value
+        if not isinstance(value, str):
+            return first, second
+    raise NardyError(f"{name} must be a pair, not {quoted(value)}")
 
 
 def cube_value(name: str, value: Any) -> int:

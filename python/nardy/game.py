@@ -273,8 +273,8 @@ class Game(Value):
 
     def _turn_cube(self, action: Action, move: Move | None = None) -> None:
         self._require(action, move.player if move else None, lenient=move is not None and not move.legal)
-        state, player = self._state, self.player
-        assert state.roller is not None
+        state, player, roller = self._state, self.player, self._state.roller
+        assert roller is not None
         assert player is not None
         if action == Action.DOUBLE:
             state = state._replace(asked=1 - player)
@@ -283,7 +283,7 @@ class Game(Value):
         else:
             # However often it is beavered, the cube ends with the player who was first doubled.
             asked = 1 - player if action == Action.BEAVER else None
-            state = state._replace(cube=2 * state.cube, holder=1 - state.roller, asked=asked)
+            state = state._replace(cube=2 * state.cube, holder=1 - roller, asked=asked)
         self._advance(state, move or Move(player, action))
 
     def _open(self, player: int) -> None:

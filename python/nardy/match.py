@@ -114,4 +114,5 @@ class Match(Value):
 
     def __repr__(self) -> str:
         kind = f"to {self.length}" if self.length else "for money"
-        return f"<Match {kind}: {self.players[0]!r} {self.score[0]}, {self.players[1]!r} {self.score[1]}, {len(self.games)} games>"
+        score = ", ".join(f"{name!r} {points}" for name, points in zip(self.players, self.score, strict=True))
+        return f"<Match {kind}: {score}, {len(self.games)} games>"

@@ -22,7 +22,9 @@ struct Avx2 {
     static Words add(Words a, Words b) { return _mm256_add_epi16(a, b); }
     static Words sub(Words a, Words b) { return _mm256_sub_epi16(a, b); }
     static Words add_saturating(Words a, Words b) { return _mm256_adds_epi16(a, b); }
-    static Words clamp(Words a, std::int16_t most) { return _mm256_min_epi16(_mm256_max_epi16(a, repeat(0)), repeat(most)); }
+    static Words clamp(Words a, std::int16_t most) {
+        return _mm256_min_epi16(_mm256_max_epi16(a, repeat(0)), repeat(most));
+    }
     static Words times_eight(Words a) { return _mm256_slli_epi16(a, 3); }
     static Words multiply_q15(Words a, Words b) { return _mm256_mulhrs_epi16(a, b); }
 
@@ -33,7 +35,8 @@ struct Avx2 {
         return _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
     }
     static Words narrow(Sums low, Sums high) {
-        const Words packed = _mm256_packs_epi32(_mm256_srai_epi32(low, kDenseBits), _mm256_srai_epi32(high, kDenseBits));
+        const Words packed =
+            _mm256_packs_epi32(_mm256_srai_epi32(low, kDenseBits), _mm256_srai_epi32(high, kDenseBits));
         return _mm256_permute4x64_epi64(packed, 0xD8);
     }
 

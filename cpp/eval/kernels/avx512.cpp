@@ -23,7 +23,9 @@ struct Avx512 {
     static Words add(Words a, Words b) { return _mm512_add_epi16(a, b); }
     static Words sub(Words a, Words b) { return _mm512_sub_epi16(a, b); }
     static Words add_saturating(Words a, Words b) { return _mm512_adds_epi16(a, b); }
-    static Words clamp(Words a, std::int16_t most) { return _mm512_min_epi16(_mm512_max_epi16(a, repeat(0)), repeat(most)); }
+    static Words clamp(Words a, std::int16_t most) {
+        return _mm512_min_epi16(_mm512_max_epi16(a, repeat(0)), repeat(most));
+    }
     static Words times_eight(Words a) { return _mm512_slli_epi16(a, 3); }
     static Words multiply_q15(Words a, Words b) { return _mm512_mulhrs_epi16(a, b); }
 

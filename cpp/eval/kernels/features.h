@@ -30,13 +30,25 @@ class FeatureKernel {
 
    private:
     enum Slot : std::uint8_t {
-        kRearmost, kShots, kPipsAtRisk, kDoubleShots, kRearTrapped, kContainment,
-        kPrimeAhead, kStaysOnBar, kAnchor, kPipsToBreak, kExposedBlots, kPerSide
+        kRearmost,
+        kShots,
+        kPipsAtRisk,
+        kDoubleShots,
+        kRearTrapped,
+        kContainment,
+        kPrimeAhead,
+        kStaysOnBar,
+        kAnchor,
+        kPipsToBreak,
+        kExposedBlots,
+        kPerSide
     };
     static_assert(2 * kPerSide + 2 == kFeatures);
     static constexpr int kOne = (1 << kFeatureBits) - 1;
 
-    static std::int16_t share(int part, int whole) { return static_cast<std::int16_t>(std::min(part, whole) * (kOne / whole)); }
+    static std::int16_t share(int part, int whole) {
+        return static_cast<std::int16_t>(std::min(part, whole) * (kOne / whole));
+    }
 
     static int pips_beyond(const Side& side, int point) {
         std::uint16_t total = 0;
@@ -49,7 +61,8 @@ class FeatureKernel {
 
     /// Packs what one roll hits: 1 for any hit, 1 << 8 for a choice of two, and the most pips won << 16.
     static std::uint32_t tally(Bitboard hits) {
-        const auto exponent = std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(hits | 1))) >> 23;
+        const auto exponent =
+            std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(hits | 1))) >> 23;
         return std::uint32_t{hits != 0} | (std::uint32_t{(hits & (hits - 1)) != 0} << 8) | ((exponent - 127) << 16);
     }
 

@@ -11,58 +11,66 @@ class LayerKernels {
    public:
     static Conditionals evaluate(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator) {
         update(weights.checkers, position, accumulator);
-        const Features features = FeatureKernel<Simd>::compute(position);
-        const Head& head = weights.heads[position.is_race() ? 1 : 0];
+        const Head& head = head_for(weights, position);
+        Products products;
+        multiply_halves(weights, accumulator.sum, FeatureKernel<Simd>::compute(position), products);
+        return last_layers(head, activate(sparse_layer(head.second, products)));
+    }
 
-        Row<kWidth / 2> products;
-        const ActivePairs active = multiply_halves(weights, accumulator.sum, features, products);
-        const Row<kHidden> second = activate(sparse_layer(head.second, products, active));
-        const Row<kHidden> third = activate(dense_layer(head.third, second));
-        const auto sums = dense_layer(head.output, third);
-
-        alignas(64) std::array<std::int32_t, kPaddedOutputs> logits;
-        for (int part = 0; part < kPaddedOutputs / kSums; ++part) Simd::store(&logits[part * kSums], sums.part[part]);
-        return sigmoids(logits);
+    /// Goes layer by layer, so that each layer's weights stay in the first-level cache while all positions use them.
+    static void evaluate_batch(const Weights& weights, std::span<const Position> positions,
+                               std::array<Accumulator<kWidth>, 2>& accumulators, Conditionals* results) {
+        std::array<Row<kWidth>, kBatch> sums;
+        std::array<Features, kBatch> features;
+        std::array<Products, kBatch> products;
+        std::array<Row<kHidden>, kBatch> hidden;
+        const std::size_t size = positions.size();
+        for (std::size_t i = 0; i < size; ++i) {
+            // The positions of a game alternate between the players.
+            update(weights.checkers, positions[i], accumulators[i % 2]);
+            sums[i] = accumulators[i % 2].sum;
+            features[i] = FeatureKernel<Simd>::compute(positions[i]);
+        }
+        for (std::size_t i = 0; i < size; ++i) multiply_halves(weights, sums[i], features[i], products[i]);
+        for (std::size_t i = 0; i < size; ++i)
+            hidden[i] = activate(sparse_layer(head_for(weights, positions[i]).second, products[i]));
+        for (std::size_t i = 0; i < size; ++i) results[i] = last_layers(head_for(weights, positions[i]), hidden[i]);
     }
 
     static void score_plays(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
                             Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores) {
-        constexpr int kParts = kPrunerWidth / kLanes;
         update(weights.position, position, accumulator);
         const auto& context = weights.context[pruner_context(position, roll)];
-        Words base[kParts];
-        for (int part = 0; part < kParts; ++part) {
-            base[part] = Simd::add_saturating(load(accumulator.sum, part), load(context, part));
+        PrunerSum base;
+        for (int part = 0; part < kPrunerParts; ++part) {
+            base.part[part] = Simd::add_saturating(load(accumulator.sum, part), load(context, part));
         }
-        const Bitboard all_blots = mirrored(position.opponent.blots());
-        const Counts& count = position.mover.count;
+        const Bitboard blots = mirrored(position.opponent.blots());
 
-        for (Play play : plays) {
-            Words sum[kParts];
-            for (int part = 0; part < kParts; ++part) sum[part] = base[part];
-            const auto move = [&](int removed, int added) {
-                for (int part = 0; part < kParts; ++part) {
-                    const Words change = Simd::sub(load(weights.change[added], part), load(weights.change[removed], part));
-                    sum[part] = Simd::add_saturating(sum[part], change);
-                }
-            };
-            Counts now = count;
+        // Plays come in runs that differ only in their last step, so the steps before it are applied once a run.
+        for (const Play* play = plays.begin(); play != plays.end();) {
+            const Play shared = play->without_last();
+            PrunerSum run = base;
+            Counts count = position.mover.count;
             Bitboard reached = 0;
-            for (; !play.empty(); play = play.rest()) {
-                const auto [from, to] = play.first();
-                const int removed = checker_row(0, from, now[from]--);
-                move(removed, checker_row(0, to, ++now[to]));
+            for (Play steps = shared; !steps.empty(); steps = steps.rest()) {
+                const auto [from, to] = steps.first();
+                run.move(weights, checker_row(0, from, count[from]), checker_row(0, to, count[to] + 1));
+                --count[from];
+                ++count[to];
                 reached |= bit(to);
             }
-            int on_bar = position.opponent.count[kBar];
-            for (Bitboard hits = reached & all_blots; hits != 0; hits &= hits - 1) {
-                move(checker_row(1, kBar - lowest(hits), 1), checker_row(1, kBar, ++on_bar));
-            }
-            Sums score = Simd::zero_sums();
-            for (int part = 0; part < kParts / 2; ++part) {
-                score = Simd::add_pairs(score, product(sum[part], sum[part + kParts / 2]), load(weights.output, part));
-            }
-            *scores++ = Simd::total(score);
+            do {
+                const auto [from, to] = play->last();
+                PrunerSum sum = run;
+                sum.move(weights, checker_row(0, from, count[from]), checker_row(0, to, count[to] + 1));
+                int on_bar = position.opponent.count[kBar];
+                for (Bitboard hits = (reached | bit(to)) & blots; hits != 0; hits &= hits - 1) {
+                    sum.move(weights, checker_row(1, kBar - lowest(hits), 1), checker_row(1, kBar, ++on_bar));
+                }
+                *scores++ = sum.score(weights);
+                ++play;
+            } while (play != plays.end() && play->without_last().packed == shared.packed);
         }
     }
 
@@ -71,9 +79,13 @@ class LayerKernels {
     using Sums = typename Simd::Sums;
     static constexpr int kLanes = Simd::kLanes;
     static constexpr int kSums = kLanes / 2;
+    static constexpr int kPrunerParts = kPrunerWidth / kLanes;
 
-    /// One bit for each pair of products that is not all zero.
-    using ActivePairs = std::array<std::uint64_t, kWidth / 4 / 64>;
+    struct Products {
+        Row<kWidth / 2> values;
+        /// One bit for each pair of values that is not all zero.
+        std::array<std::uint64_t, kWidth / 4 / 64> active;
+    };
 
     template <int Outputs>
     struct LayerSums {
@@ -84,6 +96,27 @@ class LayerKernels {
     static Words load(const Row<Width>& row, std::ptrdiff_t part) {
         return Simd::load(row.data() + part * kLanes);
     }
+
+    struct PrunerSum {
+        Words part[kPrunerParts];
+
+        void move(const PrunerWeights& weights, int removed, int added) {
+            for (int index = 0; index < kPrunerParts; ++index) {
+                const Words change =
+                    Simd::sub(load(weights.change[added], index), load(weights.change[removed], index));
+                part[index] = Simd::add_saturating(part[index], change);
+            }
+        }
+
+        [[nodiscard]] std::int32_t score(const PrunerWeights& weights) const {
+            Sums sums = Simd::zero_sums();
+            for (int index = 0; index < kPrunerParts / 2; ++index) {
+                sums = Simd::add_pairs(sums, product(part[index], part[index + kPrunerParts / 2]),
+                                       load(weights.output, index));
+            }
+            return Simd::total(sums);
+        }
+    };
 
     /// Sums may wrap on the way; the loader has checked that the final ones fit.
     template <int Width>
@@ -142,30 +175,36 @@ class LayerKernels {
         return Simd::multiply_q15(Simd::times_eight(Simd::clamp(a, kMostFactor)), Simd::clamp(b, kMostFactor));
     }
 
-    static ActivePairs multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
-                                       Row<kWidth / 2>& products) {
+    static void multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
+                                Products& products) {
         constexpr int kHalf = kWidth / 2 / kLanes;
         constexpr int kTile = std::min(Simd::kTile, kHalf);
-        ActivePairs active{};
+        decltype(products.active) active{};
+        std::uint32_t present = 0;
+        for (int feature = 0; feature < kFeatures; ++feature)
+            present |= std::uint32_t{features[feature] != 0} << feature;
         for (int tile = 0; tile < kHalf; tile += kTile) {
             Words sum[kTile];
             for (int part = 0; part < kTile; ++part) {
                 sum[part] = Simd::add(load(checkers, tile + part), load(weights.bias, tile + part));
             }
-            for (int feature = 0; feature < kFeatures; ++feature) {
+            for (std::uint32_t rest = present; rest != 0; rest &= rest - 1) {
+                const int feature = std::countr_zero(rest);
                 const Words value = Simd::repeat(features[feature]);
                 for (int part = 0; part < kTile; ++part) {
-                    sum[part] = Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], tile + part)));
+                    sum[part] =
+                        Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], tile + part)));
                 }
             }
             for (int part = 0; part < kTile; ++part) {
                 const int index = tile + part;
-                const Words value = product(sum[part], Simd::add(load(checkers, kHalf + index), load(weights.bias, kHalf + index)));
-                Simd::store(&products[index * kLanes], value);
+                const Words value =
+                    product(sum[part], Simd::add(load(checkers, kHalf + index), load(weights.bias, kHalf + index)));
+                Simd::store(&products.values[index * kLanes], value);
                 active[index * kSums / 64] |= std::uint64_t{Simd::nonzero_pairs(value)} << (index * kSums % 64);
             }
         }
-        return active;
+        products.active = active;
     }
 
     template <int Inputs, int Outputs>
@@ -176,7 +215,8 @@ class LayerKernels {
     }
 
     template <int Inputs, int Outputs>
-    static void add_pair(const Dense<Inputs, Outputs>& layer, const Row<Inputs>& inputs, std::size_t pair, LayerSums<Outputs>& sums) {
+    static void add_pair(const Dense<Inputs, Outputs>& layer, const Row<Inputs>& inputs, std::size_t pair,
+                         LayerSums<Outputs>& sums) {
         std::int32_t both = 0;
         std::memcpy(&both, inputs.data() + 2 * pair, sizeof both);
         const Words repeated = Simd::repeat_pair(both);
@@ -185,12 +225,11 @@ class LayerKernels {
         }
     }
 
-    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Row<kWidth / 2>& inputs,
-                                           const ActivePairs& active) {
+    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Products& inputs) {
         LayerSums<kHidden> sums = biases(layer);
-        for (std::size_t word = 0; word < active.size(); ++word) {
-            for (std::uint64_t pairs = active[word]; pairs != 0; pairs &= pairs - 1) {
-                add_pair(layer, inputs, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
+        for (std::size_t word = 0; word < inputs.active.size(); ++word) {
+            for (std::uint64_t pairs = inputs.active[word]; pairs != 0; pairs &= pairs - 1) {
+                add_pair(layer, inputs.values, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
             }
         }
         return sums;
@@ -212,6 +251,17 @@ class LayerKernels {
         return row;
     }
 
+    static const Head& head_for(const Weights& weights, const Position& position) {
+        return weights.heads[position.is_race() ? 1 : 0];
+    }
+
+    static Conditionals last_layers(const Head& head, const Row<kHidden>& second) {
+        const auto sums = dense_layer(head.output, activate(dense_layer(head.third, second)));
+        alignas(64) std::array<std::int32_t, kPaddedOutputs> logits;
+        for (int part = 0; part < kPaddedOutputs / kSums; ++part) Simd::store(&logits[part * kSums], sums.part[part]);
+        return sigmoids(logits);
+    }
+
     /// Made of exactly rounded operations only, unlike std::exp, so that every machine agrees.
     static Conditionals sigmoids(const std::array<std::int32_t, kPaddedOutputs>& logits) {
         constexpr int kUnit = 1 << (kActivationBits + kDenseBits);
@@ -229,7 +279,8 @@ class LayerKernels {
 
 template <typename Simd>
 constexpr Kernels make_kernels(std::string_view name) {
-    return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &LayerKernels<Simd>::score_plays};
+    return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &LayerKernels<Simd>::evaluate_batch,
+            &LayerKernels<Simd>::score_plays};
 }
 
 }  // namespace nardy

@@ -35,7 +35,9 @@ struct Neon {
         return vaddq_s32(sums, vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)));
     }
     static std::int32_t total(Sums sums) { return vaddvq_s32(sums); }
-    static Words narrow(Sums low, Sums high) { return vcombine_s16(vqshrn_n_s32(low, kDenseBits), vqshrn_n_s32(high, kDenseBits)); }
+    static Words narrow(Sums low, Sums high) {
+        return vcombine_s16(vqshrn_n_s32(low, kDenseBits), vqshrn_n_s32(high, kDenseBits));
+    }
 
     static std::uint32_t nonzero_pairs(Words a) {
         static constexpr std::array<std::uint32_t, 4> kBits{1, 2, 4, 8};

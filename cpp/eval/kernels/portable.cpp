@@ -19,7 +19,9 @@ struct Portable {
     }
     static int saturate(int value) { return std::clamp(value, -32768, 32767); }
 
-    static Words load(const std::int16_t* from) { return each([&](int i) { return from[i]; }); }
+    static Words load(const std::int16_t* from) {
+        return each([&](int i) { return from[i]; });
+    }
     static Sums load(const std::int32_t* from) {
         Sums sums;
         std::copy_n(from, sums.size(), sums.begin());
@@ -27,17 +29,33 @@ struct Portable {
     }
     static void store(std::int16_t* to, const Words& words) { std::ranges::copy(words, to); }
     static void store(std::int32_t* to, const Sums& sums) { std::ranges::copy(sums, to); }
-    static Words repeat(std::int16_t value) { return each([&](int) { return value; }); }
-    static Words repeat_pair(std::int32_t pair) { return each([&](int i) { return pair >> (16 * (i % 2)); }); }
+    static Words repeat(std::int16_t value) {
+        return each([&](int) { return value; });
+    }
+    static Words repeat_pair(std::int32_t pair) {
+        return each([&](int i) { return pair >> (16 * (i % 2)); });
+    }
     static Sums zero_sums() { return {}; }
 
-    static Words add(const Words& a, const Words& b) { return each([&](int i) { return a[i] + b[i]; }); }
-    static Words sub(const Words& a, const Words& b) { return each([&](int i) { return a[i] - b[i]; }); }
-    static Words add_saturating(const Words& a, const Words& b) { return each([&](int i) { return saturate(a[i] + b[i]); }); }
-    static Words clamp(const Words& a, std::int16_t most) { return each([&](int i) { return std::clamp<std::int16_t>(a[i], 0, most); }); }
-    static Words times_eight(const Words& a) { return each([&](int i) { return a[i] * 8; }); }
+    static Words add(const Words& a, const Words& b) {
+        return each([&](int i) { return a[i] + b[i]; });
+    }
+    static Words sub(const Words& a, const Words& b) {
+        return each([&](int i) { return a[i] - b[i]; });
+    }
+    static Words add_saturating(const Words& a, const Words& b) {
+        return each([&](int i) { return saturate(a[i] + b[i]); });
+    }
+    static Words clamp(const Words& a, std::int16_t most) {
+        return each([&](int i) { return std::clamp<std::int16_t>(a[i], 0, most); });
+    }
+    static Words times_eight(const Words& a) {
+        return each([&](int i) { return a[i] * 8; });
+    }
     /// The rounded product of two fractions; `a` is never negative.
-    static Words multiply_q15(const Words& a, const Words& b) { return each([&](int i) { return (a[i] * b[i] + (1 << 14)) >> 15; }); }
+    static Words multiply_q15(const Words& a, const Words& b) {
+        return each([&](int i) { return (a[i] * b[i] + (1 << 14)) >> 15; });
+    }
 
     /// Adds to each sum the products of two neighbouring lanes.
     static Sums add_pairs(Sums sums, const Words& a, const Words& b) {

@@ -52,7 +52,7 @@ class _Judge:
         self._engine, self._plies = engine, plies
 
     def judge(self, turn: _Turn) -> tuple[list[Decision], list[RollLuck]]:
-        decisions = []
+        decisions: list[Decision] = []
         if turn.move.action == Action.DOUBLE or (turn.situation.may_double and not turn.is_opening):
             decisions += self._cube_decisions(turn)
         if turn.move.dice is None:

@@ -125,7 +125,8 @@ def _footnote(result: tables.AnyRollout, plan: Plan, seconds: float) -> str:
         *["variance reduction"] * settings.variance_reduction,
         *[f"truncated after {settings.truncate} turns"] * bool(settings.truncate),
     ]
-    return f"\n{leader.trials:,} trials, seed {leader.seed} ({leader.status}, {seconds:.1f} s). ± is a 95% interval.\n{', '.join(method)}."
+    counts = f"{leader.trials:,} trials, seed {leader.seed} ({leader.status}, {seconds:.1f} s)"
+    return f"\n{counts}. ± is a 95% interval.\n{', '.join(method)}."
 
 
 def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool:

@@ -20,9 +20,27 @@ from nardy.rollouts.options import Plan
 from nardy.rollouts.results import BatchRow, CubeRollout, RolloutResult
 
 _CSV_COLUMNS = (
-    "line", "id", "xgid", "play", "equity", "standard_error", "difference", "difference_error", "no_double", "double_take",
-    "action", "win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon", "trials", "seed", "status", "error",
-)  # fmt: skip
+    "line",
+    "id",
+    "xgid",
+    "play",
+    "equity",
+    "standard_error",
+    "difference",
+    "difference_error",
+    "no_double",
+    "double_take",
+    "action",
+    "win",
+    "win_gammon",
+    "win_backgammon",
+    "lose_gammon",
+    "lose_backgammon",
+    "trials",
+    "seed",
+    "status",
+    "error",
+)
 
 
 def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
@@ -77,9 +95,7 @@ class Monitor:
             self._shown_at = elapsed
             rate = (trials - self._first[1]) / (elapsed - self._first[0])
             left = self._seconds_left(result, rate)
-            status = Text(
-                f"{trials:,} trials, {rate:,.0f} a second, {timedelta(seconds=round(left))} left. Ctrl-C stops and reports."
-            )
+            status = Text(f"{trials:,} trials, {rate:,.0f} a second, {timedelta(seconds=round(left))} left")
             bar = ProgressBar(total=trials + left * rate, completed=trials, width=60)
             self._live.update(Group(tables.rollout_table(result), Text(), bar, Text(), status), refresh=True)
 

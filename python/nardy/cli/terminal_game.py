@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -158,7 +159,7 @@ class _Table:
         return self._say("Your play" if Action.PLAY in actions else "Enter rolls; or double")
 
     def _obey(self, game: Game, command: str, words: list[str]) -> None:
-        actions = {
+        actions: dict[str, Callable[[], object]] = {
             "roll": game.roll,
             "double": game.double,
             "take": game.take,

@@ -1,8 +1,6 @@
 """Results as JSON, for the command line and the HTTP service. Keys are named as the Python attributes are."""
 
-import dataclasses
 import math
-from functools import cache
 from typing import Any
 
 from nardy.evaluation import RankedPlay
@@ -11,11 +9,6 @@ from nardy.rollouts.results import PlayRollout, RolloutResult
 from nardy.situation import Situation
 
 Document = dict[str, Any]
-
-
-@cache
-def _field_names(kind: type) -> list[str]:
-    return [field.name for field in dataclasses.fields(kind)]
 
 
 def plain(value: Any) -> Any:
@@ -32,7 +25,11 @@ def plain(value: Any) -> Any:
         return value.id
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return {name: plain(getattr(value, name)) for name in _field_names(type(value))}
+    return _fields(value)
+
+
+def _fields(value: Any) -> Document:
+    return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
 
 
 def answer(situation: Situation, result: object) -> Document:
@@ -62,6 +59,6 @@ def description(situation: Situation) -> Document:
     return {
         "xgid": situation.xgid,
         "gnubg_id": situation.gnubg_id,
-        **{name: plain(getattr(situation, name)) for name in _field_names(Situation)},
+        **_fields(situation),
         "position": {name: plain(getattr(position, name)) for name in ("id", "mover", "opponent", "pips", "borne_off")},
     }

@@ -36,7 +36,8 @@ def parse(text: str, rules: Rules) -> Situation:
         # Whatever follows the id, as in eXtreme Gammon's clipboard text, is left out.
         return _from_xgid(re.sub(r" ?: ?", ":", plain[labelled.end() if labelled else 0 :]).partition(" ")[0], rules)
     raise NardyError(
-        f"{quoted(text.strip())} is neither an XGID nor a GNU ID (a position ID of 14 characters, then a match ID of 12)"
+        f"{quoted(text.strip())} is neither an XGID nor a GNU ID "
+        "(a position ID of 14 characters, then a match ID of 12)"
     )
 
 

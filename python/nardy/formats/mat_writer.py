@@ -76,21 +76,21 @@ def _game_lines(game: Game) -> Iterator[str]:
 
 
 def _cells(game: Game) -> Iterator[tuple[int, str]]:
-    offered, previous = game.start.cube.value if game.start else 1, None
-    moves = game.moves
+    moves, offered, after_beaver = game.moves, 1, False
+    last_roll = max((index for index, move in enumerate(moves) if move.dice), default=-1)
     for index, move in enumerate(moves):
         if move.action in (Action.DOUBLE, Action.BEAVER):
             offered *= 2
-            yield move.player, f" {'Doubles' if move.action == Action.DOUBLE else 'Beavers'} => {offered}"
+            # GNU Backgammon reads the next roll as the take of a beaver, even if that roll is in the next game.
+            # So a beaver with no roll after it is written as a second double.
+            after_beaver = move.action == Action.BEAVER and index < last_roll
+            yield move.player, f" {'Beavers' if after_beaver else 'Doubles'} => {offered}"
         elif move.action == Action.PASS:
             yield move.player, " Drops"
-        elif move.action == Action.TAKE:
-            # The next roll implies that a beaver was taken.
-            if previous != Action.BEAVER or index + 1 == len(moves) or moves[index + 1].dice is None:
-                yield move.player, " Takes"
+        elif move.action == Action.TAKE and not after_beaver:
+            yield move.player, " Takes"
         elif move.dice is not None:
             yield move.player, f"{move.dice[0]}{move.dice[1]}: {_play_text(move)}"
-        previous = move.action
 
 
 def _play_text(move: Move) -> str:

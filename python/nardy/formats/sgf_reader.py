@@ -20,7 +20,7 @@ _VALUE = r"\[[^\\\]]*+(?:\\.[^\\\]]*+)*+\]"
 _TOKEN = re.compile(rf"\s*+(?:([();])|([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
 _VALUES = re.compile(_VALUE, re.DOTALL)
 _WANTED = {*TAGS, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP".split()}  # noqa: SIM905
-_ANSWERS = {"take": Action.TAKE, "drop": Action.PASS, "pass": Action.PASS}
+_CUBE_WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.PASS, "pass": Action.PASS}
 
 Node = dict[str, list[str]]
 
@@ -152,7 +152,7 @@ def _read_node(node: Node, line: int, transcript: Transcript, *, is_root: bool) 
         if colour in node:
             if game.moves and game.moves[-1].action == Action.ROLL:
                 game.moves.pop()
-            transcript.add_move(_read_move(_first(node, colour).strip().lower(), line, player, game))
+            transcript.add_move(_read_move(_first(node, colour).strip().lower(), line, player))
             game.roller = 1 - player if game.moves[-1].dice else game.roller
     if "DI" in node and not node.keys() & {"W", "B"} and _first(node, "DI") != "00":
         if game.moves and game.moves[-1].action == Action.ROLL:
@@ -163,12 +163,9 @@ def _read_node(node: Node, line: int, transcript: Transcript, *, is_root: bool) 
         owner.comment = f"{owner.comment}\n{comment}" if owner.comment else comment
 
 
-def _read_move(text: str, line: int, player: int, game: WrittenGame) -> WrittenMove:
-    if text == "double":
-        answers = bool(game.moves) and game.moves[-1].action in (Action.DOUBLE, Action.BEAVER)
-        return WrittenMove(line, player, Action.BEAVER if answers else Action.DOUBLE)
-    if text in _ANSWERS:
-        return WrittenMove(line, player, _ANSWERS[text])
+def _read_move(text: str, line: int, player: int) -> WrittenMove:
+    if text in _CUBE_WORDS:
+        return WrittenMove(line, player, _CUBE_WORDS[text])
     if not re.fullmatch(rf"[0-9]{{2}}(?:[a-y][a-z]){{0,{MOST_STEPS}}}", text):
         raise NardyError(f"cannot read {quoted(text)} as a move")
     places = [_place(letter, player) for letter in text[2:]]

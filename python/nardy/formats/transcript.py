@@ -70,7 +70,11 @@ class Transcript:
         self._moves += 1
         if self._moves > MOST_MOVES:
             raise RecordError(f"there are more than {MOST_MOVES:,} moves, which is the limit", move.line)
-        self.games[-1].moves.append(move)
+        moves = self.games[-1].moves
+        answers = moves and moves[-1].action in (Action.DOUBLE, Action.BEAVER) and moves[-1].player != move.player
+        if move.action == Action.DOUBLE and answers:
+            move.action = Action.BEAVER
+        moves.append(move)
 
 
 def nackgammon() -> Position:

@@ -10,15 +10,23 @@ from nardy.text import one_line
 def heading(analysis: MatchAnalysis, say: Language) -> str:
     first, second = (one_line(player.name) for player in analysis.players)
     kind = say("Match to {length}", length=analysis.match_length) if analysis.match_length else say("Money game")
-    return f"{first} {analysis.score[0]} – {analysis.score[1]} {second}. {kind}, {say('analysed at {plies}-ply', plies=analysis.plies)}"
+    depth = say("analysed at {plies}-ply", plies=analysis.plies)
+    return f"{first} {analysis.score[0]} – {analysis.score[1]} {second}. {kind}, {depth}"
 
 
 def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[str]]:
     """Headings, then a row for each player."""
     headings = (
-        "Player", "Error rate (GNU Backgammon)", "Rating (GNU Backgammon)", "Decisions (GNU Backgammon)",
-        "Performance rating (XG style)", "Equity lost on checkers", "Equity lost on the cube", "Doubtful / bad / very bad", "Luck",
-    )  # fmt: skip
+        "Player",
+        "Error rate (GNU Backgammon)",
+        "Rating (GNU Backgammon)",
+        "Decisions (GNU Backgammon)",
+        "Performance rating (XG style)",
+        "Equity lost on checkers",
+        "Equity lost on the cube",
+        "Doubtful / bad / very bad",
+        "Luck",
+    )
     return [list(map(say, headings))] + [
         [
             one_line(player.name),

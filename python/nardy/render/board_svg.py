@@ -21,6 +21,7 @@ _LEFT, _TOP, _BOTTOM = 64, 62, 514
 _MIDDLE = (_TOP + _BOTTOM) // 2
 _BAR_X, _TRAY_X, _CUBE_X = _LEFT + 6 * _POINT + _POINT // 2, 668, 32
 _WOOD, _RECESS, _FELT, _INK = "#4a2f1d", "#2f1c10", "#1f5c46", "#f1e4c8"
+_POINT_PAINT = ("#a8432f", "#d9c08c")
 # Fill, edge and text of each seat's checkers.
 _PAINT = (("#23232b", "#8a8a99", "#f7f1e3"), ("#f7f1e3", "#8d8168", "#23232b"))
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -58,12 +59,11 @@ def frame(content: str) -> str:
     shapes += [_rect(_TRAY_X - 23, y, 46, 202, _RECESS, 4) for y in (_TOP, _BOTTOM - 202)]
     for point in range(1, 25):
         base, length = (_TOP, 190) if point > 12 else (_BOTTOM, -190)
-        shapes.append(
-            f'<path d="M{_point_x(point) - 21} {base}h42l-21 {length}z" fill="{"#d9c08c" if point % 2 else "#a8432f"}"/>'
-        )
+        shapes.append(f'<path d="M{_point_x(point) - 21} {base}h42l-21 {length}z" fill="{_POINT_PAINT[point % 2]}"/>')
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" width="{_WIDTH}" height="{_HEIGHT}" role="img" '
-        f'font-family="sans-serif" font-size="15" text-anchor="middle" fill="{_INK}">{"".join(shapes)}{content}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" width="{_WIDTH}" height="{_HEIGHT}" '
+        f'role="img" font-family="sans-serif" font-size="15" text-anchor="middle" fill="{_INK}">'
+        f"{''.join(shapes)}{content}</svg>"
     )
 
 
@@ -155,7 +155,8 @@ def arrows(situation: Situation, play: Play, colour: str = PLAYED_COLOUR) -> str
             shapes.append(_arrow(start, end))
             start = end
         counts[route[-1]] += 1
-    return f'<g fill="{colour}" stroke="{colour}" stroke-width="5" stroke-linecap="round" stroke-linejoin="round" opacity=".92">{"".join(shapes)}</g>'
+    pen = 'stroke-width="5" stroke-linecap="round" stroke-linejoin="round" opacity=".92"'
+    return f'<g fill="{colour}" stroke="{colour}" {pen}>{"".join(shapes)}</g>'
 
 
 def board_svg(situation: Situation, play: Play | None = None, players: tuple[str, str] | None = None) -> str:

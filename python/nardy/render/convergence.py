@@ -43,7 +43,8 @@ class Convergence:
         )
         height = max(_BOTTOM + 50, _TOP + _LINE * (len(named) + 1))
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" font-family="sans-serif" font-size="13">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
+            'font-family="sans-serif" font-size="13">'
             f'<rect width="100%" height="100%" fill="white"/><text x="{_LEFT}" y="24">{markup(title)}</text>'
             f"{''.join(_chart(named)) if named else ''}</svg>"
         )
@@ -71,17 +72,20 @@ def _chart(named: list[tuple[str, list[Reading]]]) -> list[str]:
         return " ".join(f"{x(trials):.1f},{y(equity + errors * error):.1f}" for trials, equity, error in series)
 
     shapes = [
-        f'<text x="{(_LEFT + _RIGHT) / 2}" y="{_BOTTOM + 40}" text-anchor="middle">trials (equity with 95% intervals)</text>'
+        f'<text x="{(_LEFT + _RIGHT) / 2}" y="{_BOTTOM + 40}" text-anchor="middle">'
+        "trials (equity with 95% intervals)</text>"
     ]
     for tick in _ticks(low, high):
         shapes.append(
-            f'<path d="M{_LEFT} {y(tick):.1f}H{_RIGHT}" stroke="#ddd"/><text x="{_LEFT - 8}" y="{y(tick) + 4:.1f}" text-anchor="end">{tick:+.4g}</text>'
+            f'<path d="M{_LEFT} {y(tick):.1f}H{_RIGHT}" stroke="#ddd"/>'
+            f'<text x="{_LEFT - 8}" y="{y(tick) + 4:.1f}" text-anchor="end">{tick:+.4g}</text>'
         )
     for trials in (
         factor * 10**power for power in range(10) for factor in (1, 3) if first <= factor * 10**power <= last
     ):
         shapes.append(
-            f'<path d="M{x(trials):.1f} {_TOP}V{_BOTTOM}" stroke="#ddd"/><text x="{x(trials):.1f}" y="{_BOTTOM + 18}" text-anchor="middle">{trials:,}</text>'
+            f'<path d="M{x(trials):.1f} {_TOP}V{_BOTTOM}" stroke="#ddd"/>'
+            f'<text x="{x(trials):.1f}" y="{_BOTTOM + 18}" text-anchor="middle">{trials:,}</text>'
         )
     for index, (name, series) in enumerate(shown):
         colour = _COLOURS[index % len(_COLOURS)]
@@ -93,6 +97,7 @@ def _chart(named: list[tuple[str, list[Reading]]]) -> list[str]:
             f'<circle cx="{x(series[-1].trials):.1f}" cy="{y(series[-1].equity):.1f}" r="3" fill="{colour}"/>'
         )
         shapes.append(
-            f'<text x="{_RIGHT + 16}" y="{_TOP + 10 + _LINE * index}" fill="{colour}">{series[-1].equity:+.4f} {markup(name)}</text>'
+            f'<text x="{_RIGHT + 16}" y="{_TOP + 10 + _LINE * index}" fill="{colour}">'
+            f"{series[-1].equity:+.4f} {markup(name)}</text>"
         )
     return shapes

@@ -61,7 +61,8 @@ def _chart(steps: list[Decision]) -> str:
         for x, y, step in zip(xs, ys, steps, strict=True)
         if step.mark
     ]
-    return f'<svg class="chart" viewBox="0 0 {_CHART_WIDTH} {_CHART_HEIGHT}">{"".join(shapes)}<path class="cursor" d="M0 0V{_CHART_HEIGHT}"/></svg>'
+    shapes.append(f'<path class="cursor" d="M0 0V{_CHART_HEIGHT}"/>')
+    return f'<svg class="chart" viewBox="0 0 {_CHART_WIDTH} {_CHART_HEIGHT}">{"".join(shapes)}</svg>'
 
 
 def _table(rows: Sequence[Sequence[str]], attributes: Sequence[str] = ()) -> str:

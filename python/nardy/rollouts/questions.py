@@ -28,12 +28,12 @@ def _possible(chances: list[float]) -> list[float]:
     return [win, gammon, min(backgammon, gammon), lose_gammon, min(lose_backgammon, lose_gammon)]
 
 
-def _common_fields(runner: Runner, candidate: int, equity: tuple[float, float] | None = None) -> tuple[Any, ...]:
-    """The fields of a RolloutResult. `equity` and its error replace the candidate's own."""
+def _result(runner: Runner, candidate: int, equity: tuple[float, float] | None = None) -> RolloutResult:
+    """`equity` and its error replace the candidate's own."""
     state, job = runner.state, runner.job
     own_equity, *chances = state.estimates(candidate)
     mean, error = equity or own_equity
-    return (
+    return RolloutResult(
         *job.engine._valuer(job.situation)(_possible([chance for chance, _ in chances]), mean),
         error,
         interval(mean, error),
@@ -42,6 +42,10 @@ def _common_fields(runner: Runner, candidate: int, equity: tuple[float, float] |
         job.seed,
         runner.status if candidate in state.active else "beaten",
     )
+
+
+def _difference_fields(mean: float, error: float) -> dict[str, Any]:
+    return {"difference": mean, "difference_error": error, "difference_interval": interval(mean, error)}
 
 
 def roll_out_position(
@@ -59,7 +63,7 @@ def roll_out_position(
         )
         candidate = Candidate(situation.after(play).position, played=True)
     runner = Runner(engine, situation, [candidate], plan)
-    return runner.run(lambda: RolloutResult(*_common_fields(runner, 0)), progress)
+    return runner.run(lambda: _result(runner, 0), progress)
 
 
 def _named_plays(situation: Situation, dice: _checks.Dice, plays: Iterable[Play | str]) -> list[Play]:
@@ -97,8 +101,8 @@ def roll_out_plays(
     def report() -> list[PlayRollout]:
         leader, rows = runner.state.leader(), []
         for candidate, play in enumerate(chosen):
-            difference = runner.state.difference(candidate, leader)
-            rows.append(PlayRollout(*_common_fields(runner, candidate), play, *difference, interval(*difference)))
+            difference = _difference_fields(*runner.state.difference(candidate, leader))
+            rows.append(PlayRollout(**vars(_result(runner, candidate)), play=play, **difference))
         return sorted(rows, key=lambda row: (row.play is not chosen[leader], -row.difference))
 
     return runner.run(report, progress)
@@ -128,9 +132,15 @@ def roll_out_cube(
             taken = (2 * taken[0], 2 * taken[1])
             difference = (taken[0] - kept[0], difference[1] + taken[1] / 2)
             action = cube_action(situation, kept[0], taken[0], 1.0)
-        common = _common_fields(runner, 0, max(kept, min(taken, (1.0, 0.0))))
         return CubeRollout(
-            *common, kept[0], taken[0], 1.0, action, kept[1], taken[1], *difference, interval(*difference)
+            **vars(_result(runner, 0, max(kept, min(taken, (1.0, 0.0))))),
+            no_double=kept[0],
+            double_take=taken[0],
+            double_pass=1.0,
+            action=action,
+            no_double_error=kept[1],
+            double_take_error=taken[1],
+            **_difference_fields(*difference),
         )
 
     return runner.run(report, progress)

@@ -36,8 +36,8 @@ def rollout_routes(engine: Engine, limits: Limits, jobs: Jobs) -> APIRouter:
         trials, options = _within(limits, request)
         if request.cube and (request.plays or not (situation.may_double and request.cubeful)):
             raise NardyError("the cube action needs a cube that is available, a cubeful rollout and no plays")
-        plays = request.plays and [
-            situation.position.parse_play(text, dice_of(situation), situation.rules) for text in request.plays
+        plays = [
+            situation.position.parse_play(text, dice_of(situation), situation.rules) for text in request.plays or ()
         ]
 
         def work(job: Job) -> None:

@@ -24,6 +24,7 @@ Rows = NDArray[np.uint8]
 CHECKPOINT_NAME, NETWORK_NAME = "checkpoint.npz", "network.nardy"
 # The first rounds label with the one roll that came, which is far cheaper while the network knows nothing.
 QUICK_ROUNDS = 60
+QUICK_SAMPLES, SAMPLES = 60_000, 20_000
 STEPS_PER_ROUND, PAIRS_PER_STEP = 40, 2048
 PRUNER_STEPS_PER_ROUND, RANKINGS_PER_STEP = 16, 1024
 PEAK_RATE, PRUNER_PEAK_RATE = 1.2e-3, 3e-3
@@ -92,7 +93,7 @@ def _has_fast_bfloat16() -> bool:
 def _play(network: bytes, number: int, seed: int) -> tuple[Rows, Rows]:
     quick = number < QUICK_ROUNDS
     model = _core.Model(network, "")
-    return _core.self_play(model, (seed << 32) + number, 60_000 if quick else 20_000, not quick, 0.7, 0.05)
+    return _core.self_play(model, (seed << 32) + number, QUICK_SAMPLES if quick else SAMPLES, not quick, 0.7, 0.05)
 
 
 def _restore(networks: Networks, path: Path) -> int:
@@ -133,7 +134,7 @@ def train(folder: Path, rounds: int, seed: int) -> Iterator[Report]:
             pruner.replay.add(rankings)
 
             # Old samples mislead while the network still changes fast.
-            newest = 120_000 if number < QUICK_ROUNDS else 20_000 + (number - QUICK_ROUNDS) * 5_000
+            newest = 2 * QUICK_SAMPLES if number < QUICK_ROUNDS else SAMPLES + (number - QUICK_ROUNDS) * SAMPLES // 4
             share = 1 - number / rounds
             main_loss = main.fit(STEPS_PER_ROUND, PAIRS_PER_STEP, share * PEAK_RATE, newest)
             pruner_loss = pruner.fit(PRUNER_STEPS_PER_ROUND, RANKINGS_PER_STEP, share * PRUNER_PEAK_RATE, newest)

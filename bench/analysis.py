@@ -1,0 +1,84 @@
+"""Analyses match files with nardy and with GNU Backgammon, both at 2-ply on one thread, and compares the two.
+
+Error rates are compared in matches of 100 decisions or more.
+GNU Backgammon is given each match as nardy writes it in SGF, as it cannot read every dialect.
+"""
+
+import argparse
+import tempfile
+import time
+import warnings
+from pathlib import Path
+from typing import Any
+
+import nardy
+from peers import run_gnubg
+
+LEAST_DECISIONS = 100
+
+_SCRIPT = """
+do("set analysis chequerplay evaluation plies 2", "set analysis cubedecision evaluation plies 2", "load match {path}")
+seconds = timed(lambda: do("analyse match"))
+match = gnubg.match(statistics=1, boards=0)
+very_bad = [
+    (number, sum(earlier["action"] == "move" for earlier in game["game"][:index]) + 1)
+    for number, game in enumerate(match["games"], 1)
+    for index, move in enumerate(game["game"])
+    if move["action"] == "move" and move.get("analysis", dict()).get("skill") == "very bad"
+]
+result = dict(seconds=seconds, very_bad=very_bad, players=[match["stats"][side] for side in "XO"])
+"""
+
+
+def gnubg_analysis(match: nardy.Match) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "match.sgf")
+        nardy.write_match(match, path)
+        return run_gnubg(_SCRIPT.format(path=path))[0]
+
+
+def gnubg_error_rate(statistics: dict[str, Any]) -> tuple[float, int]:
+    moves, cube = statistics["moves"], statistics["cube"]
+    decisions = moves["unforced-moves"] + cube["close-cube"]
+    return 1000 * (moves["error-skill"] + cube["error-skill"]) / max(decisions, 1), decisions
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path)
+    warnings.simplefilter("ignore", nardy.RecordWarning)
+    engine = nardy.Engine(threads=1)
+    our_seconds = their_seconds = 0.0
+    close: list[bool] = []
+    marks: list[str | None] = []
+    for path in parser.parse_args().files:
+        match = nardy.read_match(path)
+        began = time.process_time()
+        ours = engine.analyse(match)
+        our_seconds += time.process_time() - began
+        theirs = gnubg_analysis(match)
+        their_seconds += theirs["seconds"]
+
+        plays = {(decision.game, decision.turn): decision for decision in ours.decisions if decision.kind == "play"}
+        marks += (plays[game, turn].mark for game, turn in theirs["very_bad"])
+        rates = [gnubg_error_rate(statistics) for statistics in theirs["players"]]
+        for player, (rate, decisions) in zip(ours.players, rates, strict=True):
+            agrees = abs(player.gnubg_error_rate - rate) <= max(1, rate / 10)
+            if sum(count for _, count in rates) >= LEAST_DECISIONS:
+                close.append(agrees)
+                print(
+                    f"{path.name:24} {player.gnubg_error_rate:5.1f} over {player.gnubg_decisions:3} decisions, "
+                    f"gnubg {rate:5.1f} over {decisions:3}{'' if agrees else '  apart'}",
+                    flush=True,
+                )
+
+    print(f"{sum(close)} of {len(close)} error rates are within 10% or 1 point")
+    print(
+        f"Of gnubg's {len(marks)} very bad plays, {sum(map(bool, marks))} are marked, "
+        f"{marks.count('very bad')} as very bad"
+    )
+    print(f"{our_seconds:.1f} s, gnubg {their_seconds:.1f} s: {their_seconds / our_seconds:.1f}x")
+
+
+if __name__ == "__main__":
+    main()

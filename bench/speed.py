@@ -1,0 +1,158 @@
+"""nardy's speed beside GNU Backgammon's and bgsage's, on one thread, in one run. Name sections to run only those."""
+
+import argparse
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+
+import nardy
+import numpy as np
+from peers import POSITIONS, bgsage_board, run_gnubg
+from workloads import self_play_turns
+
+ENGINE = nardy.Engine(threads=1)
+TARGET_ERROR = 0.005
+
+
+def seconds(action: Callable[[], object]) -> float:
+    began = time.process_time()
+    action()
+    return time.process_time() - began
+
+
+def compare(what: str, ours: float, peer: str, theirs: float) -> None:
+    print(f"{what}: {ours:,.0f} a second, {peer} {theirs:,.1f}: {ours / theirs:.1f}x", flush=True)
+
+
+def gnubg_rollout(position: str, trials: int, *, full: bool) -> tuple[float, float]:
+    """Its seconds, and the standard error of its equity."""
+    switch = "on" if full else "off"
+    settings = [f"trials {trials}", "seed 1", "chequerplay plies 0", "cubedecision plies 0"]
+    settings += [f"{name} {switch}" for name in ("varredn", "cubeful", "chequerplay cubeful")]
+    commands = [
+        "new session",
+        *(f"set rollout {setting}" for setting in settings),
+        f"set gnubgid {position}:cAkAAAAAAAAE",
+    ]
+    taken, output = run_gnubg(f"do(*{commands!r})\nresult = timed(lambda: do('rollout'))")
+    return taken, float(re.findall(r"([\d.]+)\]", output)[-1])
+
+
+def rollouts() -> None:
+    for name, trials, full in (("plain trials", 1296, False), ("cubeful trials with variance reduction", 108, True)):
+        theirs = sum(gnubg_rollout(position, trials, full=full)[0] for position in POSITIONS)
+        began = time.process_time()
+        for position in POSITIONS:
+            ENGINE.rollout(position, 30 * trials, seed=1, cubeful=full, variance_reduction=full)
+        compare(
+            name,
+            30 * trials * len(POSITIONS) / (time.process_time() - began),
+            "gnubg",
+            trials * len(POSITIONS) / theirs,
+        )
+
+
+def precision() -> None:
+    """Cubeful, with variance reduction. An error falls with the root of the time, so short runs are scaled."""
+    import bgsage
+
+    totals = dict.fromkeys(("nardy", "gnubg", "bgsage"), 0.0)
+
+    def add(name: str, taken: float, error: float) -> None:
+        totals[name] += taken * (error / TARGET_ERROR) ** 2 / len(POSITIONS)
+
+    for position in POSITIONS:
+        began = time.process_time()
+        error = ENGINE.rollout(position, 5184, seed=1).standard_error
+        add("nardy", time.process_time() - began, error)
+        add("gnubg", *gnubg_rollout(position, 432, full=True))
+        sage = bgsage.BgBotAnalyzer(eval_level="rollout", n_trials=432, parallel_threads=1)
+        began = time.process_time()
+        found = sage.cube_action(bgsage_board(nardy.Position.from_id(position)), jacoby=False, beaver=False)
+        add("bgsage", time.process_time() - began, found.equity_nd_se)
+    for name, total in totals.items():
+        print(f"{name} reaches a standard error of {TARGET_ERROR} in {total:.1f} s: {total / totals['nardy']:.1f}x")
+
+
+def reduction() -> None:
+    """How many plain trials one reduced trial is worth, and whether their means agree."""
+    contact = [
+        position
+        for position, _ in self_play_turns(900)[::30]
+        if sum(map(_rearmost, (position.mover, position.opponent))) > 25
+    ]
+    for cubeful in (False, True):
+        worth, gaps = [], []
+        for seed, position in enumerate(contact):
+            reduced = ENGINE.rollout(position, 1296, seed=seed, cubeful=cubeful)
+            plain = ENGINE.rollout(position, 12960, seed=seed + 1000, cubeful=cubeful, variance_reduction=False)
+            if reduced.standard_error:  # a double that is passed has none
+                worth.append(10 * (plain.standard_error / reduced.standard_error) ** 2)
+                gaps.append((reduced.equity - plain.equity) / np.hypot(reduced.standard_error, plain.standard_error))
+        print(
+            f"{'cubeful' if cubeful else 'cubeless'}, {len(worth)} positions: a reduced trial is worth a median of "
+            f"{np.median(worth):.0f} plain ones, and at least {min(worth):.0f}; the means differ by "
+            f"{np.sqrt(np.mean(np.square(gaps))):.2f} standard errors (root mean square)"
+        )
+
+
+def _rearmost(side: tuple[int, ...]) -> int:
+    return max(point for point, count in enumerate(side, 1) if count)
+
+
+def search() -> None:
+    turns = [(position, dice) for position, dice in self_play_turns(400) if len(position.legal_plays(dice)) > 1]
+    ids = [nardy.Situation(position, dice).gnubg_id for position, dice in turns]
+    theirs, _ = run_gnubg(
+        "do('new session', 'set evaluation chequerplay evaluation plies 2')\n"
+        "do('set evaluation chequerplay evaluation cubeful off')\n"
+        f"result = sum(do('set gnubgid ' + id) or timed(lambda: do('hint 1')) for id in {ids!r})"
+    )
+    ours = seconds(lambda: [ENGINE.hint(position, 2, dice=dice, cubeful=False) for position, dice in turns])
+    compare("2-ply hints", len(turns) / ours, "gnubg", len(turns) / theirs)
+
+
+def evaluation() -> None:
+    calibrated = float(re.findall(r"result: (\d+)", run_gnubg("do('calibrate 100')")[1])[-1])
+    boards = np.array([(position.mover, position.opponent) for position, _ in self_play_turns(50_000)] * 20)
+    for name, batch in (("in the order of play", boards), ("shuffled", np.random.default_rng(1).permutation(boards))):
+        compare(
+            f"evaluate_batch, {name}",
+            len(batch) / seconds(partial(ENGINE.evaluate_batch, batch)),
+            "gnubg's calibrate",
+            calibrated,
+        )
+
+
+def plays() -> None:
+    import bgsage
+
+    turns = self_play_turns(20_000)
+    boards = [(bgsage_board(position), *dice) for position, dice in turns]
+    ours = seconds(lambda: sum(len(position.legal_plays(dice)) for position, dice in turns))
+    theirs = seconds(lambda: sum(len(bgsage.possible_moves(*board)) for board in boards))
+    compare("calls of legal_plays", len(turns) / ours, "bgsage", len(turns) / theirs)
+
+
+def threads() -> None:
+    """Wall-clock time, so nothing else should be running."""
+    for full, trials in ((False, 100_000), (True, 4000)):
+        times = []
+        for count in (1, 2):
+            began = time.perf_counter()
+            nardy.Engine(count).rollout(POSITIONS[0], trials, seed=1, cubeful=full, variance_reduction=full)
+            times.append(time.perf_counter() - began)
+        print(f"two threads, {'cubeful with variance reduction' if full else 'plain'}: {times[0] / times[1]:.2f}x one")
+
+
+SECTIONS = {
+    section.__name__: section for section in (rollouts, precision, reduction, search, evaluation, plays, threads)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
+    print(ENGINE)
+    for section_name in parser.parse_args().sections or SECTIONS:
+        SECTIONS[section_name]()

@@ -1,0 +1,80 @@
+import os
+import shutil
+import subprocess
+
+import nardy
+import pytest
+from helpers import SAMPLES
+from hypothesis import settings
+from nardy.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+def find_program(name):
+    """CI sets NARDY_REQUIRE_PEERS, so that a missing program cannot pass as a skip."""
+    program = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    if program is None:
+        (pytest.fail if os.environ.get("NARDY_REQUIRE_PEERS") else pytest.skip)(f"{name} is not installed")
+    return program
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return nardy.Engine(threads=2)
+
+
+@pytest.fixture(scope="session")
+def sample_engine():
+    """Its answers stay the same when the shipped network is replaced."""
+    return nardy.Engine(threads=2, network=SAMPLES / "network-v1.nardy")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command line in this process, and returns its status, output and errors."""
+    monkeypatch.setenv("LC_ALL", "C")
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return (ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def gnubg(tmp_path):
+    """Runs Python inside the real GNU Backgammon, and returns what was printed."""
+    program = find_program("gnubg")
+
+    def run(script):
+        path = tmp_path / "script.py"
+        path.write_text(f"import gnubg, json\ndo = gnubg.command\ndo('set confirm new off')\n{script}")
+        done = subprocess.run(
+            [program, "-t", "-q", "-r", "-p", path], stdin=subprocess.DEVNULL, capture_output=True, timeout=300
+        )
+        assert done.returncode == 0
+        return (done.stdout + done.stderr).decode(errors="replace")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium, driver = find_program("chromium"), find_program("chromedriver")
+    webdriver = pytest.importorskip("selenium.webdriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    for argument in (
+        "--headless",
+        "--no-sandbox",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--window-size=1300,1100",
+    ):
+        options.add_argument(argument)
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome

@@ -1,0 +1,83 @@
+import contextlib
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nardy
+from nardy import Action
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+START = "-b----E-C---eE---c-e----B-"
+ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+PLAIN = {"cubeful": False, "variance_reduction": False}
+COMMAND = [sys.executable, "-m", "nardy"]
+
+
+def position(mover, opponent):
+    """From {point: checkers} for each side, in its own numbering."""
+    return nardy.Position(*([side.get(point, 0) for point in range(1, 26)] for side in (mover, opponent)))
+
+
+def random_position(dice):
+    """Anything that can exist: scattered, stacked, bearing off or on the bar."""
+    sides = [{}, {}]
+    for own, other in (sides, sides[::-1]):
+        places = [place for place in range(1, dice.choice([7, 9, 26, 26])) if 25 - place not in other] or [25]
+        places = dice.sample(places, dice.randint(1, len(places))) + [25] * (dice.random() < 0.15)
+        for place in dice.choices(places, k=dice.choice([15, 15, 15, dice.randint(1, 15)])):
+            own[place] = own.get(place, 0) + 1
+    return position(*sides)
+
+
+def random_match(seed, rules, length, *, finish=False):
+    """Random legal actions. Unless `finish`, the last game may stop anywhere."""
+    dice, match = random.Random(seed), nardy.Match(length, ("Аня", "Bob O'Neil, 2"), rules, seed=seed)
+    odds = {Action.DOUBLE: 0.04, Action.PASS: 0.3, Action.BEAVER: 0.5, Action.RESIGN: 0.002}
+    while not match.is_over and len(match.games) < 4 + 20 * bool(length):
+        game = match.new_game()
+        game.roll()
+        while not game.is_over:
+            if not finish and dice.random() < 0.001:
+                return match
+            actions = [action for action in game.legal_actions if game.moves or action != Action.RESIGN]
+            action = dice.choices(actions, [odds.get(action, 1) for action in actions])[0]
+            if action == Action.PLAY:
+                game.play(dice.choice(game.legal_plays or [None]))
+            elif action == Action.RESIGN:
+                game.resign(dice.randint(1, 3))
+            else:
+                getattr(game, "pass_" if action == Action.PASS else action)()
+    return match
+
+
+def story(match):
+    """All that happened in a match, for comparing."""
+    games = [
+        (game.start_score, game.crawford, game.winner, game.points, game.ending, game.moves) for game in match.games
+    ]
+    return match.length, match.players, games
+
+
+def wait_until(condition, seconds=60):
+    end = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < end, "timed out"
+        time.sleep(0.02)
+    return found
+
+
+@contextlib.contextmanager
+def running(*arguments, **options):
+    """The `nardy` command as a process of its own, killed at the end."""
+    command = [*COMMAND, *map(str, arguments)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"LC_ALL": "C.UTF-8"}, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

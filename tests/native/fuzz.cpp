@@ -1,0 +1,139 @@
+// `nardy_fuzz ROUNDS [SEED]` throws half-sensible arguments at the C interface. Every call must succeed with sound
+// numbers, or be refused with a cause. Run it under the sanitizers.
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "capi/nardy.h"
+#include "training/starts.h"
+
+namespace {
+
+class Fuzzer {
+   public:
+    explicit Fuzzer(std::uint64_t seed) : random_(seed) {
+        expect(nardy_engine_create(2, &engine_, &error_) == NARDY_OK);
+    }
+    Fuzzer(const Fuzzer&) = delete;
+    Fuzzer& operator=(const Fuzzer&) = delete;
+    ~Fuzzer() { nardy_engine_destroy(engine_); }
+
+    void round() {
+        const nardy_situation situation = random_situation();
+        const int die1 = number(1, 6);
+        const int die2 = number(1, 6);
+        const int plies = shallow();
+        const auto capacity = static_cast<std::size_t>(random_.below(30));
+        std::size_t count = 0;
+
+        std::vector<nardy_play> plays(capacity);
+        if (accepted(nardy_legal_plays(maybe(&situation), die1, die2, maybe(plays.data()), capacity, maybe(&count),
+                                       &error_))) {
+            expect(count <= NARDY_MOST_PLAYS);
+        }
+        std::vector<nardy_ranked_play> ranked(capacity);
+        if (accepted(nardy_hint(maybe(engine_), &situation, die1, die2, plies, maybe(ranked.data()), capacity, &count,
+                                &error_))) {
+            for (std::size_t index = 0; index < std::min(count, capacity); ++index)
+                expect_sound(ranked[index].evaluation);
+        }
+        nardy_evaluation evaluation{};
+        if (accepted(nardy_evaluate(engine_, &situation, plies, maybe(&evaluation), &error_))) expect_sound(evaluation);
+        nardy_cube_equities cube{};
+        if (accepted(nardy_cube(engine_, maybe(&situation), plies, maybe(&cube), &error_))) {
+            expect_sound({cube.probabilities, cube.no_double + cube.double_take + cube.double_pass});
+        }
+        if (random_.below(8) == 0) roll_out(situation);
+    }
+
+    [[nodiscard]] int accepted_calls() const { return accepted_; }
+
+   private:
+    void expect(bool holds) const {
+        if (holds) return;
+        std::cerr << "failed after " << accepted_ << " accepted calls; the last message was '" << error_.message
+                  << "'\n";
+        std::abort();
+    }
+
+    void expect_sound(const nardy_evaluation& found) const {
+        const nardy_probabilities& p = found.probabilities;
+        constexpr double kSlack = 1e-5;
+        expect(std::isfinite(found.equity) && p.win >= 0 && p.win <= 1 && p.win_backgammon >= 0 &&
+               p.lose_backgammon >= 0);
+        expect(p.win_gammon <= p.win + kSlack && p.lose_gammon <= 1 - p.win + kSlack);
+    }
+
+    bool accepted(nardy_status status) {
+        expect(status == NARDY_OK || (status == NARDY_BAD_INPUT && error_.message[0] != '\0'));
+        accepted_ += status == NARDY_OK ? 1 : 0;
+        return status == NARDY_OK;
+    }
+
+    /// Mostly from `least` to `most`, but now and then just outside, or anything at all.
+    std::int32_t number(int least, int most) {
+        if (random_.below(40) != 0) return least + random_.below(most - least + 1);
+        return std::array{least - 1, most + 1, INT32_MIN, INT32_MAX,
+                          static_cast<std::int32_t>(random_.word())}[random_.below(5)];
+    }
+
+    int shallow() {
+        return random_.below(30) == 0 ? std::array{-1, 2, 5, INT32_MAX}[random_.below(4)] : random_.below(2);
+    }
+
+    template <typename Type>
+    Type* maybe(Type* pointer) {
+        return random_.below(100) == 0 ? nullptr : pointer;
+    }
+
+    nardy_situation random_situation() {
+        const nardy::Position position = nardy::training_start(random_).position;
+        nardy_situation s = nardy_default_situation();
+        for (int index = 0; index < nardy::kBar; ++index) {
+            s.position.mover[index] = position.mover.count[index + 1];
+            s.position.opponent[index] = position.opponent.count[index + 1];
+        }
+        for (std::uint8_t* side : {s.position.mover, s.position.opponent}) {
+            if (random_.below(6) == 0) std::fill(side + random_.below(7), side + nardy::kBar, 0);
+            if (random_.below(20) == 0) side[random_.below(nardy::kBar)] = static_cast<std::uint8_t>(number(0, 3));
+        }
+        const int length = random_.below(2) * (1 + random_.below(random_.below(9) == 0 ? 300 : 9));
+        s.match_length = number(length, length);
+        s.mover_score = number(0, std::max(length - 1, 0));
+        s.opponent_score = number(0, std::max(length - 1, 0));
+        s.cube_value = number(1, 2) * (random_.below(40) == 0 ? 0 : 1);
+        if (s.cube_value == 2) s.cube_value <<= random_.below(15) / 4 * 4;
+        s.cube_owner = number(0, 2);
+        s.crawford = random_.below(12) == 0 ? 1 : 0;
+        s.rules = {number(0, 2), number(0, 1), 1 << random_.below(17), number(0, 1), number(0, 1), number(0, 1)};
+        return s;
+    }
+
+    void roll_out(const nardy_situation& situation) {
+        const auto trials =
+            static_cast<std::uint64_t>(random_.below(50) == 0 ? -random_.below(2) : 1 + random_.below(3));
+        const nardy_rollout_options options{
+            trials, random_.word(), 0, -random_.below(30) / 29, number(0, 9), number(0, 1), number(0, 1), number(0, 1)};
+        nardy_rollout_result result{};
+        if (accepted(nardy_rollout(engine_, &situation, maybe(&options), nullptr, nullptr, maybe(&result), &error_))) {
+            expect(result.trials == trials && std::isfinite(result.evaluation.equity));
+        }
+    }
+
+    nardy::Random random_;
+    nardy_engine* engine_ = nullptr;
+    nardy_error error_{};
+    int accepted_ = 0;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const int rounds = argc > 1 ? std::stoi(argv[1]) : 1000;
+    Fuzzer fuzzer(argc > 2 ? std::stoull(argv[2]) : 1);
+    for (int round = 0; round < rounds; ++round) fuzzer.round();
+    std::cout << rounds << " rounds, " << fuzzer.accepted_calls() << " calls accepted\n";
+    return fuzzer.accepted_calls() > rounds ? 0 : 1;
+}

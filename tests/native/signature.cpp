@@ -1,0 +1,97 @@
+// Prints a checksum of evaluations, searches and rollouts, and fails unless every kernel and every number of threads
+// gives the same one. Builds for different processors must print the same line.
+#include <bit>
+#include <iostream>
+#include <set>
+
+#include "rollout/rollout.h"
+#include "training/starts.h"
+
+namespace nardy {
+namespace {
+
+class Checksum {
+   public:
+    void add_word(std::uint64_t word) { value_ = scramble(value_ + word + 1); }
+    void add(float number) { add_word(std::bit_cast<std::uint32_t>(number)); }
+    [[nodiscard]] std::uint64_t value() const { return value_; }
+
+   private:
+    std::uint64_t value_ = 0;
+};
+
+Stakes money() {
+    std::vector<Level> levels;
+    for (int level = 0; level < Stakes::kMostLevels; ++level) {
+        const auto cube = static_cast<float>(1 << level);
+        const bool may_double = level + 1 < Stakes::kMostLevels;
+        levels.push_back({{{{cube, 2 * cube, 3 * cube}, {cube, 2 * cube, 3 * cube}}}, {may_double, may_double}});
+    }
+    return {levels, Owner::Centre, true};
+}
+
+void add_evaluations(const Model& model, Checksum& checksum) {
+    Random random(1);
+    Evaluator evaluator(model, {HitAndHide::Never});
+    for (int index = 0; index < 3000; ++index) {
+        const Position position = training_start(random).position;
+        checksum.add_word(position.key());
+        for (const Play play : evaluator.shortlist(position, Roll::from_throw(random.below(36)), {4, 8})) {
+            checksum.add_word(play.packed);
+            checksum.add(evaluator.evaluate(after(position, play)).equity());
+        }
+    }
+}
+
+void add_search(const Model& model, int threads, Checksum& checksum) {
+    const Stakes stakes = money();
+    const auto rank = [&](Searcher& searcher) {
+        std::vector<RankedPlay> ranking;
+        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {3, 2, 0, threads}, ranking);
+        return ranking;
+    };
+    for (const RankedPlay& ranked : search(model, {}, stakes, 3, rank, [] {})) checksum.add(ranked.choice.value.equity);
+}
+
+void add_rollout(const Model& model, int threads, Checksum& checksum) {
+    const Stakes stakes = money();
+    const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
+    Rollout rollout(model, {}, stakes, starts, {.seed = 7}, threads);
+    RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
+    sums.merge(rollout.run(5, 7, std::array{0, 1}, [] {}));
+    for (const std::byte byte : sums.bytes()) checksum.add_word(std::to_integer<std::uint64_t>(byte));
+    checksum.add_word(std::bit_cast<std::uint64_t>(sums.difference(1, 0).estimate(36).standard_error));
+}
+
+bool stops_when_told(const Model& model) {
+    const Stakes stakes = money();
+    Rollout rollout(model, {}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}, 3);
+    try {
+        rollout.run(0, kMostTrials, std::array{0}, [] { throw Stopped{}; });
+    } catch (const Stopped&) {
+        return true;
+    }
+    return false;
+}
+
+}  // namespace
+}  // namespace nardy
+
+int main() {
+    using namespace nardy;
+    std::set<std::uint64_t> signatures;
+    int threads = 1;
+    for (const Kernels* kernels : available_kernels()) {
+        const Model model{Network::standard(), kernels};
+        Checksum checksum;
+        add_evaluations(model, checksum);
+        add_search(model, threads, checksum);
+        add_rollout(model, threads, checksum);
+        std::cerr << kernels->name << " on " << threads << " threads: " << std::hex << checksum.value() << '\n';
+        signatures.insert(checksum.value());
+        if (!stops_when_told(model)) return 1;
+        threads += 2;
+    }
+    std::cout << std::hex << *signatures.begin() << '\n';
+    return signatures.size() == 1 ? 0 : 1;
+}

@@ -1,0 +1,84 @@
+"""The C library gives the answers that Python does. Set NARDY_C_LIBRARY to the built library to run these."""
+
+import ctypes
+import os
+import random
+from ctypes import Structure, byref, c_double, c_int32, c_size_t, c_uint8, c_uint64, c_void_p
+
+import pytest
+from helpers import random_position
+from nardy import Cube, Rules, Situation
+
+pytestmark = pytest.mark.skipif(
+    "NARDY_C_LIBRARY" not in os.environ, reason="NARDY_C_LIBRARY does not name the C library"
+)
+
+
+def structure(**fields):
+    return type("Structure", (Structure,), {"_fields_": list(fields.items())})
+
+
+CSituation = structure(board=c_uint8 * 50, numbers=c_int32 * 12)
+CCube = structure(chances=c_double * 5, equities=c_double * 3, may_double=c_int32)
+CPlay = structure(step_count=c_int32, steps=c_uint8 * 8, result=c_uint8 * 50)
+CRanked = structure(play=CPlay, chances=c_double * 5, equity=c_double, plies=c_int32)
+COptions = structure(trials=c_uint64, seed=c_uint64, numbers=c_int32 * 6)
+CResult = structure(trials=c_uint64, chances=c_double * 5, equity=c_double, standard_error=c_double)
+
+
+@pytest.fixture(scope="module")
+def c():
+    library, handle = ctypes.CDLL(os.environ["NARDY_C_LIBRARY"]), c_void_p()
+    assert library.nardy_engine_create(2, byref(handle), None) == 0
+    yield library, handle
+    library.nardy_engine_destroy(handle)
+
+
+def to_c(situation):
+    rules = situation.rules
+    numbers = (
+        situation.cube.value, ["centre", "mover", "opponent"].index(situation.cube.owner), situation.match_length,
+        *situation.score, situation.crawford, ["allowed", "not_at_home", "never"].index(rules.hit_and_hide),
+        rules.backgammon == "bar_only", rules.max_cube, rules.jacoby, rules.beavers, rules.crawford,
+    )  # fmt: skip
+    return byref(CSituation(situation.position.mover + situation.position.opponent, numbers))
+
+
+def test_every_kind_of_score_and_cube_gives_pythons_answers(c, engine):
+    (library, handle), dice = c, random.Random(1)
+    for _ in range(400):
+        rules = dice.choice(
+            [Rules(), Rules.russian(), Rules(jacoby=True, beavers=True), Rules(crawford=False, max_cube=8)]
+        )
+        length = dice.choice([0, 0, 3, 5, 9, 40])
+        score = (dice.randrange(length or 9), dice.randrange(length or 9))
+        crawford = rules.crawford and length - 1 in score and dice.random() < 0.5
+        cube = Cube() if crawford else dice.choice([Cube(), Cube(2, "mover"), Cube(2, "opponent"), Cube(8, "mover")])
+        situation = Situation(random_position(dice), None, cube, score, length, crawford, rules)
+
+        found, expected = CCube(), engine.cube(situation, 1)
+        assert library.nardy_cube(handle, to_c(situation), 1, byref(found), None) == 0
+        assert list(found.equities) == pytest.approx(
+            [expected.no_double, expected.double_take, expected.double_pass], abs=1e-5
+        )
+        assert found.may_double == situation.may_double
+
+        best, count, ranking = CRanked(), c_size_t(), engine.hint(situation, 0, dice=(4, 2))
+        assert library.nardy_hint(handle, to_c(situation), 4, 2, 0, byref(best), c_size_t(1), byref(count), None) == 0
+        assert count.value == len(ranking)
+        assert not ranking or tuple(best.play.result) == ranking[0].play.result.mover + ranking[0].play.result.opponent
+
+
+def test_a_cancelled_rollout_holds_pythons_result_for_its_trials(c, engine):
+    (library, handle), result = c, CResult()
+    enough = ctypes.CFUNCTYPE(c_int32, ctypes.POINTER(CResult), c_void_p)(lambda so_far, _: so_far[0].trials > 20)
+    options = COptions(10**6, 5, (0, 0, 0, 1, 1, 1))
+    assert library.nardy_rollout(handle, to_c(Situation()), byref(options), enough, None, byref(result), None) == 2
+    expected = engine.rollout(Situation(), result.trials, seed=5)
+    assert (result.equity, result.standard_error) == (expected.equity, expected.standard_error)
+
+
+def test_bad_input_gives_a_status_and_a_message(c):
+    message = ctypes.create_string_buffer(256)
+    assert c[0].nardy_legal_plays(to_c(Situation()), 7, 1, None, c_size_t(0), byref(c_size_t()), message) == 1
+    assert b"not 7" in message.value

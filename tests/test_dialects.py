@@ -1,0 +1,161 @@
+"""Reading match files as other programs write them."""
+
+import nardy
+import pytest
+from helpers import story
+from nardy import Action
+from nardy.formats.records import parse_match
+
+PLAIN = """ 3 point match
+
+ Game 1
+ Anna : 0                        Boris : 0
+  1)                             65: 24/18 18/13
+  2) 33: 8/5 8/5 6/3 6/3         21: 13/11 6/5
+  3) 64: 24/20* 20/14*           66:
+  4)  Doubles => 2                Drops
+      Wins 1 point
+"""
+HEAD = " 5 point match\n Game 1\n Anna : 0                        Boris : 0\n"
+SGF = (
+    "(;FF[4]GM[6]MI[length:3][game:0][ws:0][bs:0]PW[Anna]PB[Boris]RU[Crawford]RE[W+1]\n"
+    ";B[65aggl];W[33hehefcfc];B[21lnst];W[64xttn];B[66];W[double];B[drop])"
+)
+
+
+def read(text, encoding="utf-8"):
+    match, warnings = parse_match(text.encode(encoding), "file")
+    assert warnings == []
+    return match
+
+
+def rows(*cells):
+    return "".join(f"{number:3}) {left:<27} {right}\n" for number, (left, right) in enumerate(cells, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(PLAIN.replace("\n", "\r\n"), id="CRLF"),
+        pytest.param(PLAIN.replace("\n", "\r"), id="CR"),
+        pytest.param(PLAIN.replace("\n", "\n\n"), id="blank lines"),
+        pytest.param(PLAIN.replace("point", "POINT").replace("Game", "GAME").replace("Drops", "drops"), id="case"),
+        pytest.param("Club final, table 2\n\n" + PLAIN, id="title"),
+        pytest.param(PLAIN.replace("*", "").rstrip(), id="no stars"),
+        pytest.param(PLAIN.replace("24/18 18/13", "24/13").replace("8/5 8/5 6/3 6/3", "8/5(2) 6/3(2)"), id="merged"),
+        pytest.param(
+            PLAIN.replace("65:", "56:").replace(" : ", ": ").replace("1 point\n", "1 points\n"), id="low die first"
+        ),
+        pytest.param(PLAIN.replace("66:", "66: Cannot Move").replace("=>", "==>"), id="cannot move"),
+        pytest.param(PLAIN.replace("6/3         21", "6/3 21"), id="one space between cells"),
+        pytest.param(PLAIN.replace("      Wins", "  5)  Wins") + "  6)\n", id="numbered result"),
+        pytest.param("\n".join(line.lstrip() for line in PLAIN.splitlines()), id="no indentation"),
+        pytest.param(PLAIN.replace(" " * 29 + "65", "\t\t\t\t65"), id="tabs"),
+        pytest.param(
+            '; [Player 1 "Boris"]\n; [Player 2 "Anna"]\n; [Jacoby "On"]\n' + PLAIN, id="tags in the other order"
+        ),
+        pytest.param(SGF, id="sgf"),
+        pytest.param(
+            "A title\n" + SGF.replace(";W[double]", "A[0]LU[0.1] (;W[double]") + "(;W[11fe]))", id="sgf variations"
+        ),
+    ],
+)
+def test_dialects_read_alike(text):
+    assert story(read(text)) == story(read(PLAIN))
+    assert [len(game.moves) for game in read(text).games] == [7]
+
+
+@pytest.mark.parametrize("text", [PLAIN, SGF], ids=["mat", "sgf"])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Анна", "utf-8-sig"),
+        ("Анна", "utf-16"),
+        ("Анна", "utf-16-be"),
+        ("Анна", "cp1251"),
+        ("Ян", "cp1251"),
+        ("Renée Müller", "latin-1"),
+    ],
+)
+def test_names_in_any_encoding(text, name, encoding):
+    assert read(text.replace("Anna", name), encoding).players == (name, "Boris")
+
+
+@pytest.mark.parametrize(
+    ("ending", "winner", "points"),
+    [
+        ("  2) 53: ????                    Wins 2 point\n", 1, 2),
+        ("  2) 53:\n      Wins 1 point\n", 0, 1),
+        ("  2) Resigns                     Wins 2 points\n", 1, 2),
+        ("  2)  Losses 1 point             Wins 1 point\n", 1, 1),
+        ("  2) 53: 8/3 6/3      2)  Losses 1 point          Wins 1 point\n", 0, 1),
+        ("  2)                             Resigned Match\n", 1, 5),
+        ("  2) 53: ????                    Wins 4016 point\n", 1, 5),
+        ("  2) 53: 8/3 6/3\n", None, 0),
+    ],
+)
+def test_endings(ending, winner, points):
+    game = read(HEAD + rows(("31: 8/5 6/5", "42: 8/4 6/4")) + ending).games[0]
+    assert (game.winner, game.points) == (winner, points)
+
+
+def test_automatic_plays_are_filled_in():
+    text = (
+        HEAD + "; Set Pos=-B--B------------------bc-/0\n" + rows(("41:", "65:"), ("65:", "")) + "      Wins 1 point\n"
+    )
+    game = read(text).games[0]
+    assert [str(move.play) for move in game.moves] == ["4/off 1/off", "2/off(2)", "4/off 1/off"]
+    assert game.ending == "single"
+
+
+def test_beavers_need_no_take():
+    cells = rows(("31: 8/5 6/5", " Doubles => 2"), (" Beavers => 4", "42: 8/4 6/4"))
+    match = read(HEAD.replace("5", "0") + cells + "      Wins 4 points\n")
+    assert [move.action for move in match.games[0].moves[1:4]] == [Action.DOUBLE, Action.BEAVER, Action.TAKE]
+    assert match.rules.beavers
+
+
+def test_the_jacoby_rule_and_the_opening_are_inferred():
+    gammon = "; Set Pos=-A-----------------o------/0\n" + rows(("21: 1/0", "")) + "      Wins 1 point\n"
+    assert read(HEAD.replace("5", "0") + gammon).rules.jacoby
+    assert read(HEAD + rows(("66: 24/18(2) 13/7(2)", ""))).rules.opening == "reroll"
+
+
+SNOWIE = (
+    "31: Illegal play (5;0;0;1;0;Anna;Boris;0;0;0;1;0;0;-2;0;0;0;0;5;0;3;0;0;0;-4;5;0;0;0;-3;0;-6;0;0;0;0;2;0;4;2;)"
+)
+
+
+@pytest.mark.parametrize(
+    ("cell", "kept"), [("31: 13/6", "13/6"), ("31: 6/8 13/10", "13/10 6/8"), (SNOWIE, "13/6"), ("31:", "")]
+)
+def test_an_illegal_play_is_kept_marked_and_warned_of(tmp_path, cell, kept):
+    (tmp_path / "in.mat").write_text(HEAD + rows((cell, "42: 8/4 6/4")))
+    with pytest.warns(nardy.RecordWarning, match="line 4: kept an illegal play"):
+        match = nardy.read_match(tmp_path / "in.mat")
+    assert [(str(move.play), move.legal) for move in match.games[0].moves] == [(kept, False), ("8/4 6/4", True)]
+    for name in ("out.json", "out.mat", "out.sgf"):
+        nardy.write_match(match, tmp_path / name)
+        assert story(parse_match((tmp_path / name).read_bytes(), name)[0]) == story(match)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (PLAIN.replace("13/11", "12/10"), 6, "too few checkers"),
+        (PLAIN.replace("33:", "73:"), 6, "a die"),
+        (PLAIN.replace("6/5", "6/x"), 6, "cannot read '6/x'"),
+        (PLAIN.replace("Doubles => 2", "            "), 8, "nobody has doubled"),
+        (PLAIN.replace("21: 13/11 6/5", ""), 7, "other player's turn"),
+        (PLAIN.replace(" Anna : 0                        Boris : 0\n", ""), 4, "players and their scores"),
+        (PLAIN.replace(" 3 point match", ""), 3, "point match"),
+        (PLAIN + PLAIN, 10, "second match"),
+        (SGF[:-1], 2, "ends in the middle"),
+        (SGF.replace("lnst", "lns"), 2, "as a move"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_an_unreadable_file_names_its_line_and_cause(text, line, cause):
+    with pytest.raises(nardy.RecordError, match=cause) as raised:
+        read(text)
+    assert raised.value.line == line

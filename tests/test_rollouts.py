@@ -1,0 +1,184 @@
+import math
+import os
+import statistics
+import threading
+from dataclasses import replace
+
+import nardy
+import pytest
+from helpers import PLAIN, START, position
+from nardy import Rules, Situation
+
+OPENING = nardy.Position.start()
+BEAR_OFF = position({6: 2, 4: 2, 2: 1}, {5: 2, 4: 1, 3: 2})
+RACE = position({9: 2, 6: 3, 4: 2}, {8: 2, 6: 3, 5: 2})
+
+
+def test_the_signature_of_a_fixed_rollout(sample_engine):
+    """A change that is meant only to be faster must leave these as they are."""
+    plain = sample_engine.rollout(OPENING, 2000, seed=1, **PLAIN)
+    full = sample_engine.rollout(f"{START}:0:0:1:00:1:3:0:7:10", 50, seed=1)
+    deep = sample_engine.rollout(Situation(rules=Rules.russian()), 8, seed=1, plies=1, cube_plies=2, truncate=6)
+    assert [plain.equity, plain.standard_error, full.equity, deep.equity] == [
+        0.04945046043395996,
+        0.028623621921455313,
+        0.21975889205932617,
+        0.17058706283569336,
+    ]
+
+
+@pytest.mark.parametrize("options", [PLAIN, {}, {"plies": 1, "truncate": 4}], ids=["plain", "full", "deep"])
+def test_threads_do_not_change_a_bit_and_seeds_do(options):
+    first, *others = (nardy.Engine(threads).rollout(OPENING, 50, seed=7, **options) for threads in (1, 2, 5))
+    assert others == [first, first]
+    assert nardy.Engine().rollout(OPENING, 50, seed=8, **options).equity != first.equity
+
+
+def test_a_random_seed_is_reported_and_repeats(engine):
+    result = engine.rollout(RACE, 40)
+    assert engine.rollout(RACE, 40, seed=result.seed) == result != engine.rollout(RACE, 40)
+
+
+def test_the_first_two_rolls_are_stratified(engine):
+    two_rolls = position({6: 1, 2: 1}, {5: 1, 1: 1})
+    result = engine.rollout(two_rolls, 1296, truncate=2, stop_at_database=False, **PLAIN)
+    assert result.equity == pytest.approx(engine.evaluate(two_rolls).cubeless_equity, abs=1e-4)
+    assert result.standard_error == 0
+
+
+@pytest.mark.parametrize("stop_at_database", [True, False])
+def test_an_exact_last_roll(engine, stop_at_database):
+    result = engine.rollout("--A--A------------------a-:0:0:1:00:0:0:0:0:10", stop_at_database=stop_at_database)
+    assert list(result.probabilities) == [pytest.approx(19 / 36, abs=2e-5), 0, 0, 0, 0]
+    assert result.equity == pytest.approx(4 / 36, abs=1e-4)
+
+
+@pytest.mark.parametrize("trials", [50, 500, 2000])
+def test_standard_errors_match_the_spread_of_results(engine, trials):
+    results = [engine.rollout(BEAR_OFF, trials, seed=seed, stop_at_database=False, **PLAIN) for seed in range(150)]
+    exact = engine.evaluate(BEAR_OFF).cubeless_equity
+    spread = math.sqrt(statistics.fmean((result.equity - exact) ** 2 for result in results))
+    assert 0.8 < spread / statistics.fmean(result.standard_error for result in results) < 1.15
+
+
+@pytest.mark.parametrize("variance_reduction", [False, True])
+def test_cubeful_rollouts_agree_with_the_exact_equities(engine, variance_reduction):
+    exact = engine.cube(BEAR_OFF)
+    rolled = engine.rollout_cube(BEAR_OFF, 12960, seed=1, stop_at_database=False, variance_reduction=variance_reduction)
+    assert rolled.no_double == pytest.approx(exact.no_double, abs=3 * rolled.no_double_error + 2e-4)
+    assert rolled.double_take == pytest.approx(exact.double_take, abs=3 * rolled.double_take_error + 2e-4)
+    assert rolled.difference == pytest.approx(rolled.double_take - rolled.no_double)
+    assert rolled.action == exact.action
+
+
+@pytest.mark.parametrize("cubeful", [False, True])
+def test_variance_reduction_keeps_the_mean_and_is_worth_twenty_trials(sample_engine, cubeful):
+    reduced = sample_engine.rollout("Ys/gASjM5uABBg", 432, seed=1, cubeful=cubeful)
+    plain = sample_engine.rollout("Ys/gASjM5uABBg", 8640, seed=2, cubeful=cubeful, variance_reduction=False)
+    assert reduced.standard_error < plain.standard_error
+    assert abs(reduced.equity - plain.equity) < 3 * math.hypot(reduced.standard_error, plain.standard_error)
+
+
+def test_one_turn_with_variance_reduction_is_a_one_ply_search(engine):
+    result = engine.rollout(OPENING, 10, truncate=1)
+    assert result.equity == pytest.approx(engine.evaluate(OPENING, 1).equity, abs=1e-5)
+
+
+def test_an_opening_roll_is_a_double_only_where_the_rules_say(engine):
+    needs_a_double = position({1: 4}, {1: 1})
+    options = {"opening": True, "stop_at_database": False, "cubeful": False}
+    assert engine.rollout(needs_a_double, 360, **options).probabilities.win == 0
+    reroll = engine.rollout(Situation(needs_a_double, rules=Rules.russian()), 360, **options)
+    assert reroll.probabilities.win == pytest.approx(1 / 6, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "rule", [{"hit_and_hide": "never"}, {"backgammon": "bar_only"}, {"max_cube": 2}, {"jacoby": True}]
+)
+def test_rollouts_honour_the_rules(engine, rule):
+    standard, changed = (
+        engine.rollout(Situation(rules=rules), 1500, seed=1, variance_reduction=False)
+        for rules in (Rules(), Rules(**rule))
+    )
+    assert standard.equity != changed.equity
+
+
+def test_plays_share_dice_and_beaten_ones_are_dropped(engine):
+    situation = Situation(RACE, (6, 1))
+    best, second, worst = engine.rollout_plays(situation, plays=["9/3 4/3", "9/8 9/3", "9/2"], trials=2592, seed=1)
+    assert (str(best.play), best.difference, best.trials, best.status) == ("9/8 9/3", 0, 2592, "finished")
+    assert (worst.status, worst.trials) == ("beaten", 324)
+    assert second.difference_interval[1] < 0
+    alone = engine.rollout_plays(situation, plays=[best.play], trials=2592, seed=1)[0]
+    assert alone.equity == best.equity
+
+    first, other = engine.rollout_plays(situation, top=2, trials=2592, seed=1, drop_beaten=False, **PLAIN)
+    assert other.difference == pytest.approx(other.equity - first.equity)
+    assert other.difference_error < 0.5 * math.hypot(first.standard_error, other.standard_error)
+
+
+def test_a_blocked_roll_has_one_candidate_with_no_steps(engine):
+    (row,) = engine.rollout_plays(Situation(position({25: 1}, {6: 2, 5: 2}), (6, 5)), trials=36)
+    assert row.play.steps == ()
+
+
+def test_stopping_at_a_target_error_and_by_time(engine):
+    precise = engine.rollout(RACE, target_error=0.01, seed=1, **PLAIN)
+    assert (precise.status, precise.standard_error <= 0.01) == ("precise", True)
+    assert nardy.Engine(5).rollout(RACE, target_error=0.01, seed=1, **PLAIN) == precise
+    assert engine.rollout(RACE, seconds=0.1).status == "out of time"
+
+
+def test_cancelling_from_another_thread_gives_the_result_so_far(engine):
+    cancel, seen = threading.Event(), []
+
+    def progress(result):
+        seen.append(result.trials)
+        if result.trials > 100:
+            threading.Thread(target=cancel.set).start()
+
+    result = engine.rollout(RACE, 10**9, seed=1, cancel=cancel, progress=progress)
+    assert seen == sorted(seen)
+    assert replace(result, status="finished") == engine.rollout(RACE, result.trials, seed=1)
+    assert result.status == "cancelled"
+    assert engine.rollout(RACE, cancel=cancel).trials == 0
+
+
+def test_a_game_that_never_ends_is_scored_in_the_end(engine):
+    closed_out = {25: 1, **dict.fromkeys(range(1, 7), 2)}
+    result = engine.rollout(position(closed_out, closed_out), 2, **PLAIN)
+    assert (result.trials, math.isfinite(result.equity)) == (2, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_an_engine_works_after_a_fork(engine):
+    expected = engine.rollout(RACE, 100, seed=1)
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(int(engine.rollout(RACE, 100, seed=1) != expected))
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"trials": 0},
+        {"trials": 1.5},
+        {"seed": -1},
+        {"plies": 9},
+        {"truncate": 0},
+        {"seconds": math.nan},
+        {"cubeful": "no"},
+        {"executor": 3},
+    ],
+)
+def test_bad_options_are_refused_by_name(engine, options):
+    with pytest.raises(nardy.NardyError, match=next(iter(options))):
+        engine.rollout(OPENING, **options)
+
+
+def test_a_cube_that_is_not_available_cannot_be_rolled_out(engine):
+    with pytest.raises(nardy.NardyError, match="not available"):
+        engine.rollout_cube(f"{START}:1:-1:1:00:0:0:0:0:10")

@@ -1,0 +1,145 @@
+import json
+import time
+
+import nardy
+import pytest
+from helpers import START, random_match, running, wait_until
+from nardy.formats import mat_writer
+from nardy.server.limits import Limits
+
+pytest.importorskip("fastapi", reason="needs the extra `server`")
+from fastapi.testclient import TestClient
+from nardy.server.app import create_app
+
+ROLLED, UNROLLED = (f"XGID={START}:0:0:1:{dice}:0:0:0:0:10" for dice in ("31", "00"))
+ENDLESS = {"id": UNROLLED, "seconds": 60}
+
+
+def client_with(token=None, **limits):
+    return TestClient(create_app(nardy.Engine(1), Limits(**limits), token))
+
+
+@pytest.fixture
+def client():
+    with client_with(max_body=20_000, max_jobs=2) as client:
+        yield client
+
+
+def in_state(client, job, state):
+    return wait_until(lambda: (found := client.get(f"/v1/rollouts/{job}").json())["state"] == state and found)
+
+
+def test_answers_are_the_command_lines(client, cli):
+    for route, xgid in (("hint", ROLLED), ("hint", UNROLLED), ("cube", UNROLLED)):
+        assert client.post(f"/v1/{route}", json={"id": xgid}).json() == json.loads(cli("hint", xgid, "--json")[1])
+    job = client.post("/v1/rollouts", json={"id": ROLLED, "trials": 20, "seed": 1, "top": 2}).json()["job"]
+    assert in_state(client, job, "finished")["result"] == json.loads(
+        cli("rollout", ROLLED, "--trials", 20, "--seed", 1, "--top", 2, "--json")[1]
+    )
+
+
+def test_the_other_routes(client, engine):
+    assert len(client.post("/v1/plays", json={"id": UNROLLED, "dice": [3, 1]}).json()["plays"]) == 16
+    assert client.post("/v1/evaluate", json={"id": UNROLLED}).json()["equity"] == engine.evaluate(UNROLLED).equity
+    assert client.post("/v1/board", json={"id": ROLLED}).text == nardy.Situation.parse(ROLLED).svg()
+    assert client.get("/v1/health").json()["network"] == engine.network_id
+    assert "/v1/rollouts/{job}" in client.get("/openapi.json").json()["paths"]
+    match = random_match(1, nardy.Rules(), 1)
+    analysis = client.post("/v1/analyse?plies=0", content=mat_writer.write(match).encode("cp1251")).json()
+    assert analysis["players"][0]["gnubg_error_rate"] == engine.analyse(match, 0).players[0].gnubg_error_rate
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "cause"),
+    [
+        ("hint", {"id": "hello"}, 422, "neither an XGID"),
+        ("hint", {}, 422, "id"),
+        ("hint", {"id": ROLLED, "plies": 4}, 422, "limit of 3"),
+        ("hint", {"id": "x" * 30_000}, 413, "limit"),
+        ("plays", {"id": UNROLLED}, 422, "no dice"),
+        ("rollouts", {"id": ROLLED, "trials": 10**7}, 422, "limit"),
+        ("rollouts", {"id": ROLLED, "seed": -1}, 422, "seed"),
+        ("rollouts", {"id": ROLLED, "plays": ["24/1"]}, 422, "not a legal play"),
+        ("rollouts", {"id": ROLLED, "checkpoint": "file"}, 422, "checkpoint"),
+        ("analyse", {"a": 1}, 422, "not a match"),
+    ],
+)
+def test_bad_requests_are_refused_with_a_cause(client, route, body, status, cause):
+    response = client.post(f"/v1/{route}", json=body)
+    assert (response.status_code, cause in response.json()["detail"]) == (status, True)
+
+
+def test_a_streamed_body_is_limited_too(client):
+    for route in ("analyse", "hint"):
+        assert client.post(f"/v1/{route}", content=iter([b"x" * 15_000] * 2)).status_code == 413
+
+
+def test_jobs_queue_up_to_a_limit_and_can_be_cancelled(client):
+    first, second, third = (client.post("/v1/rollouts", json=ENDLESS) for _ in range(3))
+    assert [each.status_code for each in (first, second, third)] == [202, 202, 429]
+    wait_until(lambda: client.get(first.headers["Location"]).json()["result"])
+    assert client.post("/v1/hint", json={"id": ROLLED}).status_code == 200
+    assert client.delete(second.headers["Location"]).json()["state"] == "cancelled"
+    client.delete(first.headers["Location"])
+    assert in_state(client, first.json()["job"], "cancelled")["result"]["trials"] > 0
+    assert client.post("/v1/rollouts", json=ENDLESS).status_code == 202
+
+
+def test_finished_jobs_expire():
+    with client_with(keep_seconds=1) as client:
+        job = client.post("/v1/rollouts", json={"id": UNROLLED, "trials": 1}).json()["job"]
+        in_state(client, job, "finished")
+        time.sleep(1.1)
+        assert client.get(f"/v1/rollouts/{job}").status_code == 404
+
+
+def test_a_busy_server_refuses_deep_searches_only():
+    with client_with(max_searches=0) as client:
+        assert [client.post("/v1/hint", json={"id": ROLLED, "plies": plies}).status_code for plies in (0, 2)] == [
+            200,
+            503,
+        ]
+
+
+def test_a_token_guards_all_but_the_page_and_health():
+    with client_with(token="secret") as client:
+        for header, status in (("", 401), ("Bearer wrong", 401), ("Bearer secret", 200)):
+            assert client.post("/v1/cube", json={"id": ROLLED}, headers={"Authorization": header}).status_code == status
+        assert client.get("/").status_code == client.get("/v1/health").status_code == 200
+
+
+def test_listening_beyond_loopback_without_a_token_warns(cli, monkeypatch):
+    monkeypatch.setattr("nardy.cli.services._is_loopback", lambda _: False)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    assert "no --token" in cli("serve", "--port", 0)[2]
+    assert cli("serve", "--port", 0, "--token", "secret")[2] == ""
+
+
+def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):
+    def find(name):
+        return browser.find_element("id", name)
+
+    def spread():
+        return browser.execute_script(
+            "return parseFloat(document.querySelector('#rollout td:nth-child(3)')?.textContent.slice(1))"
+        )
+
+    with running("serve", "--port", 0) as server:
+        address = server.stdout.readline().split()[-1]
+        assert address.startswith("http://127.0.0.1:")
+        browser.get(address)
+        wait_until(lambda: "Best play" in find("verdict").text)
+        find("id").clear()
+        find("id").send_keys("4HPwATDgc/ABMA\n")
+        wait_until(lambda: "no double" in find("verdict").text)
+        wait_until(lambda: find("board").get_property("naturalWidth"))
+        find("start").click()
+        first = wait_until(spread)
+        wait_until(lambda: spread() < first)
+        find("stop").click()
+        wait_until(lambda: find("state").text in ("cancelled", "finished"))
+        assert browser.get_log("browser") == []
+        find("id").clear()
+        find("id").send_keys("<b>hello</b>\n")
+        wait_until(lambda: "'<b>hello</b>' is neither" in find("error").text)
+        browser.get_log("browser")  # the refusal is logged, and other tests share the browser
