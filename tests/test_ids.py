@@ -36,7 +36,8 @@ def test_gnubg_turns_our_xgids_into_our_gnu_ids(gnubg):
     situations = [random_situation(dice) for _ in range(60)]
     output = gnubg(
         "do('set confirm default no')\n"
-        f"print('IDS', json.dumps([do('set xgid ' + id) or gnubg.gnubgid() for id in {[each.xgid for each in situations]}]))"
+        f"ids = {[each.xgid for each in situations]}\n"
+        "print('IDS', json.dumps([do('set xgid ' + id) or gnubg.gnubgid() for id in ids]))"
     )
     assert json.loads(output.split("IDS")[1].splitlines()[0]) == [each.gnubg_id for each in situations]
 

@@ -147,4 +147,5 @@ def test_gnubg_imports_our_files(gnubg, tmp_path, suffix):
         for game, (info, plays) in zip(match.games, games, strict=True):
             assert (info["score-X"], info["score-O"]) == game.start_score
             assert ("XO".index(info["winner"]), info["points-won"]) == (game.winner, game.points)
-            assert plays == sum(move.play is not None for move in game.moves)
+            # It takes a blocked roll before a resignation for a play.
+            assert sum(bool(move.play) for move in game.moves) <= plays <= sum(bool(move.dice) for move in game.moves)

@@ -34,8 +34,8 @@ nardy_status guarded(nardy_error* error, Action action) noexcept {
         return report(NARDY_OK, "");
     } catch (const Error& cause) {
         return report(NARDY_BAD_INPUT, cause.what());
-    } catch (const Stopped&) {
-        return report(NARDY_CANCELLED, "cancelled");
+    } catch (const Stopped& cause) {
+        return report(NARDY_CANCELLED, cause.what());
     } catch (const std::bad_alloc&) {
         return report(NARDY_OUT_OF_MEMORY, "out of memory");
     } catch (const std::exception& cause) {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 
 namespace nardy {
 
 /// Thrown out of work whose StopFlag was raised.
-struct Stopped {};
+struct Stopped : std::exception {
+    [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
+};
 
 class StopFlag {
    public:

@@ -82,7 +82,9 @@ class SelfPlayer {
                 if (std::ranges::find(likely, play.packed, &Play::packed) == likely.end()) add(play);
             }
         }
-        std::ranges::stable_sort(candidates_, {}, [](const Candidate& candidate) { return candidate.value.equity(); });
+        std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
+            return std::pair(candidate.value.equity(), candidate.pruner_rank);
+        });
     }
 
     [[nodiscard]] float loss(std::size_t rank) const {

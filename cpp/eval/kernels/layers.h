@@ -278,7 +278,7 @@ class LayerKernels {
 };
 
 template <typename Simd>
-constexpr Kernels make_kernels(std::string_view name) {
+constexpr Kernels make_kernels(std::string_view name) noexcept {
     return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &LayerKernels<Simd>::evaluate_batch,
             &LayerKernels<Simd>::score_plays};
 }
