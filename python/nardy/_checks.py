@@ -43,7 +43,7 @@ def flag(name: str, value: Any) -> bool:
 
 def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise NardyError(f"{name} must be a {kind.__name__}, not {quoted(value)}")
+        raise NardyError(f"{name} must be of the type {kind.__name__}, not {quoted(value)}")
     return value
 
 
