@@ -26,8 +26,8 @@ def start() -> None:
 
 def rollouts() -> None:
     for trials in (10_000, 10_000_000):
-        options = f"{trials}, cubeful=False, variance_reduction=False"
-        measure(f"{trials:,} plain trials", f"nardy.Engine().rollout(nardy.Position.start(), {options})")
+        options = f"{trials}, cubeful=False, variance_reduction=False, truncate=6"
+        measure(f"{trials:,} short plain trials", f"nardy.Engine().rollout(nardy.Position.start(), {options})")
 
 
 def records() -> None:

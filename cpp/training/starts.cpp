@@ -4,6 +4,7 @@
 
 #include "board/plays.h"
 
+// No call here takes two random arguments, as compilers differ on which they draw first.
 namespace nardy {
 namespace {
 
@@ -61,7 +62,8 @@ Position prime_against_prime(Random& random) {
 Position late_hit(Random& random) {
     Position position;
     put(position, kBar, 1 + random.below(4) / 3);
-    scatter(position, random, 1, 2 + random.below(4), random.below(14));
+    const int borne_off = random.below(14);
+    scatter(position, random, 1, 2 + random.below(4), borne_off);
     position = position.flipped();
     build_prime(position, random);
     scatter(position, random, 3, 10 + random.below(11));
@@ -82,7 +84,8 @@ Position anything(Random& random) {
     Position position;
     for (int side = 0; side < 2; ++side, position = position.flipped()) {
         if (random.below(8) == 0) put(position, kBar, 1 + random.below(5));
-        scatter(position, random, 1, 8 + random.below(18), random.below(5) == 0 ? random.below(12) : 0);
+        const int borne_off = random.below(5) == 0 ? random.below(12) : 0;
+        scatter(position, random, 1, 8 + random.below(18), borne_off);
     }
     return position;
 }
@@ -100,8 +103,10 @@ Position after_random_plays(Random& random) {
 Position stacks(Random& random) {
     Position position;
     for (int side = 0; side < 2; ++side, position = position.flipped()) {
-        for (int piles = 1 + random.below(2); piles > 0; --piles)
-            put(position, 1 + random.below(24), 3 + random.below(11));
+        for (int piles = 1 + random.below(2); piles > 0; --piles) {
+            const int height = 3 + random.below(11);
+            put(position, 1 + random.below(24), height);
+        }
     }
     for (int side = 0; side < 2; ++side, position = position.flipped())
         scatter(position, random, 1, 8 + random.below(18));

@@ -104,7 +104,7 @@ class _Table:
                 self._obey(game, command, words)
             except NardyError as error:
                 print(say("That is not allowed: {cause}", cause=one_line(say.cause(error))))
-        print(say("{player} wins the match.", player=self._names[match.winner or 0]))
+        print(say("{player} won the match.", player=self._names[match.winner or 0]))
 
     def _begin_game(self) -> None:
         self._match.new_game()
@@ -117,8 +117,7 @@ class _Table:
 
     def _act_unasked(self, game: Game) -> None:
         if game.player is None:
-            theirs, ours = game.roll()
-            print(self._say("Opening throw: {first} against {second}", first=ours, second=theirs))
+            print(f"{self._say('Opening throw')}: {self._by_name(game.roll())}")
             return
         if game.player != _HUMAN:
             self._opponent.act(game)
@@ -128,6 +127,9 @@ class _Table:
             game.play(None)
         self._announce(game)
 
+    def _by_name(self, numbers: tuple[int, int]) -> str:
+        return ", ".join(f"{name} {number}" for name, number in zip(self._names, numbers, strict=True))
+
     def _announce(self, game: Game) -> None:
         move, say = game.moves[-1], self._say
         if move.play is not None and move.dice:
@@ -135,14 +137,13 @@ class _Table:
         elif move.action not in (Action.ROLL, Action.RESIGN):
             print(f"{self._names[move.player]}: {say(move.action)}")
         if game.winner is not None and game.ending:
-            score = ", ".join(f"{name} {points}" for name, points in zip(self._names, self._match.score, strict=True))
             print(
                 say(
-                    "{player} wins {points} ({ending}). Score: {score}",
+                    "{player} won {points} ({ending}). Score: {score}",
                     player=self._names[game.winner],
                     points=game.points,
                     ending=say(game.ending),
-                    score=score,
+                    score=self._by_name(self._match.score),
                 )
             )
 

@@ -18,4 +18,4 @@ def turn_caption(situation: Situation, player: str, say: Language) -> str:
         return say("The game is over")
     if situation.dice:
         return say("{player} to play {dice}", player=player, dice=f"{situation.dice[0]}{situation.dice[1]}")
-    return say("{player} doubles" if situation.double_offered else "{player} on roll", player=player)
+    return say("{player} doubled" if situation.double_offered else "{player} on roll", player=player)
