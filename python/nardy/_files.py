@@ -64,6 +64,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NardyError(f"cannot make the folder {path}: {error.strerror}") from error
+
+
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Leaves either the old file or the whole new one. Raises NardyError if it cannot write."""
     target = as_path(path)

@@ -39,7 +39,7 @@ def checked_plies(plies: int, name: str = "plies") -> int:
     return _checks.whole_number(name, plies, 0, MOST_PLIES)
 
 
-def _with_dice(situation: SituationLike, dice: Sequence[int] | str | None) -> tuple[Situation, _checks.Dice]:
+def with_dice(situation: SituationLike, dice: Sequence[int] | str | None) -> tuple[Situation, _checks.Dice]:
     situation = as_situation(situation)
     roll = situation.dice if dice is None else _checks.dice(dice)
     if roll is None:
@@ -94,7 +94,7 @@ class Engine(Value):
         found: Evaluation
         if situation.dice is None or situation.position.is_over:
             found = self.cube(situation, plies)
-        elif ranking := self.hint(situation, plies):
+        elif ranking := self.hint(situation, plies, top=1):
             found = ranking[0]
         else:
             reply = self.cube(situation.after(None), plies)
@@ -117,15 +117,22 @@ class Engine(Value):
         self, situation: SituationLike, dice: Sequence[int] | str | None = None, plies: int = 0, cubeful: bool = False
     ) -> Play | None:
         """The play that a rollout with these settings would make, or None if the roll is blocked."""
-        situation, roll = _with_dice(situation, dice)
+        situation, roll = with_dice(situation, dice)
         steps = self._model.best_play(*self._question(situation, cubeful), *roll, checked_plies(plies), self._threads)
         return Play(situation.position, steps) if steps else None
 
     def hint(
-        self, situation: SituationLike, plies: int = 2, *, dice: Sequence[int] | str | None = None, cubeful: bool = True
+        self,
+        situation: SituationLike,
+        plies: int = 2,
+        *,
+        dice: Sequence[int] | str | None = None,
+        cubeful: bool = True,
+        top: int | None = None,
     ) -> list[RankedPlay]:
-        """Every legal play. Only the promising ones are searched to `plies`; they come first, the best at the head."""
-        return self._rank(*_with_dice(situation, dice), plies, cubeful=cubeful)
+        """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first."""
+        top = None if top is None else _checks.whole_number("top", top, 1, 10**6)
+        return self._rank(*with_dice(situation, dice), plies, cubeful=cubeful, top=top)
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
         """The action with the cube at the start of the turn, whatever dice the situation has."""
@@ -169,7 +176,7 @@ class Engine(Value):
         """
         from nardy.rollouts import questions
 
-        situation, roll = _with_dice(situation, dice)
+        situation, roll = with_dice(situation, dice)
         situation = replace(situation, dice=roll, double_offered=False)
         return questions.roll_out_plays(self, situation, top, plays, trials, drop_beaten, progress, options)
 
@@ -239,6 +246,7 @@ class Engine(Value):
         cubeful: bool = True,
         least: int = 2,
         required: Play | None = None,
+        top: int | None = None,
     ) -> list[RankedPlay]:
         """At least `least` plays, and `required`, reach the full depth."""
         key = required.result.key if required else 0
@@ -247,7 +255,8 @@ class Engine(Value):
         )
         valuer, position = self._valuer(situation), situation.position
         return [
-            RankedPlay(*valuer(chances, equity), depth, Play(position, steps)) for steps, chances, equity, depth in rows
+            RankedPlay(*valuer(chances, equity), depth, Play(position, steps))
+            for steps, chances, equity, depth in rows[:top]
         ]
 
     def _fields(self) -> dict[str, Any]:

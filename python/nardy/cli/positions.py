@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from nardy import _checks
 from nardy._files import write_atomically
 from nardy.cli import common, tables
 from nardy.errors import NardyError
@@ -51,9 +50,9 @@ def hint(
 ) -> None:
     """Give the best plays, or the cube action when there are no dice."""
     situation, say = common.read_situation(id_words, dice, rules), common.language(lang)
-    engine, top = common.make_engine(threads, network, met), _checks.whole_number("top", top, 1, 10_000)
+    engine = common.make_engine(threads, network, met)
     if situation.dice:
-        ranking = engine.hint(situation, plies, cubeful=not cubeless)[:top]
+        ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top)
         document, table = documents.ranked_plays(situation, ranking), tables.plays_table(ranking, say)
     else:
         decision = engine.cube(situation, plies)

@@ -101,7 +101,7 @@ def bot(
 
 def train(
     folder: Annotated[Path, typer.Argument(help="Where the checkpoint and the network are kept.")] = Path("training"),
-    rounds: Annotated[int, typer.Option(help="How many rounds in all, with those already done.")] = 4000,
+    rounds: Annotated[int, typer.Option(help="How many rounds in all, with those already done.")] = 2650,
     seed: int = 1,
 ) -> None:
     """Train a network by self-play, from zero or from the folder's checkpoint."""

@@ -199,7 +199,7 @@ class _Table:
     def _hint(self, game: Game) -> None:
         situation, engine = game.situation, self._engine
         table = (
-            tables.plays_table(engine.hint(situation)[:5], self._say)
+            tables.plays_table(engine.hint(situation, top=5), self._say)
             if situation.dice
             else tables.cube_table(engine.cube(situation), self._say)
         )

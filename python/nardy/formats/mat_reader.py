@@ -1,7 +1,6 @@
 """Reads Jellyfish .mat and .txt files, in the many dialects that programs write."""
 
 import re
-from functools import lru_cache
 
 from nardy import _checks
 from nardy._checks import quoted
@@ -41,8 +40,6 @@ _CELL = re.compile(
 )
 _NO_MOVE = re.compile(r"(?:can ?not|can't|no) +(?:move|play)|\(?no move\)?|0/0", _FLAGS)
 _SWITCHES = {"crawford": "crawford", "jacoby": "jacoby", "beaver": "beavers", "beavers": "beavers"}
-
-_parse_play = lru_cache(maxsize=1 << 15)(notation.parse)
 
 
 def looks_like_mat(text: str) -> bool:
@@ -201,7 +198,7 @@ class _Reader:
         elif text and not text.strip("?"):
             move.action = Action.ROLL
         elif text:
-            move.play = notation.WrittenPlay(()) if _NO_MOVE.fullmatch(text) else _parse_play(text.rstrip("?!"))
+            move.play = notation.WrittenPlay(()) if _NO_MOVE.fullmatch(text) else notation.parse(text.rstrip("?!"))
         self._transcript.add_move(move)
 
     def _read_result(self, cell: re.Match[str], player: int, game: WrittenGame, *, is_sure: bool) -> None:

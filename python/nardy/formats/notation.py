@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ def place_name(place: int) -> str:
     return "the bar" if place == BAR else f"point {place}"
 
 
+@lru_cache(maxsize=1 << 13)
 def parse(text: str) -> WrittenPlay:
     """Reads a play without checking it against a position."""
     plain = _SEPARATOR.sub("/", " ".join(re.sub(r"[,;]", " ", text.lower()).split())).replace(" (", "(")
@@ -74,7 +76,8 @@ def routes(steps: Iterable[Step]) -> list[list[int]]:
     return found
 
 
-def write(steps: Iterable[Step], hits: Collection[int]) -> str:
+@lru_cache(maxsize=1 << 13)
+def write(steps: tuple[Step, ...], hits: tuple[int, ...]) -> str:
     all_routes = routes(steps)
     unmarked = set(hits) - {route[-1] for route in all_routes}
     shown = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from nardy import _checks, _core
-from nardy._files import PathLike
+from nardy._files import PathLike, make_folder
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.formats.id_list import read_ids
@@ -31,12 +31,7 @@ def roll_out_many(
     _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
     numbered = read_ids(situations) if isinstance(situations, str | os.PathLike) else enumerate(situations, 1)
     if plan.checkpoint:
-        try:
-            plan.checkpoint.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise NardyError(
-                f"many rollouts need a folder for their checkpoints, and {plan.checkpoint}: {error.strerror}"
-            ) from error
+        make_folder(plan.checkpoint)
 
     def roll_out(situation: Situation) -> RolloutResult | tuple[PlayRollout, ...]:
         own = options.copy()

@@ -91,8 +91,10 @@ def roll_out_plays(
     assert situation.dice is not None
     plan, top = Plan.of(trials, options), _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
     if plays is None:
-        ranking = engine._rank(situation, situation.dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top)
-        chosen = [ranked.play for ranked in ranking[:top]] or [Play(situation.position, ())]
+        ranking = engine._rank(
+            situation, situation.dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top
+        )
+        chosen = [ranked.play for ranked in ranking] or [Play(situation.position, ())]
     else:
         chosen = _named_plays(situation, situation.dice, plays)
     candidates = [Candidate(play.result, played=True) for play in chosen]

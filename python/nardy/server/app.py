@@ -110,7 +110,7 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
             if situation.dice is None:
                 return documents.answer(situation, engine.cube(situation, plies))
             return documents.ranked_plays(
-                situation, engine.hint(situation, plies, cubeful=request.cubeful)[: request.top]
+                situation, engine.hint(situation, plies, cubeful=request.cubeful, top=request.top)
             )
 
         return await searches.answer(plies, work)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from nardy import _checks, _core
-from nardy.errors import NardyError
+from nardy.engine import with_dice
 from nardy.rules import PRESETS
 from nardy.situation import Situation
 
@@ -66,6 +66,4 @@ class RolloutRequest(SituationRequest):
 
 
 def dice_of(situation: Situation) -> _checks.Dice:
-    if situation.dice is None:
-        raise NardyError("there are no dice to play: give them, or use an id that has them")
-    return situation.dice
+    return with_dice(situation, None)[1]

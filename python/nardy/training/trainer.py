@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from nardy import _core
-from nardy._files import write_atomically
+from nardy._files import make_folder, write_atomically
 from nardy.errors import NardyError
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.export import network_file
@@ -110,7 +110,7 @@ def train(folder: Path, rounds: int, seed: int) -> Iterator[Report]:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     networks = Networks()
     done = _restore(networks, folder / CHECKPOINT_NAME) if (folder / CHECKPOINT_NAME).exists() else 0
     # A running average of the weights is less noisy than the weights: it is what plays and what is saved.
