@@ -40,7 +40,9 @@ def gnubg_analysis(match: nardy.Match) -> Any:
 def gnubg_error_rate(statistics: dict[str, Any]) -> tuple[float, int]:
     moves, cube = statistics["moves"], statistics["cube"]
     decisions = moves["unforced-moves"] + cube["close-cube"]
-    return 1000 * (moves["error-skill"] + cube["error-skill"]) / max(decisions, 1), decisions
+    # For the cube, "error-skill" is a rate and not a total.
+    cube_loss = sum(loss for name, loss in cube.items() if name.startswith("err-") and name.endswith("-skill"))
+    return 1000 * (moves["error-skill"] + cube_loss) / max(decisions, 1), decisions
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
-"""Time and peak memory of fresh processes: starting up, long rollouts, and long records. For Linux."""
+"""Processor time and peak memory of fresh processes: starting up, long rollouts, and long records. For Linux."""
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -13,11 +14,12 @@ from workloads import money_session
 
 
 def measure(what: str, code: str) -> None:
-    began = time.perf_counter()
+    began = os.times()
     script = f"import nardy\n{code}\nprint(open('/proc/self/status').read())"
     status = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     peak = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
-    print(f"{what}: {time.perf_counter() - began:.2f} s, {peak:.0f} MB", flush=True)
+    seconds = sum(os.times()[2:4]) - sum(began[2:4])
+    print(f"{what}: {seconds:.2f} s, {peak:.0f} MB", flush=True)
 
 
 def start() -> None:
@@ -35,9 +37,9 @@ def records() -> None:
         for games in (1000, 10_000):
             session = money_session(games)
             for suffix in ("mat", "sgf", "json"):
-                path, began = Path(folder, f"session.{suffix}"), time.perf_counter()
+                path, began = Path(folder, f"session.{suffix}"), time.process_time()
                 nardy.write_match(session, path)
-                written = f"{path.stat().st_size / 2**20:.1f} MB, written in {time.perf_counter() - began:.1f} s"
+                written = f"{path.stat().st_size / 2**20:.1f} MB, written in {time.process_time() - began:.1f} s"
                 measure(f"reading {games:,} games of .{suffix} ({written})", f"nardy.read_match({str(path)!r})")
 
 

@@ -25,23 +25,23 @@ def compare(what: str, ours: float, peer: str, theirs: float) -> None:
     print(f"{what}: {ours:,.0f} a second, {peer} {theirs:,.1f}: {ours / theirs:.1f}x", flush=True)
 
 
-def gnubg_rollout(position: str, trials: int, *, full: bool) -> tuple[float, float]:
-    """Its seconds, and the standard error of its equity."""
+def gnubg_rollout(position: str, trials: int, *commands: str, full: bool) -> tuple[float, str]:
+    """The seconds that the commands take, and what they print."""
     switch = "on" if full else "off"
     settings = [f"trials {trials}", "seed 1", "chequerplay plies 0", "cubedecision plies 0"]
     settings += [f"{name} {switch}" for name in ("varredn", "cubeful", "chequerplay cubeful")]
-    commands = [
+    set_up = [
+        "set jacoby off",
         "new session",
         *(f"set rollout {setting}" for setting in settings),
         f"set gnubgid {position}:cAkAAAAAAAAE",
     ]
-    taken, output = run_gnubg(f"do(*{commands!r})\nresult = timed(lambda: do('rollout'))")
-    return taken, float(re.findall(r"([\d.]+)\]", output)[-1])
+    return run_gnubg(f"do(*{set_up!r})\nresult = timed(lambda: do(*{commands!r}))")
 
 
 def rollouts() -> None:
     for name, trials, full in (("plain trials", 1296, False), ("cubeful trials with variance reduction", 108, True)):
-        theirs = sum(gnubg_rollout(position, trials, full=full)[0] for position in POSITIONS)
+        theirs = sum(gnubg_rollout(position, trials, "rollout", full=full)[0] for position in POSITIONS)
         began = time.process_time()
         for position in POSITIONS:
             ENGINE.rollout(position, 30 * trials, seed=1, cubeful=full, variance_reduction=full)
@@ -54,7 +54,7 @@ def rollouts() -> None:
 
 
 def precision() -> None:
-    """Cubeful, with variance reduction. An error falls with the root of the time, so short runs are scaled."""
+    """The cube action, by the error of no double. An error falls with the root of the time, so runs are scaled."""
     import bgsage
 
     totals = dict.fromkeys(("nardy", "gnubg", "bgsage"), 0.0)
@@ -64,10 +64,13 @@ def precision() -> None:
 
     for position in POSITIONS:
         began = time.process_time()
-        error = ENGINE.rollout(position, 5184, seed=1).standard_error
+        error = ENGINE.rollout_cube(position, 2592, seed=1).no_double_error
         add("nardy", time.process_time() - began, error)
-        add("gnubg", *gnubg_rollout(position, 432, full=True))
-        sage = bgsage.BgBotAnalyzer(eval_level="rollout", n_trials=432, parallel_threads=1)
+        taken, output = gnubg_rollout(
+            position, 216, "hint", "cmark cube set rollout", "analyse rollout cube", "hint", full=True
+        )
+        add("gnubg", taken, float(re.findall(r"([\d.]+)\]", output)[-2]))
+        sage = bgsage.BgBotAnalyzer(eval_level="rollout", n_trials=216, parallel_threads=1)
         began = time.process_time()
         found = sage.cube_action(bgsage_board(nardy.Position.from_id(position)), jacoby=False, beaver=False)
         add("bgsage", time.process_time() - began, found.equity_nd_se)

@@ -55,6 +55,7 @@ def rows(*cells):
             '; [Player 1 "Boris"]\n; [Player 2 "Anna"]\n; [Jacoby "On"]\n' + PLAIN, id="tags in the other order"
         ),
         pytest.param(SGF, id="sgf"),
+        pytest.param(SGF.replace("bs:0", "bs:\x1d0"), id="sgf with a separator for a space"),
         pytest.param(
             "A title\n" + SGF.replace(";W[double]", "A[0]LU[0.1] (;W[double]") + "(;W[11fe]))", id="sgf variations"
         ),

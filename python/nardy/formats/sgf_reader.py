@@ -88,7 +88,7 @@ def _first(node: Node, name: str) -> str:
 def _number(name: str, text: str) -> int:
     if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text):
         raise NardyError(f"{name} is {quoted(text)}, not a number")
-    return int(text)
+    return int(text.strip())
 
 
 def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
