@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 
 import nardy
 import numpy as np
@@ -117,15 +118,14 @@ def search() -> None:
 
 
 def evaluation() -> None:
-    calibrated = float(re.findall(r"result: (\d+)", run_gnubg("do('calibrate 100')")[1])[-1])
+    """Both are brief, so they take turns: a busy machine then slows them alike."""
     boards = np.array([(position.mover, position.opponent) for position, _ in self_play_turns(50_000)] * 20)
     for name, batch in (("in the order of play", boards), ("shuffled", np.random.default_rng(1).permutation(boards))):
-        compare(
-            f"evaluate_batch, {name}",
-            len(batch) / seconds(partial(ENGINE.evaluate_batch, batch)),
-            "gnubg's calibrate",
-            calibrated,
-        )
+        ours, theirs = [], []
+        for _ in range(15):
+            theirs.append(float(re.findall(r"result: (\d+)", run_gnubg("do('calibrate 100')")[1])[-1]))
+            ours.append(len(batch) / seconds(partial(ENGINE.evaluate_batch, batch)))
+        compare(f"evaluate_batch, {name}", median(ours), "gnubg's calibrate", median(theirs))
 
 
 def plays() -> None:
@@ -140,13 +140,16 @@ def plays() -> None:
 
 def threads() -> None:
     """Wall-clock time, so nothing else should be running."""
-    for full, trials in ((False, 100_000), (True, 4000)):
-        times = []
-        for count in (1, 2):
-            began = time.perf_counter()
-            nardy.Engine(count).rollout(POSITIONS[0], trials, seed=1, cubeful=full, variance_reduction=full)
-            times.append(time.perf_counter() - began)
-        print(f"two threads, {'cubeful with variance reduction' if full else 'plain'}: {times[0] / times[1]:.2f}x one")
+    for full, trials in ((False, 50_000), (True, 2592)):
+        gains = []
+        for seed in range(7):
+            times = []
+            for count in (1, 2):
+                began = time.perf_counter()
+                nardy.Engine(count).rollout(POSITIONS[0], trials, seed=seed, cubeful=full, variance_reduction=full)
+                times.append(time.perf_counter() - began)
+            gains.append(times[0] / times[1])
+        print(f"two threads, {'cubeful with variance reduction' if full else 'plain'}: {median(gains):.2f}x one")
 
 
 SECTIONS = {

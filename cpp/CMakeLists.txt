@@ -17,7 +17,7 @@ embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
 
 add_library(nardy_core STATIC ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_network.cpp
-  eval/bearoff.cpp eval/blockades.cpp eval/evaluator.cpp eval/kernels.cpp eval/network.cpp
+  eval/bearoff.cpp eval/blockades.cpp eval/evaluator.cpp eval/kernels.cpp eval/network.cpp eval/stacks.cpp
   eval/kernels/avx2.cpp eval/kernels/avx512.cpp eval/kernels/neon.cpp eval/kernels/portable.cpp
   search/cubeful.cpp search/match_equities.cpp search/ranking.cpp search/searcher.cpp search/stakes.cpp
   search/workers.cpp
@@ -34,8 +34,8 @@ if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
-    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp
-    bindings/training.cpp)
+    bindings/batch.cpp bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
+    bindings/stakes.cpp bindings/training.cpp)
   target_link_libraries(_core PRIVATE nardy_core)
   target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
   install(TARGETS _core DESTINATION nardy COMPONENT python)

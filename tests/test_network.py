@@ -93,7 +93,8 @@ def test_a_batch_equals_single_evaluations_and_is_consistent(engine):
 def test_batches_take_any_integer_layout(engine, boards):
     some = boards[:5000]
     expected = engine.evaluate_batch(some)
-    for variant in (some.astype(np.uint8), some.astype(">i2"), np.asfortranarray(some), some.tolist()):
+    types = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", ">i2", ">i4")
+    for variant in (*map(some.astype, types), np.asfortranarray(some), some.tolist()):
         assert np.array_equal(engine.evaluate_batch(variant), expected)
     assert engine.evaluate_batch(some[:0]).shape == (0, 5)
 
@@ -109,6 +110,9 @@ def test_batches_take_any_integer_layout(engine, boards):
         (np.full((9000, 2, 25), 257), "board [0-9]+: the mover has 257"),
         (np.full((1, 2, 25), -1, np.int8), "-1 checkers"),
         (np.ones((1, 2, 25), np.uint8), "25 checkers"),
+        (np.eye(2, 25, dtype=np.int16)[None] * 256, "256 checkers on point 1"),
+        (np.eye(2, 25, 24, dtype=np.uint8)[None] * 16, "16 checkers on the bar"),
+        (np.full((1, 2, 25), 15, np.uint8), "375 checkers"),
     ],
 )
 def test_wrong_arrays_are_refused(engine, array, cause):

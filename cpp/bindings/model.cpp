@@ -1,10 +1,8 @@
-#include <atomic>
-#include <cstring>
 #include <optional>
 #include <string>
 
+#include "bindings/batch.h"
 #include "bindings/bindings.h"
-#include "board/error.h"
 #include "search/ranking.h"
 
 namespace nardy::bindings {
@@ -65,60 +63,6 @@ std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_
             equities[roll.index()] = searcher.choose(position, roll, stakes.start()).value.equity;
         return equities;
     });
-}
-
-template <typename Number>
-Position checked_row(const Number* boards, py::ssize_t row) {
-    try {
-        return Position::checked(std::span<const Number, kBoardSize>(boards + row * kBoardSize, kBoardSize));
-    } catch (const Error& error) {
-        throw Error("board " + std::to_string(row) + ": " + error.what());
-    }
-}
-
-template <typename Number>
-Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int threads) {
-    constexpr py::ssize_t kChunk = 2048;
-    const py::ssize_t rows = boards.shape(0);
-    Array<float> chances({rows, py::ssize_t{kOutputs}});
-    const Number* in = boards.data();
-    float* out = chances.mutable_data();
-
-    StopFlag stop;
-    std::atomic<py::ssize_t> next = 0;
-    const auto work = [&](int) {
-        Evaluator evaluator(model, {});
-        std::array<Position, kBatch> positions;
-        std::array<Probabilities, kBatch> found;
-        for (py::ssize_t first = next.fetch_add(kChunk); first < rows && !stop.is_raised();
-             first = next.fetch_add(kChunk)) {
-            for (py::ssize_t row = first; row < std::min(first + kChunk, rows); row += std::ssize(positions)) {
-                const py::ssize_t count = std::min(std::ssize(positions), rows - row);
-                for (py::ssize_t index = 0; index < count; ++index) positions[index] = checked_row(in, row + index);
-                evaluator.evaluate_batch(std::span(positions).first(count), found.data());
-                std::memcpy(out + row * kOutputs, found.data(), count * sizeof(Probabilities));
-            }
-        }
-    };
-    {
-        const py::gil_scoped_release released;
-        const auto workers =
-            static_cast<int>(std::min<py::ssize_t>(std::clamp(threads, 1, kMostThreads), rows / kChunk));
-        workers == 0 ? work(0) : run_workers(workers, stop, work, &check_signals);
-    }
-    return chances;
-}
-
-Array<float> evaluate_batch(const Model& model, const py::array& boards, int threads) {
-    if (boards.ndim() != 3 || boards.shape(1) != 2 || boards.shape(2) != kBar) {
-        throw Error("boards must have the shape (N, 2, 25), not " + py::str(boards.attr("shape")).cast<std::string>());
-    }
-    if (boards.dtype().kind() != 'i' && boards.dtype().kind() != 'u') {
-        throw Error("boards must hold integers, not " + py::str(boards.dtype()).cast<std::string>());
-    }
-    if (boards.dtype().kind() == 'u' && boards.itemsize() == 1)
-        return evaluate_rows<std::uint8_t>(model, boards, threads);
-    return evaluate_rows<std::int64_t>(model, boards, threads);
 }
 
 }  // namespace

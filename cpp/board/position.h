@@ -86,6 +86,8 @@ struct Position {
     /// Reads the public layout. Throws Error for a position that cannot exist.
     static Position checked(std::span<const std::int64_t, kBoardSize> board);
     static Position checked(std::span<const std::uint8_t, kBoardSize> board);
+    /// Quicker, and enough for a static evaluation; `key` means nothing.
+    static Position checked_without_hash(std::span<const std::uint8_t, kBoardSize> board);
     void write(std::span<std::uint8_t, kBoardSize> board) const;
 
     [[nodiscard]] constexpr Position flipped() const { return {opponent, mover}; }

@@ -31,21 +31,24 @@ Probabilities Evaluator::evaluate(const Position& position, int turn) {
 }
 
 void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilities* results) {
-    std::array<Position, kBatch> pending;
-    std::array<std::size_t, kBatch> places;
-    std::size_t count = 0;
-    for (std::size_t place = 0; place < positions.size(); ++place) {
-        if (needs_network(positions[place])) {
-            pending[count] = positions[place];
-            places[count++] = place;
-        } else {
-            results[place] = evaluate(positions[place]);
+    enum Kind : std::uint8_t { kLookedUp, kContact, kRace };
+    std::array<std::array<const Position*, kBatch>, 3> sorted;
+    std::array<std::size_t, 3> sizes{};
+    for (const Position& position : positions) {
+        const int kind = int{needs_network(position)} << int{position.is_race()};
+        sorted[kind][sizes[kind]++] = &position;
+    }
+    for (const Position* position : std::span(sorted[kLookedUp]).first(sizes[kLookedUp])) {
+        results[position - positions.data()] = evaluate(*position);
+    }
+    for (const Kind kind : {kContact, kRace}) {
+        std::array<Conditionals, kBatch> found;
+        kernels_.evaluate_batch(weights_, stacks_, std::span(sorted[kind]).first(sizes[kind]), found.data());
+        for (std::size_t index = 0; index < sizes[kind]; ++index) {
+            const Position* position = sorted[kind][index];
+            results[position - positions.data()] = from_conditionals(found[index], *position, rules_);
         }
     }
-    std::array<Conditionals, kBatch> found;
-    kernels_.evaluate_batch(weights_, std::span(pending).first(count), accumulators_, found.data());
-    for (std::size_t index = 0; index < count; ++index)
-        results[places[index]] = from_conditionals(found[index], pending[index], rules_);
 }
 
 Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth breadth, int turn) {

@@ -39,7 +39,7 @@ struct Shortlist {
 class Evaluator {
    public:
     Evaluator(const Model& model, Rules rules)
-        : weights_(model.network.weights()), kernels_(*model.kernels), rules_(rules) {}
+        : weights_(model.network.weights()), stacks_(model.network.stacks()), kernels_(*model.kernels), rules_(rules) {}
 
     [[nodiscard]] Rules rules() const { return rules_; }
 
@@ -54,6 +54,7 @@ class Evaluator {
 
    private:
     const Weights& weights_;
+    const Stacks& stacks_;
     const Kernels& kernels_;
     Rules rules_;
     std::array<Accumulator<kWidth>, 2> accumulators_{};

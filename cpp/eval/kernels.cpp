@@ -27,11 +27,12 @@ X86Support x86_support() {
     const auto has = [](auto word, std::uint32_t bits) { return (static_cast<std::uint32_t>(word) & bits) == bits; };
     const auto saved_registers = has(basic[2], 1U << 27) ? _xgetbv(0) : 0;
     const bool avx2 = has(saved_registers, 0x6) && has(extended[1], 0x128);
-    return {avx2, avx2 && has(saved_registers, 0xE6) && has(extended[1], 0xC0030000)};
+    return {avx2, avx2 && has(saved_registers, 0xE6) && has(extended[1], 0xC0030000) && has(extended[2], 1U << 11)};
 #else
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     return {avx2, avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")};
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512vnni")};
 #endif
 }
 #endif

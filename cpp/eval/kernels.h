@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "board/plays.h"
+#include "eval/stacks.h"
 #include "eval/weights.h"
 
 namespace nardy {
@@ -24,16 +25,16 @@ using Features = std::array<std::int16_t, kFeatures>;
 /// P(win), P(gammon | win), P(backgammon | gammon), then the last two for a loss; the rest is padding.
 using Conditionals = std::array<float, 8>;
 
-constexpr std::size_t kBatch = 32;
+constexpr std::size_t kBatch = 128;
 
 /// The vector code for one instruction set. Every set gives the same bits.
 struct Kernels {
     std::string_view name;
     Features (*features)(const Position& position);
     Conditionals (*evaluate)(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator);
-    /// For up to kBatch positions.
-    void (*evaluate_batch)(const Weights& weights, std::span<const Position> positions,
-                           std::array<Accumulator<kWidth>, 2>& accumulators, Conditionals* results);
+    /// For up to kBatch positions, all races or all in contact.
+    void (*evaluate_batch)(const Weights& weights, const Stacks& stacks, std::span<const Position* const> positions,
+                           Conditionals* results);
     /// Writes one score for each play, in units of 1 / kScoreUnit; higher is more promising.
     void (*score_plays)(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
                         Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores);

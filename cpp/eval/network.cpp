@@ -122,6 +122,7 @@ Network::Network(std::span<const std::byte> file) {
     auto weights = std::make_shared<Weights>();
     std::memcpy(weights.get(), payload.data(), payload.size());
     if (!accumulators_fit(*weights) || !sums_fit(*weights)) throw Error("the network's weights could overflow");
+    stacks_ = std::make_shared<Stacks>(weights->checkers);
     weights_ = std::move(weights);
 }
 

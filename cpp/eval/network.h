@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "eval/stacks.h"
 #include "eval/weights.h"
 
 namespace nardy {
@@ -19,11 +20,13 @@ class Network {
     static const Network& standard();
 
     [[nodiscard]] const Weights& weights() const { return *weights_; }
+    [[nodiscard]] const Stacks& stacks() const { return *stacks_; }
     /// The CRC-32 of the file's payload, which names the network.
     [[nodiscard]] std::uint32_t checksum() const { return checksum_; }
 
    private:
     std::shared_ptr<const Weights> weights_;
+    std::shared_ptr<const Stacks> stacks_;
     std::uint32_t checksum_;
 };
 

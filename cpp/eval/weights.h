@@ -7,7 +7,7 @@
 #include "board/dice.h"
 #include "board/position.h"
 
-// The shapes and fixed-point scales of the two networks; docs/network.md explains them.
+// The shapes and fixed-point scales of the two networks; docs/engine.md explains them.
 namespace nardy {
 
 /// The first four checkers on a place have a row each; all further ones share the fifth.

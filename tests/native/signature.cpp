@@ -43,6 +43,18 @@ void add_evaluations(const Model& model, Checksum& checksum) {
     }
 }
 
+void add_batches(const Model& model, Checksum& checksum) {
+    Random random(2);
+    Evaluator evaluator(model, {});
+    for (const std::size_t size : {kBatch, kBatch - 1, std::size_t{1}}) {
+        std::vector<Position> positions;
+        while (positions.size() < size) positions.push_back(training_start(random).position);
+        std::vector<Probabilities> found(size);
+        evaluator.evaluate_batch(positions, found.data());
+        for (const Probabilities& chances : found) checksum.add(chances.equity());
+    }
+}
+
 void add_search(const Model& model, int threads, Checksum& checksum) {
     const Stakes stakes = money();
     const auto rank = [&](Searcher& searcher) {
@@ -85,6 +97,7 @@ int main() {
         const Model model{Network::standard(), kernels};
         Checksum checksum;
         add_evaluations(model, checksum);
+        add_batches(model, checksum);
         add_search(model, threads, checksum);
         add_rollout(model, threads, checksum);
         std::cerr << kernels->name << " on " << threads << " threads: " << std::hex << checksum.value() << '\n';

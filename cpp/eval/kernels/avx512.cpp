@@ -1,8 +1,8 @@
 #include "eval/kernels/common.h"
 
 #ifdef NARDY_X86
-NARDY_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi,bmi2,lzcnt,popcnt")
-#include "eval/kernels/layers.h"
+NARDY_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx2,bmi,bmi2,lzcnt,popcnt")
+#include "eval/kernels/batch.h"
 
 namespace nardy {
 namespace {
@@ -12,13 +12,15 @@ struct Avx512 {
     static constexpr int kLanes = 32;
     static constexpr int kTile = 16;
     using Words = __m512i;
-    using Sums = __m512i;
+    using Sums = NARDY_INT32_VECTOR(__m512i);
 
-    static __m512i load(const void* from) { return _mm512_loadu_si512(from); }
-    static void store(void* to, __m512i value) { _mm512_storeu_si512(to, value); }
+    static Words load(const std::int16_t* from) { return _mm512_loadu_si512(from); }
+    static Sums load(const std::int32_t* from) { return Sums(_mm512_loadu_si512(from)); }
+    static void store(std::int16_t* to, Words words) { _mm512_storeu_si512(to, words); }
+    static void store(std::int32_t* to, Sums sums) { _mm512_storeu_si512(to, Words(sums)); }
     static Words repeat(std::int16_t value) { return _mm512_set1_epi16(value); }
     static Words repeat_pair(std::int32_t pair) { return _mm512_set1_epi32(pair); }
-    static Sums zero_sums() { return _mm512_setzero_si512(); }
+    static Sums zero_sums() { return Sums{}; }
 
     static Words add(Words a, Words b) { return _mm512_add_epi16(a, b); }
     static Words sub(Words a, Words b) { return _mm512_sub_epi16(a, b); }
@@ -29,17 +31,20 @@ struct Avx512 {
     static Words times_eight(Words a) { return _mm512_slli_epi16(a, 3); }
     static Words multiply_q15(Words a, Words b) { return _mm512_mulhrs_epi16(a, b); }
 
-    static Sums add_pairs(Sums sums, Words a, Words b) { return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b)); }
+    static Sums add_pairs(Sums sums, Words a, Words b) {
+        return Sums(_mm512_add_epi32(Words(sums), _mm512_madd_epi16(a, b)));
+    }
+    static Sums fuse_pairs(Sums sums, Words a, Words b) { return Sums(_mm512_dpwssd_epi32(Words(sums), a, b)); }
     static std::int32_t total(Sums sums) {
-        const __m256i half = _mm256_add_epi32(_mm512_maskz_extracti64x4_epi64(0xFF, sums, 0),
-                                              _mm512_maskz_extracti64x4_epi64(0xFF, sums, 1));
+        const __m256i half = _mm256_add_epi32(_mm512_maskz_extracti64x4_epi64(0xFF, Words(sums), 0),
+                                              _mm512_maskz_extracti64x4_epi64(0xFF, Words(sums), 1));
         __m128i quarter = _mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
         quarter = _mm_add_epi32(quarter, _mm_shuffle_epi32(quarter, 0x4E));
         return _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32(quarter, 0xB1)));
     }
     static Words narrow(Sums low, Sums high) {
-        const Words packed = _mm512_packs_epi32(_mm512_maskz_srai_epi32(0xFFFF, low, kDenseBits),
-                                                _mm512_maskz_srai_epi32(0xFFFF, high, kDenseBits));
+        const Words packed = _mm512_packs_epi32(_mm512_maskz_srai_epi32(0xFFFF, Words(low), kDenseBits),
+                                                _mm512_maskz_srai_epi32(0xFFFF, Words(high), kDenseBits));
         return _mm512_maskz_permutexvar_epi64(0xFF, _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
     }
 

@@ -34,6 +34,13 @@
 #define NARDY_END_TARGET
 #endif
 
+// GCC copies a sum between registers at each step of a loop unless its type has the lanes that the loop adds.
+#ifdef __GNUC__
+#define NARDY_INT32_VECTOR(type) std::int32_t __attribute__((vector_size(sizeof(type))))
+#else
+#define NARDY_INT32_VECTOR(type) type
+#endif
+
 namespace nardy {
 
 extern const Kernels kPortableKernels;

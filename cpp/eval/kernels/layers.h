@@ -12,29 +12,11 @@ class LayerKernels {
     static Conditionals evaluate(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator) {
         update(weights.checkers, position, accumulator);
         const Head& head = head_for(weights, position);
-        Products products;
-        multiply_halves(weights, accumulator.sum, FeatureKernel<Simd>::compute(position), products);
-        return last_layers(head, activate(sparse_layer(head.second, products)));
-    }
-
-    /// Goes layer by layer, so that each layer's weights stay in the first-level cache while all positions use them.
-    static void evaluate_batch(const Weights& weights, std::span<const Position> positions,
-                               std::array<Accumulator<kWidth>, 2>& accumulators, Conditionals* results) {
-        std::array<Row<kWidth>, kBatch> sums;
-        std::array<Features, kBatch> features;
-        std::array<Products, kBatch> products;
-        std::array<Row<kHidden>, kBatch> hidden;
-        const std::size_t size = positions.size();
-        for (std::size_t i = 0; i < size; ++i) {
-            // The positions of a game alternate between the players.
-            update(weights.checkers, positions[i], accumulators[i % 2]);
-            sums[i] = accumulators[i % 2].sum;
-            features[i] = FeatureKernel<Simd>::compute(positions[i]);
-        }
-        for (std::size_t i = 0; i < size; ++i) multiply_halves(weights, sums[i], features[i], products[i]);
-        for (std::size_t i = 0; i < size; ++i)
-            hidden[i] = activate(sparse_layer(head_for(weights, positions[i]).second, products[i]));
-        for (std::size_t i = 0; i < size; ++i) results[i] = last_layers(head_for(weights, positions[i]), hidden[i]);
+        const Features features = FeatureKernel<Simd>::compute(position);
+        Row<kWidth / 2> products;
+        const Active active = multiply_halves(weights, accumulator.sum, features, nonzero(features), products);
+        const Row<kHidden> second = activate(sparse_layer(head.second, products, active));
+        return sigmoids(output_layer(head, activate(dense_layer(head.third, second))));
     }
 
     static void score_plays(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
@@ -74,18 +56,16 @@ class LayerKernels {
         }
     }
 
-   private:
+   protected:
     using Words = typename Simd::Words;
     using Sums = typename Simd::Sums;
     static constexpr int kLanes = Simd::kLanes;
     static constexpr int kSums = kLanes / 2;
     static constexpr int kPrunerParts = kPrunerWidth / kLanes;
 
-    struct Products {
-        Row<kWidth / 2> values;
-        /// One bit for each pair of values that is not all zero.
-        std::array<std::uint64_t, kWidth / 4 / 64> active;
-    };
+    /// One bit for each pair of products that is not all zero.
+    using Active = std::array<std::uint64_t, kWidth / 4 / 64>;
+    using Logits = std::array<std::int32_t, kPaddedOutputs>;
 
     template <int Outputs>
     struct LayerSums {
@@ -118,19 +98,21 @@ class LayerKernels {
         }
     };
 
+    /// The mover's places in the low half, the opponent's in the high half.
+    static std::uint64_t differing_places(const Position& position, const std::array<Counts, 2>& counts) {
+        return Simd::differing_bytes(position.mover.count.data(), counts[0].data()) |
+               std::uint64_t{Simd::differing_bytes(position.opponent.count.data(), counts[1].data())} << 32;
+    }
+
     /// Sums may wrap on the way; the loader has checked that the final ones fit.
     template <int Width>
     static void update(const CheckerRows<Width>& rows, const Position& position, Accumulator<Width>& accumulator) {
         const std::array<const Counts*, 2> counts{&position.mover.count, &position.opponent.count};
-        const auto differing = [&] {
-            return Simd::differing_bytes(counts[0]->data(), accumulator.counts[0].data()) |
-                   std::uint64_t{Simd::differing_bytes(counts[1]->data(), accumulator.counts[1].data())} << 32;
-        };
-        std::uint64_t changed = differing();
+        std::uint64_t changed = differing_places(position, accumulator.counts);
         if (changed == 0) return;
         if (std::popcount(changed) > kCheckers + 3) {  // starting afresh takes fewer rows
             accumulator = {};
-            changed = differing();
+            changed = differing_places(position, accumulator.counts);
         }
 
         std::array<std::array<std::uint16_t, std::size_t{2} * kCheckers>, 2> lists;  // rows to remove, rows to add
@@ -175,14 +157,18 @@ class LayerKernels {
         return Simd::multiply_q15(Simd::times_eight(Simd::clamp(a, kMostFactor)), Simd::clamp(b, kMostFactor));
     }
 
-    static void multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
-                                Products& products) {
+    static std::uint32_t nonzero(const Features& features) {
+        std::uint32_t mask = 0;
+        for (int feature = 0; feature < kFeatures; ++feature) mask |= std::uint32_t{features[feature] != 0} << feature;
+        return mask;
+    }
+
+    /// The features outside `present` are zero.
+    static Active multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
+                                  std::uint32_t present, Row<kWidth / 2>& products) {
         constexpr int kHalf = kWidth / 2 / kLanes;
         constexpr int kTile = std::min(Simd::kTile, kHalf);
-        decltype(products.active) active{};
-        std::uint32_t present = 0;
-        for (int feature = 0; feature < kFeatures; ++feature)
-            present |= std::uint32_t{features[feature] != 0} << feature;
+        Active active{};
         for (int tile = 0; tile < kHalf; tile += kTile) {
             Words sum[kTile];
             for (int part = 0; part < kTile; ++part) {
@@ -200,11 +186,11 @@ class LayerKernels {
                 const int index = tile + part;
                 const Words value =
                     product(sum[part], Simd::add(load(checkers, kHalf + index), load(weights.bias, kHalf + index)));
-                Simd::store(&products.values[index * kLanes], value);
+                Simd::store(&products[index * kLanes], value);
                 active[index * kSums / 64] |= std::uint64_t{Simd::nonzero_pairs(value)} << (index * kSums % 64);
             }
         }
-        products.active = active;
+        return active;
     }
 
     template <int Inputs, int Outputs>
@@ -214,22 +200,28 @@ class LayerKernels {
         return sums;
     }
 
+    template <int Inputs>
+    static Words repeat_pair(const Row<Inputs>& inputs, std::size_t pair) {
+        std::int32_t both = 0;
+        std::memcpy(&both, inputs.data() + 2 * pair, sizeof both);
+        return Simd::repeat_pair(both);
+    }
+
     template <int Inputs, int Outputs>
     static void add_pair(const Dense<Inputs, Outputs>& layer, const Row<Inputs>& inputs, std::size_t pair,
                          LayerSums<Outputs>& sums) {
-        std::int32_t both = 0;
-        std::memcpy(&both, inputs.data() + 2 * pair, sizeof both);
-        const Words repeated = Simd::repeat_pair(both);
+        const Words repeated = repeat_pair(inputs, pair);
         for (int part = 0; part < Outputs / kSums; ++part) {
             sums.part[part] = Simd::add_pairs(sums.part[part], repeated, load(layer.pairs[pair], part));
         }
     }
 
-    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Products& inputs) {
+    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Row<kWidth / 2>& inputs,
+                                           const Active& active) {
         LayerSums<kHidden> sums = biases(layer);
-        for (std::size_t word = 0; word < inputs.active.size(); ++word) {
-            for (std::uint64_t pairs = inputs.active[word]; pairs != 0; pairs &= pairs - 1) {
-                add_pair(layer, inputs.values, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
+        for (std::size_t word = 0; word < active.size(); ++word) {
+            for (std::uint64_t pairs = active[word]; pairs != 0; pairs &= pairs - 1) {
+                add_pair(layer, inputs, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
             }
         }
         return sums;
@@ -255,15 +247,15 @@ class LayerKernels {
         return weights.heads[position.is_race() ? 1 : 0];
     }
 
-    static Conditionals last_layers(const Head& head, const Row<kHidden>& second) {
-        const auto sums = dense_layer(head.output, activate(dense_layer(head.third, second)));
-        alignas(64) std::array<std::int32_t, kPaddedOutputs> logits;
+    static Logits output_layer(const Head& head, const Row<kHidden>& third) {
+        const auto sums = dense_layer(head.output, third);
+        Logits logits;
         for (int part = 0; part < kPaddedOutputs / kSums; ++part) Simd::store(&logits[part * kSums], sums.part[part]);
-        return sigmoids(logits);
+        return logits;
     }
 
     /// Made of exactly rounded operations only, unlike std::exp, so that every machine agrees.
-    static Conditionals sigmoids(const std::array<std::int32_t, kPaddedOutputs>& logits) {
+    static Conditionals sigmoids(const Logits& logits) {
         constexpr int kUnit = 1 << (kActivationBits + kDenseBits);
         Conditionals result;
         for (std::size_t index = 0; index < result.size(); ++index) {
@@ -276,11 +268,5 @@ class LayerKernels {
         return result;
     }
 };
-
-template <typename Simd>
-constexpr Kernels make_kernels(std::string_view name) noexcept {
-    return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &LayerKernels<Simd>::evaluate_batch,
-            &LayerKernels<Simd>::score_plays};
-}
 
 }  // namespace nardy

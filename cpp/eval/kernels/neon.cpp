@@ -1,7 +1,7 @@
 #include "eval/kernels/common.h"
 
 #ifdef NARDY_ARM64
-#include "eval/kernels/layers.h"
+#include "eval/kernels/batch.h"
 
 namespace nardy {
 namespace {
@@ -34,6 +34,7 @@ struct Neon {
     static Sums add_pairs(Sums sums, Words a, Words b) {
         return vaddq_s32(sums, vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)));
     }
+    static Sums fuse_pairs(Sums sums, Words a, Words b) { return add_pairs(sums, a, b); }
     static std::int32_t total(Sums sums) { return vaddvq_s32(sums); }
     static Words narrow(Sums low, Sums high) {
         return vcombine_s16(vqshrn_n_s32(low, kDenseBits), vqshrn_n_s32(high, kDenseBits));

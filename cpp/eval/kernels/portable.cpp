@@ -1,4 +1,4 @@
-#include "eval/kernels/layers.h"
+#include "eval/kernels/batch.h"
 
 namespace nardy {
 namespace {
@@ -62,6 +62,8 @@ struct Portable {
         for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
         return sums;
     }
+    /// The same in fewer instructions that may wait longer for `sums`: for loops that keep many.
+    static Sums fuse_pairs(const Sums& sums, const Words& a, const Words& b) { return add_pairs(sums, a, b); }
     static std::int32_t total(const Sums& sums) {
         std::int32_t all = 0;
         for (const std::int32_t sum : sums) all += sum;
