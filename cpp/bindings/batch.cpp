@@ -10,9 +10,17 @@
 namespace nardy::bindings {
 namespace {
 
+template <typename Number>
+void prefetch_board([[maybe_unused]] const Number* board) {
+#ifdef __GNUC__
+    for (std::size_t index = 0; index < kBoardSize; index += 64 / sizeof(Number))
+        __builtin_prefetch(board + index, 0, 2);
+#endif
+}
+
 /// Narrows all the boards to bytes in one loop, which the compiler vectorises.
 template <typename Number>
-void read_boards(const Number* boards, py::ssize_t first_row, std::span<Position> positions) {
+void read_boards(const Number* boards, py::ssize_t rows, py::ssize_t first_row, std::span<Position> positions) {
     const Number* numbers = boards + first_row * kBoardSize;
     std::array<std::uint8_t, kBatch * kBoardSize> bytes;
     std::make_unsigned_t<Number> all_bits = 0;
@@ -21,6 +29,7 @@ void read_boards(const Number* boards, py::ssize_t first_row, std::span<Position
         bytes[index] = static_cast<std::uint8_t>(numbers[index]);
     }
     for (py::ssize_t row = 0; row < std::ssize(positions); ++row) {
+        prefetch_board(boards + std::min(first_row + row + std::ssize(positions), rows - 1) * kBoardSize);
         try {
             if (all_bits > kCheckers) {  // the error must quote the number as it was given
                 std::array<std::int64_t, kBoardSize> given;
@@ -53,7 +62,7 @@ Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int 
              first = next.fetch_add(kChunk)) {
             for (py::ssize_t row = first; row < std::min(first + kChunk, rows); row += std::ssize(positions)) {
                 const auto batch = std::span(positions).first(std::min(std::ssize(positions), rows - row));
-                read_boards(in, row, batch);
+                read_boards(in, rows, row, batch);
                 evaluator.evaluate_batch(batch, found.data());
                 std::memcpy(out + row * kOutputs, found.data(), batch.size() * sizeof(Probabilities));
             }

@@ -16,7 +16,7 @@ class BatchKernel : LayerKernels<Simd> {
         const std::size_t size = positions.size();
         Each<Features> features;
         std::uint32_t present = 0;
-        for (std::size_t i = 0; i < size; ++i) features[i] = FeatureKernel<Simd>::compute(*positions[i]);
+        for (std::size_t i = 0; i < size; ++i) FeatureKernel<Simd>::write(*positions[i], features[i]);
         for (std::size_t i = 0; i < size; ++i) present |= Layers::nonzero(features[i]);
 
         const Head& head = Layers::head_for(weights, *positions[0]);

@@ -10,7 +10,14 @@ template <typename Simd>
 class FeatureKernel {
    public:
     static Features compute(const Position& position) {
-        Features features{};
+        Features features;
+        write(position, features);
+        return features;
+    }
+
+    /// In place: copying features that were just written one by one stalls the processor.
+    static void write(const Position& position, Features& features) {
+        features = {};
         if (position.is_race()) {
             features[kRearmost] = share(position.mover.rearmost(), kBar);
             features[kPerSide + kRearmost] = share(position.opponent.rearmost(), kBar);
@@ -25,7 +32,6 @@ class FeatureKernel {
         const int scaled_lead = static_cast<int>(lead * (kOne / 5.F));
         features[kFeatures - 2] = static_cast<std::int16_t>(std::clamp(scaled_lead, 0, kOne));
         features[kFeatures - 1] = static_cast<std::int16_t>(std::clamp(-scaled_lead, 0, kOne));
-        return features;
     }
 
    private:
