@@ -35,7 +35,7 @@ void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilitie
     std::array<std::array<const Position*, kBatch>, 3> sorted;
     std::array<std::size_t, 3> sizes{};
     for (const Position& position : positions) {
-        const int kind = int{needs_network(position)} << int{position.is_race()};
+        const int kind = int{needs_network(position)} << int{position.is_race()};  // a Kind, without a branch
         sorted[kind][sizes[kind]++] = &position;
     }
     for (const Position* position : std::span(sorted[kLookedUp]).first(sizes[kLookedUp])) {
