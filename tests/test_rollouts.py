@@ -1,6 +1,8 @@
 import math
 import os
 import statistics
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 
@@ -159,6 +161,22 @@ def test_an_engine_works_after_a_fork(engine):
         finally:
             os._exit(2)
     assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs pthread_setattr_default_np")
+def test_workers_fit_the_small_stacks_that_musl_gives_threads():
+    program = """
+import ctypes, nardy
+libc, attributes = ctypes.CDLL(None), (ctypes.c_long * 16)()
+libc.pthread_attr_init(attributes)
+assert libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(128 * 1024)) == 0
+assert libc.pthread_setattr_default_np(attributes) == 0
+engine, start = nardy.Engine(threads=2), nardy.Position.start()
+engine.evaluate_batch([(start.mover, start.opponent)] * 5000)
+engine.rollout(start, 2, seed=1, plies=1)
+engine.cube(start, plies=4)
+"""
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ void read_side(std::span<const std::uint8_t, kBar> counts, const char* name, Sid
         side.closed |= at_least(words[word], 2) << (8 * word);
     }
     words[0] |= kCheckers - total;
-    side.count = std::bit_cast<Counts>(words);
+    // Word by word: one wide copy would wait for the narrow writes before it.
+    for (int word = 0; word < 4; ++word) std::memcpy(&side.count[8 * word], &words[word], sizeof words[word]);
 }
 
 }  // namespace

@@ -1,40 +1,13 @@
 #pragma once
 
 #include "eval/kernels/common.h"
+#include "eval/kernels/shots.h"
 
-// The network's inputs other than the checkers. Loops here have fixed lengths and no branches, so that the compiler
-// vectorises them for the instruction set of the source that includes this file.
+// The network's inputs other than the checkers.
 namespace nardy {
 
 template <typename Simd>
 class FeatureKernel {
-   public:
-    static Features compute(const Position& position) {
-        Features features;
-        write(position, features);
-        return features;
-    }
-
-    /// In place: copying features that were just written one by one stalls the processor.
-    static void write(const Position& position, Features& features) {
-        features = {};
-        if (position.is_race()) {
-            features[kRearmost] = share(position.mover.rearmost(), kBar);
-            features[kPerSide + kRearmost] = share(position.opponent.rearmost(), kBar);
-        } else {
-            describe(position.mover, position.opponent, features.data());
-            describe(position.opponent, position.mover, features.data() + kPerSide);
-        }
-        const int ours = pips_beyond(position.mover, 0);
-        const int theirs = pips_beyond(position.opponent, 0);
-        // The roll is worth four pips, and the spread of a race grows with the root of its length.
-        const float lead = static_cast<float>(theirs - ours + 4) / std::sqrt(static_cast<float>(ours + theirs + 8));
-        const int scaled_lead = static_cast<int>(lead * (kOne / 5.F));
-        features[kFeatures - 2] = static_cast<std::int16_t>(std::clamp(scaled_lead, 0, kOne));
-        features[kFeatures - 1] = static_cast<std::int16_t>(std::clamp(-scaled_lead, 0, kOne));
-    }
-
-   private:
     enum Slot : std::uint8_t {
         kRearmost,
         kShots,
@@ -50,7 +23,60 @@ class FeatureKernel {
         kPerSide
     };
     static_assert(2 * kPerSide + 2 == kFeatures);
+
+   public:
+    /// The others are zero in every race.
+    static constexpr std::array<int, 4> kRaceFeatures{kRearmost, kPerSide + kRearmost, kFeatures - 2, kFeatures - 1};
+
+    static Features compute(const Position& position) {
+        std::array<Shots, 2> shots{};
+        if (!position.is_race()) {
+            shots = {Shooting::count(Shooting::aim(position.mover, position.opponent)),
+                     Shooting::count(Shooting::aim(position.opponent, position.mover))};
+        }
+        Features features;
+        write(position, shots.data(), features);
+        return features;
+    }
+
+    /// For 1 to kBatch positions, all races or all in contact.
+    static void compute_each(std::span<const Position* const> positions, Features* features) {
+        std::array<Shots, 2 * kBatch> shots;
+        if (!positions[0]->is_race()) {
+            std::array<typename Shooting::Aim, 2 * kBatch> aims;
+            for (std::size_t i = 0; i < positions.size(); ++i) {
+                aims[2 * i] = Shooting::aim(positions[i]->mover, positions[i]->opponent);
+                aims[2 * i + 1] = Shooting::aim(positions[i]->opponent, positions[i]->mover);
+            }
+            Shooting::count_each(aims.data(), 2 * positions.size(), shots.data());
+        }
+        for (std::size_t i = 0; i < positions.size(); ++i) write(*positions[i], &shots[2 * i], features[i]);
+    }
+
+   private:
+    using Shooting = ShotKernel<Simd>;
+    using Shots = typename Shooting::Shots;
+
     static constexpr int kOne = (1 << kFeatureBits) - 1;
+
+    /// In place: copying features that were just written one by one stalls the processor.
+    static void write(const Position& position, const Shots* both_sides, Features& features) {
+        features = {};
+        if (position.is_race()) {
+            features[kRearmost] = share(position.mover.rearmost(), kBar);
+            features[kPerSide + kRearmost] = share(position.opponent.rearmost(), kBar);
+        } else {
+            describe(position.mover, position.opponent, both_sides[0], features.data());
+            describe(position.opponent, position.mover, both_sides[1], features.data() + kPerSide);
+        }
+        const int ours = pips_beyond(position.mover, 0);
+        const int theirs = pips_beyond(position.opponent, 0);
+        // The roll is worth four pips, and the spread of a race grows with the root of its length.
+        const float lead = static_cast<float>(theirs - ours + 4) / std::sqrt(static_cast<float>(ours + theirs + 8));
+        const int scaled_lead = static_cast<int>(lead * (kOne / 5.F));
+        features[kFeatures - 2] = static_cast<std::int16_t>(std::clamp(scaled_lead, 0, kOne));
+        features[kFeatures - 1] = static_cast<std::int16_t>(std::clamp(-scaled_lead, 0, kOne));
+    }
 
     static std::int16_t share(int part, int whole) {
         return static_cast<std::int16_t>(std::min(part, whole) * (kOne / whole));
@@ -65,64 +91,14 @@ class FeatureKernel {
         return total;
     }
 
-    /// Packs what one roll hits: 1 for any hit, 1 << 8 for a choice of two, and the most pips won << 16.
-    static std::uint32_t tally(Bitboard hits) {
-        const auto exponent =
-            std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(hits | 1))) >> 23;
-        return std::uint32_t{hits != 0} | (std::uint32_t{(hits & (hits - 1)) != 0} << 8) | ((exponent - 127) << 16);
-    }
-
-    static Bitboard all_if(bool condition) { return Bitboard{0} - Bitboard{condition}; }
-
-    static std::uint32_t mixed_shots(const Side& side, Bitboard open, Bitboard blots) {
-        // A die of 31 pads the vector: it reaches nothing.
-        static constexpr std::array<std::uint32_t, 16> kHigh{2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 31};
-        static constexpr std::array<std::uint32_t, 16> kLow{1, 1, 2, 1, 2, 3, 1, 2, 3, 4, 1, 2, 3, 4, 5, 31};
-        const int on_bar = side.count[kBar];
-        const Bitboard first = on_bar > 0 ? bit(kBar) : side.occupied;
-        const Bitboard freed = side.occupied & kPoints & all_if(on_bar == 1);
-        const Bitboard second_lands = open & all_if(on_bar < 2);
-        std::uint32_t total = 0;
-        for (std::size_t roll = 0; roll < kHigh.size(); ++roll) {
-            const Bitboard high = (first >> kHigh[roll]) & open;
-            const Bitboard low = (first >> kLow[roll]) & open;
-            const Bitboard onward = ((high | (freed & all_if(high != 0))) >> kLow[roll]) |
-                                    ((low | (freed & all_if(low != 0))) >> kHigh[roll]);
-            total += tally((high | low | (onward & second_lands)) & blots);
-        }
-        return total;
-    }
-
-    static std::uint32_t double_shots(const Side& side, Bitboard open, Bitboard blots) {
-        static constexpr std::array<std::uint32_t, 8> kDie{1, 2, 3, 4, 5, 6, 31, 31};
-        const int on_bar = side.count[kBar];
-        const Bitboard first = on_bar > 0 ? bit(kBar) : side.occupied;
-        const Bitboard second_lands = open & all_if(on_bar < 4);
-        const Bitboard third_lands = open & all_if(on_bar < 3);
-        const Bitboard fourth_lands = open & all_if(on_bar < 2);
-        const Bitboard freed = side.occupied & kPoints;
-        std::uint32_t total = 0;
-        for (const std::uint32_t die : kDie) {
-            const Bitboard one = (first >> die) & open;
-            const Bitboard two = ((one | (freed & all_if(one != 0))) >> die) & second_lands;
-            const Bitboard three = (two >> die) & third_lands;
-            const Bitboard four = (three >> die) & fourth_lands;
-            total += tally((one | two | three | four) & blots);
-        }
-        return total;
-    }
-
     /// What the enemy's points do to a checker on our `place`.
     static Blockade blockade(const Side& enemy, int place) {
         return kBlockades[((enemy.closed & kPoints) >> (kPlaces - place)) % kBlockades.size()];
     }
 
-    static void describe(const Side& side, const Side& enemy, std::int16_t* out) {
+    static void describe(const Side& side, const Side& enemy, Shots shots, std::int16_t* out) {
         const int rearmost = side.rearmost();
         const int last_enemy = kBar - enemy.rearmost();
-        const Bitboard open = kPoints & ~mirrored(enemy.closed);
-        const Bitboard blots = mirrored(enemy.blots());
-        const std::uint32_t shots = 2 * mixed_shots(side, open, blots) + double_shots(side, open, blots);
         const Blockade ahead = blockade(enemy, rearmost);
         int fewest_escapes = 36;
         for (int place = 17; place <= kBar; ++place) {
@@ -134,9 +110,9 @@ class FeatureKernel {
         const Bitboard anchors = side.closed & (kEnemyHome | bit(18));
 
         out[kRearmost] = share(rearmost, kBar);
-        out[kShots] = share(static_cast<int>(shots & 0xFF), 36);
-        out[kDoubleShots] = share(static_cast<int>(shots >> 8 & 0xFF), 36);
-        out[kPipsAtRisk] = share(static_cast<int>(shots >> 16), 36 * 24);
+        out[kShots] = share(shots.hitting(), 36);
+        out[kDoubleShots] = share(shots.with_a_choice(), 36);
+        out[kPipsAtRisk] = share(shots.pips_won(), 36 * 24);
         out[kRearTrapped] = share(36 - ahead.escapes, 36);
         out[kContainment] = share(36 - fewest_escapes, 36);
         out[kPrimeAhead] = share(ahead.prime * ahead.prime, 36);

@@ -14,7 +14,7 @@ class LayerKernels {
         const Head& head = head_for(weights, position);
         const Features features = FeatureKernel<Simd>::compute(position);
         Row<kWidth / 2> products;
-        const Active active = multiply_halves(weights, accumulator.sum, features, nonzero(features), products);
+        const Active active = multiply_halves(weights, accumulator.sum, features, products);
         const Row<kHidden> second = activate(sparse_layer(head.second, products, active));
         return sigmoids(output_layer(head, activate(dense_layer(head.third, second))));
     }
@@ -65,7 +65,7 @@ class LayerKernels {
 
     /// One bit for each pair of products that is not all zero.
     using Active = std::array<std::uint64_t, kWidth / 4 / 64>;
-    using Logits = std::array<std::int32_t, kPaddedOutputs>;
+    using Logits = std::array<std::int32_t, std::max<std::size_t>(kSums, Conditionals{}.size())>;
 
     template <int Outputs>
     struct LayerSums {
@@ -163,9 +163,19 @@ class LayerKernels {
         return mask;
     }
 
-    /// The features outside `present` are zero.
+    /// Adds to the vectors from `first` on.
+    template <int Tile>
+    static void add_feature(const Weights& weights, const Features& features, int feature, int first,
+                            Words (&sum)[Tile]) {
+        const Words value = Simd::repeat(features[feature]);
+        for (int part = 0; part < Tile; ++part) {
+            sum[part] = Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], first + part)));
+        }
+    }
+
     static Active multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
-                                  std::uint32_t present, Row<kWidth / 2>& products) {
+                                  Row<kWidth / 2>& products) {
+        const std::uint32_t present = nonzero(features);
         constexpr int kHalf = kWidth / 2 / kLanes;
         constexpr int kTile = std::min(Simd::kTile, kHalf);
         Active active{};
@@ -175,12 +185,7 @@ class LayerKernels {
                 sum[part] = Simd::add(load(checkers, tile + part), load(weights.bias, tile + part));
             }
             for (std::uint32_t rest = present; rest != 0; rest &= rest - 1) {
-                const int feature = std::countr_zero(rest);
-                const Words value = Simd::repeat(features[feature]);
-                for (int part = 0; part < kTile; ++part) {
-                    sum[part] =
-                        Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], tile + part)));
-                }
+                add_feature(weights, features, std::countr_zero(rest), tile, sum);
             }
             for (int part = 0; part < kTile; ++part) {
                 const int index = tile + part;
@@ -250,7 +255,8 @@ class LayerKernels {
     static Logits output_layer(const Head& head, const Row<kHidden>& third) {
         const auto sums = dense_layer(head.output, third);
         Logits logits;
-        for (int part = 0; part < kPaddedOutputs / kSums; ++part) Simd::store(&logits[part * kSums], sums.part[part]);
+        for (int part = 0; part < std::ssize(logits) / kSums; ++part)
+            Simd::store(&logits[part * kSums], sums.part[part]);
         return logits;
     }
 
@@ -258,9 +264,15 @@ class LayerKernels {
     static Conditionals sigmoids(const Logits& logits) {
         constexpr int kUnit = 1 << (kActivationBits + kDenseBits);
         Conditionals result;
+        // Two loops, kept whole: otherwise GCC branches on the clamp and vectorises neither.
+        Logits clamped;
+#pragma GCC unroll 1
         for (std::size_t index = 0; index < result.size(); ++index) {
-            const std::int32_t logit = std::min(std::max(logits[index], -16 * kUnit), 16 * kUnit);
-            const float x = static_cast<float>(logit) * (-1.F / 32 / kUnit);
+            clamped[index] = std::min(std::max(logits[index], -16 * kUnit), 16 * kUnit);
+        }
+#pragma GCC unroll 1
+        for (std::size_t index = 0; index < result.size(); ++index) {
+            const float x = static_cast<float>(clamped[index]) * (-1.F / 32 / kUnit);
             float power = 1 + x * (1 + x * (1.F / 2 + x * (1.F / 6 + x * (1.F / 24))));
             for (int squaring = 0; squaring < 5; ++squaring) power *= power;
             result[index] = 1 / (1 + power);
