@@ -17,10 +17,10 @@ embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
 
 add_library(nardy_core STATIC ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_network.cpp
-  eval/bearoff.cpp eval/blockades.cpp eval/evaluator.cpp eval/kernels.cpp eval/network.cpp eval/stacks.cpp
-  eval/kernels/avx2.cpp eval/kernels/avx512.cpp eval/kernels/neon.cpp eval/kernels/portable.cpp
-  search/cubeful.cpp search/match_equities.cpp search/ranking.cpp search/searcher.cpp search/stakes.cpp
-  search/workers.cpp
+  eval/bearoff.cpp network/blockades.cpp eval/evaluator.cpp kernels/kernels.cpp network/network.cpp network/stacks.cpp
+  kernels/avx2.cpp kernels/avx512.cpp kernels/neon.cpp kernels/portable.cpp
+  cube/cubeful.cpp cube/match_equities.cpp search/ranking.cpp search/searcher.cpp cube/stakes.cpp
+  base/workers.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)

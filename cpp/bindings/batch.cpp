@@ -4,8 +4,8 @@
 #include <cstring>
 #include <string>
 
-#include "board/error.h"
-#include "search/workers.h"
+#include "base/error.h"
+#include "base/workers.h"
 
 namespace nardy::bindings {
 namespace {

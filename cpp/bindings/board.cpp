@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/error.h"
 #include "bindings/bindings.h"
-#include "board/error.h"
 #include "board/plays.h"
 
 namespace nardy::bindings {

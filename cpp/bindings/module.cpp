@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "bindings/bindings.h"
-#include "board/error.h"
 
 namespace nardy::bindings {
 

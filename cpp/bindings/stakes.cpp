@@ -1,9 +1,9 @@
-#include "search/stakes.h"
+#include "cube/stakes.h"
 
 #include <algorithm>
 
 #include "bindings/bindings.h"
-#include "search/match_equities.h"
+#include "cube/match_equities.h"
 
 namespace nardy::bindings {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstring>
 
+#include "base/error.h"
 #include "bindings/bindings.h"
-#include "board/error.h"
 #include "training/inputs.h"
 #include "training/self_play.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "board/error.h"
+#include "base/error.h"
 #include "board/hit_and_hide.h"
 #include "board/steps.h"
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "board/error.h"
+#include "base/error.h"
 
 namespace nardy {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "board/random.h"
+#include "base/random.h"
 #include "board/rules.h"
 
 namespace nardy {

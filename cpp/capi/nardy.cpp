@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "board/error.h"
+#include "base/error.h"
 #include "capi/situation.h"
 #include "rollout/rollout.h"
 #include "search/ranking.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "board/error.h"
-#include "search/match_equities.h"
+#include "base/error.h"
+#include "cube/match_equities.h"
 
 namespace nardy::capi {
 namespace {

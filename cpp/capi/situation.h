@@ -2,7 +2,7 @@
 
 #include "board/position.h"
 #include "capi/nardy.h"
-#include "search/stakes.h"
+#include "cube/stakes.h"
 
 // What the Python layer does for its callers, done here for C's. Each function throws Error for nonsense.
 namespace nardy::capi {

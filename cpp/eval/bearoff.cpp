@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "eval/embedded.h"
+#include "base/embedded.h"
 
 namespace nardy {
 namespace {

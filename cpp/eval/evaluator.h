@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "board/plays.h"
-#include "eval/kernels.h"
-#include "eval/network.h"
 #include "eval/probabilities.h"
+#include "kernels/kernels.h"
+#include "network/network.h"
 
 namespace nardy {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "board/random.h"
+#include "base/random.h"
 
 namespace nardy {
 

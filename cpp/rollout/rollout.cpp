@@ -4,7 +4,7 @@
 #include <atomic>
 #include <utility>
 
-#include "board/error.h"
+#include "base/error.h"
 
 namespace nardy {
 

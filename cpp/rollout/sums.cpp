@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string>
 
-#include "board/error.h"
+#include "base/error.h"
 
 namespace nardy {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "board/error.h"
+#include "base/error.h"
 #include "eval/bearoff.h"
 
 namespace nardy {

@@ -5,10 +5,10 @@
 #include <tuple>
 #include <vector>
 
+#include "base/workers.h"
+#include "cube/cubeful.h"
+#include "cube/stakes.h"
 #include "eval/evaluator.h"
-#include "search/cubeful.h"
-#include "search/stakes.h"
-#include "search/workers.h"
 
 namespace nardy {
 

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
     std::ofstream out(argv[3]);
     if (!in) return 1;
     // Whole words compile many times faster than bytes, and unlike a string they have no limit on length.
-    out << "#include \"eval/embedded.h\"\nstatic const unsigned long long words[] = {\n";
+    out << "#include \"base/embedded.h\"\nstatic const unsigned long long words[] = {\n";
     std::streamsize size = 0;
     while (in) {
         std::uint64_t word = 0;

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "eval/kernels.h"
+#include "kernels/kernels.h"
 #include "training/self_play.h"
 
 // The engine's inputs as rows of floats, for the trainer. Each function overwrites the whole of its output.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/random.h"
 #include "board/position.h"
-#include "board/random.h"
 
 namespace nardy {
 

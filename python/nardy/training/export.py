@@ -1,4 +1,4 @@
-"""Turns float weights into a network file. The shapes and scales mirror cpp/eval/weights.h."""
+"""Turns float weights into a network file. The shapes and scales mirror cpp/network/weights.h."""
 
 import struct
 import zlib

@@ -1,4 +1,4 @@
-#include "eval/stacks.h"
+#include "network/stacks.h"
 
 namespace nardy {
 

@@ -1,4 +1,4 @@
-#include "eval/blockades.h"
+#include "network/blockades.h"
 
 #include "board/dice.h"
 

@@ -1,4 +1,4 @@
-#include "eval/network.h"
+#include "network/network.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "board/error.h"
-#include "eval/embedded.h"
+#include "base/embedded.h"
+#include "base/error.h"
 
 namespace nardy {
 namespace {

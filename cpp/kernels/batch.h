@@ -1,6 +1,6 @@
 #pragma once
 
-#include "eval/kernels/layers.h"
+#include "kernels/layers.h"
 
 namespace nardy {
 

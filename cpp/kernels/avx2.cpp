@@ -1,8 +1,8 @@
-#include "eval/kernels/common.h"
+#include "kernels/common.h"
 
 #ifdef NARDY_X86
 NARDY_BEGIN_TARGET("avx2,bmi,bmi2,lzcnt,popcnt")
-#include "eval/kernels/batch.h"
+#include "kernels/batch.h"
 
 namespace nardy {
 namespace {

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <memory>
 
-#include "eval/blockades.h"
-#include "eval/kernels.h"
+#include "kernels/kernels.h"
+#include "network/blockades.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define NARDY_X86

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "board/position.h"
+#include "cube/stakes.h"
 #include "eval/probabilities.h"
-#include "search/stakes.h"
 
 namespace nardy {
 

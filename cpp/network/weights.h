@@ -32,6 +32,11 @@ constexpr int kMostFactor = (2 << kAccumulatorBits) - 1;
 constexpr int kMostProduct = 4 << kActivationBits;
 constexpr int kMostHidden = (8 << kActivationBits) - 1;
 
+/// Each is 0..1, with kFeatureBits fractional bits.
+using Features = std::array<std::int16_t, kFeatures>;
+
+constexpr std::size_t kBatch = 128;
+
 /// The row of the `nth` checker (from 1) on a place. Side 0 is on roll.
 constexpr int checker_row(int side, int place, int nth) {
     return (side * kPlaces + place) * kLevels + std::min(nth, kLevels) - 1;

@@ -1,6 +1,11 @@
 #pragma once
 
-#include "eval/kernels/common.h"
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "board/dice.h"
+#include "board/position.h"
 
 // What the 36 throws can hit. The loops have no branches, so that the compiler vectorises them for the instruction set
 // of the source that includes this file: over the rolls for one side, and over the sides for many.

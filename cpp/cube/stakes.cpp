@@ -1,9 +1,9 @@
-#include "search/stakes.h"
+#include "cube/stakes.h"
 
 #include <cmath>
 #include <utility>
 
-#include "board/error.h"
+#include "base/error.h"
 
 namespace nardy {
 

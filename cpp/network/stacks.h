@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "eval/weights.h"
+#include "network/weights.h"
 
 namespace nardy {
 

@@ -1,4 +1,4 @@
-#include "eval/kernels/batch.h"
+#include "kernels/batch.h"
 
 namespace nardy {
 namespace {

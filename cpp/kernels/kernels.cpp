@@ -1,9 +1,9 @@
-#include "eval/kernels.h"
+#include "kernels/kernels.h"
 
 #include <string>
 
-#include "board/error.h"
-#include "eval/kernels/common.h"
+#include "base/error.h"
+#include "kernels/common.h"
 
 #if defined(NARDY_X86) && defined(_MSC_VER)
 #include <intrin.h>

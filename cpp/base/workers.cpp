@@ -1,4 +1,4 @@
-#include "search/workers.h"
+#include "base/workers.h"
 
 #include <chrono>
 #include <condition_variable>

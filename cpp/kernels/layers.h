@@ -1,7 +1,7 @@
 #pragma once
 
-#include "eval/kernels/common.h"
-#include "eval/kernels/features.h"
+#include "kernels/common.h"
+#include "network/features.h"
 
 // Both networks, written once over a `Simd` class that wraps one instruction set (portable.cpp documents it).
 namespace nardy {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "eval/stacks.h"
-#include "eval/weights.h"
+#include "network/stacks.h"
+#include "network/weights.h"
 
 namespace nardy {
 

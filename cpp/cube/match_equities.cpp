@@ -1,4 +1,4 @@
-#include "search/match_equities.h"
+#include "cube/match_equities.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "board/error.h"
-#include "eval/embedded.h"
+#include "base/embedded.h"
+#include "base/error.h"
 
 namespace nardy {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/cubeful.h"
+#include "cube/cubeful.h"
 
 #include "eval/bearoff.h"
 

@@ -1,7 +1,12 @@
 #pragma once
 
-#include "eval/kernels/common.h"
-#include "eval/kernels/shots.h"
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "network/blockades.h"
+#include "network/shots.h"
+#include "network/weights.h"
 
 // The network's inputs other than the checkers.
 namespace nardy {

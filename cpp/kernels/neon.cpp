@@ -1,7 +1,7 @@
-#include "eval/kernels/common.h"
+#include "kernels/common.h"
 
 #ifdef NARDY_ARM64
-#include "eval/kernels/batch.h"
+#include "kernels/batch.h"
 
 namespace nardy {
 namespace {

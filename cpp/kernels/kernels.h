@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "board/plays.h"
-#include "eval/stacks.h"
-#include "eval/weights.h"
+#include "network/stacks.h"
+#include "network/weights.h"
 
 namespace nardy {
 
@@ -19,13 +19,8 @@ struct Accumulator {
     std::array<Counts, 2> counts{};
 };
 
-/// Each is 0..1, with kFeatureBits fractional bits.
-using Features = std::array<std::int16_t, kFeatures>;
-
 /// P(win), P(gammon | win), P(backgammon | gammon), then the last two for a loss; the rest is padding.
 using Conditionals = std::array<float, 8>;
-
-constexpr std::size_t kBatch = 128;
 
 /// The vector code for one instruction set. Every set gives the same bits.
 struct Kernels {
