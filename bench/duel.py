@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--network", help="a file from `nardy train`")
+    parser.add_argument("--network", help="strong (the default), fast, first or a file")
     options = parser.parse_args()
     engine, dice = nardy.Engine(1, network=options.network), random.Random(options.seed)
     # Each side opens one game of a pair.

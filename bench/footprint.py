@@ -29,7 +29,9 @@ def start() -> None:
 def rollouts() -> None:
     for trials in (10_000, 10_000_000):
         options = f"{trials}, cubeful=False, variance_reduction=False, truncate=6"
-        measure(f"{trials:,} short plain trials", f"nardy.Engine().rollout(nardy.Position.start(), {options})")
+        measure(
+            f"{trials:,} short plain trials", f"nardy.Engine(network='fast').rollout(nardy.Position.start(), {options})"
+        )
 
 
 def records() -> None:

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from statistics import median
 
 import nardy
@@ -12,7 +13,8 @@ import numpy as np
 from peers import POSITIONS, bgsage_board, run_gnubg
 from workloads import self_play_turns
 
-ENGINE = nardy.Engine(threads=1)
+ENGINES = {network: nardy.Engine(1, network=network) for network in ("strong", "fast")}
+ENGINE = ENGINES["strong"]
 TARGET_ERROR = 0.005
 
 
@@ -26,10 +28,10 @@ def compare(what: str, ours: float, peer: str, theirs: float) -> None:
     print(f"{what}: {ours:,.0f} a second, {peer} {theirs:,.1f}: {ours / theirs:.1f}x", flush=True)
 
 
-def gnubg_rollout(position: str, trials: int, *commands: str, full: bool) -> tuple[float, str]:
+def gnubg_rollout(position: str, trials: int, *commands: str, full: bool, plies: int = 0) -> tuple[float, str]:
     """The seconds that the commands take, and what they print."""
     switch = "on" if full else "off"
-    settings = [f"trials {trials}", "seed 1", "chequerplay plies 0", "cubedecision plies 0"]
+    settings = [f"trials {trials}", "seed 1", f"chequerplay plies {plies}", f"cubedecision plies {plies}"]
     settings += [f"{name} {switch}" for name in ("varredn", "cubeful", "chequerplay cubeful")]
     set_up = [
         "set jacoby off",
@@ -41,17 +43,30 @@ def gnubg_rollout(position: str, trials: int, *commands: str, full: bool) -> tup
 
 
 def rollouts() -> None:
-    for name, trials, full in (("plain trials", 1296, False), ("cubeful trials with variance reduction", 108, True)):
-        theirs = sum(gnubg_rollout(position, trials, "rollout", full=full)[0] for position in POSITIONS)
-        began = time.process_time()
+    full_name = "cubeful trials with variance reduction"
+    for name, trials, full, plies in (
+        ("plain trials", 1296, False, 0),
+        (full_name, 72, True, 0),
+        (full_name, 6, True, 2),
+    ):
+        theirs = sum(gnubg_rollout(position, trials, "rollout", full=full, plies=plies)[0] for position in POSITIONS)
+        for network, engine in ENGINES.items():
+            count = (648 if full else 2592) * (1 if network == "strong" else 3)
+            roll_out = partial(engine.rollout, trials=count, seed=1, cubeful=full, variance_reduction=full)
+            ours = sum(seconds(partial(roll_out, position)) for position in POSITIONS)
+            size = len(POSITIONS)
+            compare(f"{network}, {name}", count * size / ours, f"gnubg at {plies}-ply", trials * size / theirs)
+
+
+def networks() -> None:
+    """The time to one standard error in default rollouts, which weighs speed against the spread of a trial."""
+    for network in (*ENGINES, "first"):
+        engine, total = nardy.Engine(1, network=network), 0.0
         for position in POSITIONS:
-            ENGINE.rollout(position, 30 * trials, seed=1, cubeful=full, variance_reduction=full)
-        compare(
-            name,
-            30 * trials * len(POSITIONS) / (time.process_time() - began),
-            "gnubg",
-            trials * len(POSITIONS) / theirs,
-        )
+            began = time.process_time()
+            error = engine.rollout(position, 5184, seed=1).standard_error
+            total += (time.process_time() - began) * (error / TARGET_ERROR) ** 2 / len(POSITIONS)
+        print(f"{network} reaches a standard error of {TARGET_ERROR} in {total:.1f} s", flush=True)
 
 
 def precision() -> None:
@@ -113,19 +128,22 @@ def search() -> None:
         "do('set evaluation chequerplay evaluation cubeful off')\n"
         f"result = sum(do('set gnubgid ' + id) or timed(lambda: do('hint 1')) for id in {ids!r})"
     )
-    ours = seconds(lambda: [ENGINE.hint(position, 2, dice=dice, cubeful=False) for position, dice in turns])
-    compare("2-ply hints", len(turns) / ours, "gnubg", len(turns) / theirs)
+    for network, engine in ENGINES.items():
+        ours = sum(seconds(partial(engine.hint, position, 2, dice=dice, cubeful=False)) for position, dice in turns)
+        compare(f"{network}, 2-ply hints", len(turns) / ours, "gnubg", len(turns) / theirs)
 
 
 def evaluation() -> None:
     """Both are brief, so they take turns: a busy machine then slows them alike."""
     boards = np.array([(position.mover, position.opponent) for position, _ in self_play_turns(50_000)] * 20)
-    for name, batch in (("in the order of play", boards), ("shuffled", np.random.default_rng(1).permutation(boards))):
+    batches = {"in the order of play": boards, "shuffled": np.random.default_rng(1).permutation(boards)}
+    for (name, whole), (network, engine) in product(batches.items(), ENGINES.items()):
+        batch = whole[:10_000] if network == "strong" else whole
         ours, theirs = [], []
-        for _ in range(15):
+        for _ in range(7):
             theirs.append(float(re.findall(r"result: (\d+)", run_gnubg("do('calibrate 100')")[1])[-1]))
-            ours.append(len(batch) / seconds(partial(ENGINE.evaluate_batch, batch)))
-        compare(f"evaluate_batch, {name}", median(ours), "gnubg's calibrate", median(theirs))
+            ours.append(len(batch) / seconds(partial(engine.evaluate_batch, batch)))
+        compare(f"{network}, evaluate_batch, {name}", median(ours), "gnubg's calibrate", median(theirs))
 
 
 def plays() -> None:
@@ -140,7 +158,7 @@ def plays() -> None:
 
 def threads() -> None:
     """Wall-clock time, so nothing else should be running."""
-    for full, trials in ((False, 50_000), (True, 2592)):
+    for full, trials in ((False, 5184), (True, 1296)):
         gains = []
         for seed in range(7):
             times = []
@@ -153,7 +171,8 @@ def threads() -> None:
 
 
 SECTIONS = {
-    section.__name__: section for section in (rollouts, precision, reduction, search, evaluation, plays, threads)
+    section.__name__: section
+    for section in (rollouts, networks, precision, reduction, search, evaluation, plays, threads)
 }
 
 if __name__ == "__main__":

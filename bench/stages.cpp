@@ -21,7 +21,7 @@ std::vector<Turn> self_play_turns(const Model& model, std::size_t count) {
     std::vector<Turn> turns;
     for (Position position = Position::start(); turns.size() < count;) {
         turns.push_back({position, Roll::from_throw(random.below(36))});
-        position = after(position, searcher.pick(position, turns.back().roll, {}));
+        position = after(position, searcher.pick(position, turns.back().roll, {}, Role::Scout));
         if (position.is_over()) position = Position::start();
     }
     return turns;
@@ -44,7 +44,7 @@ void report(const char* name, const std::vector<Turn>& turns, Work work) {
 
 int main(int argc, char** argv) {
     using namespace nardy;
-    const Model model{Network::standard(), &choose_kernels(argc > 1 ? argv[1] : "")};
+    const Model model{Network::named(), &choose_kernels(argc > 1 ? argv[1] : "")};
     const std::vector<Turn> turns = self_play_turns(model, 100'000);
     Evaluator evaluator(model, {});
     PlayList plays;

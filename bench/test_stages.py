@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from workloads import self_play_turns
 
-ENGINE = nardy.Engine(threads=1)
+ENGINE = nardy.Engine(threads=1, network="fast")
 TURNS = self_play_turns(1000)
 
 

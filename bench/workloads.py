@@ -6,7 +6,7 @@ import nardy
 
 
 def self_play_turns(count: int) -> list[tuple[nardy.Position, tuple[int, int]]]:
-    engine, dice, position = nardy.Engine(1), random.Random(1), nardy.Position.start()
+    engine, dice, position = nardy.Engine(1, network="fast"), random.Random(1), nardy.Position.start()
     turns: list[tuple[nardy.Position, tuple[int, int]]] = []
     while len(turns) < count:
         turns.append((position, (dice.randint(1, 6), dice.randint(1, 6))))
@@ -18,7 +18,7 @@ def self_play_turns(count: int) -> list[tuple[nardy.Position, tuple[int, int]]]:
 
 
 def money_session(games: int) -> nardy.Match:
-    engine, session = nardy.Engine(1), nardy.Match(seed=1)
+    engine, session = nardy.Engine(1, network="fast"), nardy.Match(seed=1)
     for _ in range(games):
         game = session.new_game()
         while not game.is_over:

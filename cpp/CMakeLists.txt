@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 set(board_sources board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
 
-# The bear-off databases are computed now and compiled in, with the network and the match equities.
+# The bear-off databases are computed now and compiled in, with the networks and the match equities.
 add_executable(nardy_make_bearoff tools/make_bearoff.cpp ${board_sources})
 target_include_directories(nardy_make_bearoff PRIVATE .)
 add_executable(nardy_embed tools/embed.cpp)
@@ -12,15 +12,19 @@ function(embed name file)
   add_custom_command(OUTPUT ${name}.cpp COMMAND nardy_embed ${name} ${file} ${name}.cpp DEPENDS nardy_embed ${file})
 endfunction()
 embed(embedded_bearoff ${CMAKE_CURRENT_BINARY_DIR}/bearoff.bin)
-embed(embedded_network ${PROJECT_SOURCE_DIR}/data/network.nardy)
+foreach(network strong fast first)
+  embed(embedded_${network} ${PROJECT_SOURCE_DIR}/data/${network}.nardy)
+endforeach()
 embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
 
 add_library(nardy_core STATIC ${board_sources}
-  embedded_bearoff.cpp embedded_match_equities.cpp embedded_network.cpp
-  eval/bearoff.cpp network/blockades.cpp eval/evaluator.cpp kernels/kernels.cpp network/network.cpp network/stacks.cpp
-  kernels/avx2.cpp kernels/avx512.cpp kernels/neon.cpp kernels/portable.cpp
-  cube/cubeful.cpp cube/match_equities.cpp search/ranking.cpp search/searcher.cpp cube/stakes.cpp
+  embedded_bearoff.cpp embedded_match_equities.cpp embedded_strong.cpp embedded_fast.cpp embedded_first.cpp
   base/workers.cpp
+  network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
+  kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp
+  eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
+  cube/cubeful.cpp cube/endings.cpp cube/match_equities.cpp cube/stakes.cpp
+  search/ranking.cpp search/searcher.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
@@ -34,7 +38,7 @@ if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
-    bindings/batch.cpp bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
+    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
     bindings/stakes.cpp bindings/training.cpp)
   target_link_libraries(_core PRIVATE nardy_core)
   target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")

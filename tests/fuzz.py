@@ -119,7 +119,7 @@ def try_checkpoint(data, path):
 
 
 def try_network(data, _):
-    size = (SAMPLES / "network-v1.nardy").stat().st_size
+    size = (SAMPLES / f"network-v{2 if data[8:9] == bytes([2]) else 1}.nardy").stat().st_size
     data = data[:size].ljust(size, b"\0")
     engine = nardy.Engine(1, network=data[:12] + zlib.crc32(data[16:]).to_bytes(4, "little") + data[16:])
     assert 0 <= engine.hint(ROLLED, 1)[0].probabilities.win <= 1
@@ -147,7 +147,7 @@ TARGETS = {
     "tables": (try_table, [XML]),
     "id lists": (try_id_list, [f'name;xgid\n"a";{ROLLED}\nb;4HPwATDgc/ABMA;cIkFAAAAAAAE\n']),
     "checkpoints": (try_checkpoint, [SAMPLES / "rollout-v1.json"]),
-    "networks": (try_network, [SAMPLES / "network-v1.nardy"]),
+    "networks": (try_network, [SAMPLES / "network-v1.nardy", SAMPLES / "network-v2.nardy"]),
     "bot lines": (try_bot_line, [LINE, LINE.replace(":5:2:5:2:1:1:1:0", ":0:0:0:0:2:1:0:1")]),
 }
 

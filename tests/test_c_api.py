@@ -6,8 +6,8 @@ import random
 from ctypes import Structure, byref, c_double, c_int32, c_size_t, c_uint8, c_uint64, c_void_p
 
 import pytest
-from helpers import random_position
-from nardy import Cube, Rules, Situation
+from helpers import SAMPLES, random_position
+from nardy import Cube, Engine, Rules, Situation
 
 pytestmark = pytest.mark.skipif(
     "NARDY_C_LIBRARY" not in os.environ, reason="NARDY_C_LIBRARY does not name the C library"
@@ -82,3 +82,25 @@ def test_bad_input_gives_a_status_and_a_message(c):
     message = ctypes.create_string_buffer(256)
     assert c[0].nardy_legal_plays(to_c(Situation()), 7, 1, None, c_size_t(0), byref(c_size_t()), message) == 1
     assert b"not 7" in message.value
+
+
+def test_the_network_is_chosen_by_name_or_given_as_bytes(c):
+    library, file, message = c[0], (SAMPLES / "network-v1.nardy").read_bytes(), ctypes.create_string_buffer(256)
+    for network, create, *arguments in (
+        ("fast", library.nardy_engine_create_named, b"fast"),
+        ("first", library.nardy_engine_create_named, b"first"),
+        (file, library.nardy_engine_create_from_bytes, file, c_size_t(len(file))),
+    ):
+        handle, found = c_void_p(), CCube()
+        assert create(1, *arguments, byref(handle), None) == 0
+        assert library.nardy_cube(handle, to_c(Situation()), 0, byref(found), None) == 0
+        library.nardy_engine_destroy(handle)
+        assert found.equities[0] == Engine(network=network).cube(Situation(), 0).no_double
+
+    for cause, create, *arguments in (
+        (b"no network is called 'best'", library.nardy_engine_create_named, b"best"),
+        (b"network is NULL", library.nardy_engine_create_named, None),
+        (b"wrong length", library.nardy_engine_create_from_bytes, file, c_size_t(1000)),
+    ):
+        assert create(1, *arguments, byref(c_void_p()), message) == 1
+        assert cause in message.value

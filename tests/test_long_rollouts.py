@@ -122,9 +122,9 @@ def test_a_worker_of_another_release_is_refused(engine, place, cause):
 
 
 @posix_only
-def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bits(engine, cli):
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bits(cli):
     distributed = pytest.importorskip("distributed", reason="needs the extra `dask`")
-    start, killed = nardy.Position.start(), []
+    engine, start, killed = nardy.Engine(2, network="fast"), nardy.Position.start(), []
     cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50
     )

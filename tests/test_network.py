@@ -1,15 +1,20 @@
+import json
+import pickle
 import random
+import shutil
+import struct
 import zlib
 
 import nardy
 import numpy as np
 import pytest
+from float_networks import float_chances, inputs_of, random_network, random_pruner, random_residual
 from helpers import ROOT, SAMPLES, position, random_position
 from nardy import _core
-from nardy.training import export
+from nardy.training import chain, export
 from nardy.training.checkpoint import Checkpoint
 
-SHIPPED = Checkpoint.load(ROOT / "data" / "checkpoint.npz")
+FIRST = Checkpoint.load(ROOT / "data" / "checkpoint.npz")
 
 
 def as_array(positions):
@@ -20,63 +25,80 @@ def as_array(positions):
 def boards():
     """Half from self-play, and half absurd."""
     dice = random.Random(1)
-    samples, _ = _core.self_play(_core.Model(None, ""), 1, 50_000, False, 0.0, 0.05)
+    samples, _ = _core.self_play(_core.Model("first", ""), 1, 50_000, False, 0.0, 0.05)
     played = samples[:50_000, :52].reshape(-1, 2, 26)[:, :, 1:]
-    absurd = as_array(random_position(dice) for _ in range(62_000))
-    return np.concatenate([played, absurd[absurd[:, :, 6:].any(axis=(1, 2))][:50_000]])
+    absurd = as_array(random_position(dice) for _ in range(66_000))
+    both = np.concatenate([played, absurd])
+    needs_network = both[:, :, 6:].any(axis=(1, 2)) & (both.sum(axis=2).max(axis=1) > 8)
+    return both[needs_network][:100_000]
 
 
-def float_chances(boards, weights):
-    """The network as it was trained, written again with NumPy."""
-    samples = np.zeros((len(boards), 144), np.uint8)
-    samples[:, :104] = np.tile(np.pad(boards, ((0, 0), (0, 0), (1, 0))).reshape(-1, 52), 2)
-    inputs = _core.value_batch(samples)[0][::2]
-    sums = inputs[:, :260] @ weights["main.checkers"] + weights["main.bias"]
-    sums[:, :256] += inputs[:, 260:] @ weights["main.features"]
-    products = sums[:, :256].clip(0, 2) * sums[:, 256:].clip(0, 2)
-
-    def head(name):
-        values = products
-        for layer in ("second", "third", "output"):
-            values = values.clip(0, 8) @ weights[f"main.{name}.{layer}.weight"].T + weights[f"main.{name}.{layer}.bias"]
-        return 1 / (1 + np.exp(-values.clip(-30, 30)))
-
-    rearmost = (np.arange(1, 26) * (boards > 0)).max(axis=2)
-    is_race = rearmost.sum(axis=1) <= 25
-    win, *given = np.where(is_race[:, None], head("race"), head("contact")).T
-    may_be_gammoned, may_be_backgammoned = (boards.sum(axis=2) == 15).T, (~is_race[:, None] | (rearmost > 18)).T
-    gammon, lose_gammon = win * given[0] * may_be_gammoned[1], (1 - win) * given[2] * may_be_gammoned[0]
-    return np.stack(
-        [
-            win,
-            gammon,
-            gammon * given[1] * may_be_backgammoned[1],
-            lose_gammon,
-            lose_gammon * given[3] * may_be_backgammoned[0],
-        ],
-        1,
-    )
+def worst_error(engine, network, boards):
+    floats = np.concatenate([float_chances(part, network) for part in np.array_split(boards, 10)])
+    return np.abs((engine.evaluate_batch(boards) - floats) @ [2, 1, 1, -1, -1]).max()
 
 
-def test_the_quantised_network_is_close_to_the_float_one_at_worst(engine, boards):
-    floats = np.concatenate([float_chances(part, SHIPPED.weights) for part in np.array_split(boards, 10)])
-    errors = np.abs((engine.evaluate_batch(boards) - floats) @ [2, 1, 1, -1, -1])
-    print(f"worst {errors.max():.4f}, median {np.median(errors):.5f}")
-    assert len(errors) == 100_000
-    assert errors.max() < 0.01
+def test_the_quantised_network_is_close_to_the_float_one_at_worst(boards):
+    assert len(boards) == 100_000
+    assert worst_error(nardy.Engine(network="first"), export.main_network(FIRST.weights), boards) < 0.01
 
 
-def test_the_shipped_network_is_the_export_of_the_shipped_checkpoint(engine):
-    assert nardy.Engine(network=export.network_file(SHIPPED.weights)).network_id == engine.network_id
+def test_the_first_network_is_the_export_of_its_checkpoint():
+    exported = nardy.Engine(network=export.network_file(FIRST.weights))
+    assert exported.network_id == nardy.Engine(network="first").network_id == "df89021c"
 
 
 @pytest.mark.parametrize("kernel", _core.available_kernels())
-def test_every_kernel_gives_the_same_bits(kernel, engine, boards, monkeypatch):
+@pytest.mark.parametrize(
+    "shape", [(128, 128, 32, 0, 1, 1), (256, 128, 32, 2, 1, 6), (384, 256, 96, 2, 0, 2), (2048, 128, 288, 2, 1, 1)]
+)
+def test_any_shape_computes_what_its_floats_do(shape, kernel, boards, monkeypatch):
+    network, some, start = random_network(*shape), boards[::250], nardy.Position.start()
+    file = export.file_of([random_network(), network], random_pruner(64))
+    best = nardy.Engine(1, network=file)
     monkeypatch.setenv("NARDY_KERNEL", kernel)
-    other, start = nardy.Engine(threads=1), nardy.Position.start()
+    engine = nardy.Engine(1, network=file)
+    assert worst_error(engine, network, some) < 0.01
+    singly = [list(engine.evaluate(nardy.Position(*board.tolist())).probabilities) for board in some]
+    assert singly == engine.evaluate_batch(some).tolist() == best.evaluate_batch(some).tolist()
+    assert engine.rollout(start, 2, seed=1, truncate=6) == best.rollout(start, 2, seed=1, truncate=6)
+
+
+@pytest.mark.parametrize(("width", "blocks"), [(64, 2), (128, 3)])
+def test_a_chain_computes_what_its_residual_network_does(width, blocks, boards, monkeypatch):
+    network, unseen, found = random_residual(width, blocks), boards[1::250], []
+    file = export.file_of([chain.chain_of(network, inputs_of(boards[::20]))], random_pruner(64))
+    for kernel in _core.available_kernels():
+        monkeypatch.setenv("NARDY_KERNEL", kernel)
+        found.append(nardy.Engine(network=file).evaluate_batch(unseen).tolist())
+    assert found == found[:1] * len(found)
+    assert worst_error(nardy.Engine(network=file), network, unseen) < 0.02
+
+
+@pytest.mark.parametrize("network", ["strong", "fast", "first"])
+@pytest.mark.parametrize("kernel", _core.available_kernels())
+def test_every_kernel_gives_the_same_bits(kernel, network, boards, monkeypatch):
+    engine, start = nardy.Engine(network=network), nardy.Position.start()
+    monkeypatch.setenv("NARDY_KERNEL", kernel)
+    other = nardy.Engine(threads=1, network=network)
     assert other.kernel == kernel
-    assert np.array_equal(other.evaluate_batch(boards[::10]), engine.evaluate_batch(boards)[::10])
+    assert np.array_equal(other.evaluate_batch(boards[::50]), engine.evaluate_batch(boards[::10])[::5])
     assert other.rollout(start, 6, seed=1) == engine.rollout(start, 6, seed=1)
+
+
+def test_networks_are_chosen_by_name(engine, cli, tmp_path, monkeypatch):
+    ids = {name: nardy.Engine(network=name).network_id for name in ("strong", "fast", "first")}
+    assert ids == {name: nardy.Engine(network=ROOT / "data" / f"{name}.nardy").network_id for name in ids}
+    assert (engine.network_id, len(set(ids.values()))) == (ids["strong"], 3)
+    assert pickle.loads(pickle.dumps(nardy.Engine(network="fast"))).network_id == ids["fast"]
+    expected = nardy.Engine(network="fast").cube(nardy.Position.start(), 0).no_double
+    assert json.loads(cli("hint", "--plies", 0, "--network", "fast", "--json")[1])["no_double"] == expected
+    with pytest.raises(nardy.NardyError, match=r"cannot read best.*strong, fast, first"):
+        nardy.Engine(network="best")
+
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLES / "network-v1.nardy", "fast")
+    assert nardy.Engine(network="fast").network_id == "3adae77a"
 
 
 def test_a_batch_equals_single_evaluations_and_is_consistent(engine):
@@ -134,22 +156,53 @@ def test_a_bad_network_file_is_refused():
             nardy.Engine(network=data)
 
 
-def test_training_learns_resumes_and_exports(cli, tmp_path, monkeypatch):
-    pytest.importorskip("torch", reason="training needs the extra `train`")
-    from nardy.training import trainer
+@pytest.mark.parametrize(
+    ("word", "value", "cause"),
+    [
+        (0, 96, "pruner"),
+        (1, 3, "number of networks"),
+        (2, 2**30, "products"),
+        (2, 256, "length"),
+        (3, 256, "sums with features"),
+        (4, -32, "hidden units"),
+        (5, 17, "depth"),
+        (6, 3, "wiring"),
+        (6, 2, "products"),
+        (7, 0, "heads"),
+        (8, 3, "outputs"),
+    ],
+)
+def test_an_impossible_shape_is_refused(word, value, cause):
+    data = bytearray(export.file_of([random_network()], random_pruner(64)))
+    struct.pack_into("<i", data, 16 + 4 * word, value)
+    with pytest.raises(nardy.NardyError, match=cause):
+        nardy.Engine(network=bytes(data))
 
-    monkeypatch.setattr(trainer, "PAIRS_PER_STEP", 256)
-    monkeypatch.setattr(trainer, "RANKINGS_PER_STEP", 64)
-    monkeypatch.setattr(trainer, "QUICK_SAMPLES", 5000)
-    assert cli("train", tmp_path, "--rounds", 2)[0] == 0
-    reports = list(trainer.train(tmp_path, 14, seed=1))
-    assert [report.round for report in reports] == list(range(3, 15))
-    trained = nardy.Engine(network=tmp_path / "network.nardy")
-    ahead = position({3: 5, 7: 1}, {13: 10, 8: 5})
-    assert trained.evaluate(ahead).probabilities.win > 0.7 > 0.3 > trained.evaluate(ahead.flipped()).probabilities.win
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("layer", range(4))
+def test_any_layer_of_a_judge_that_could_overflow_is_refused(layer, sign):
+    judge = random_network(depth=2, heads=2)
+    judge.heads[1][layer].weights[:, 3] = 2.1 * sign
+    with pytest.raises(nardy.NardyError, match="overflow"):
+        nardy.Engine(network=export.file_of([random_network(), judge], random_pruner(128)))
 
 
-def test_a_damaged_training_checkpoint_is_refused(tmp_path):
-    (tmp_path / "checkpoint.npz").write_bytes((ROOT / "data" / "checkpoint.npz").read_bytes()[:5000])
-    with pytest.raises(nardy.NardyError, match="damaged"):
-        Checkpoint.load(tmp_path / "checkpoint.npz")
+@pytest.mark.parametrize(
+    ("word", "value", "cause"),
+    [(3, 256, "features"), (4, 96, "units"), (5, 0, "depth"), (5, 3, "depth"), (7, 2, "heads")],
+)
+def test_an_impossible_chain_is_refused(word, value, cause):
+    data = bytearray((SAMPLES / "network-v2.nardy").read_bytes())
+    struct.pack_into("<i", data, 16 + 4 * (7 + word), value)
+    with pytest.raises(nardy.NardyError, match=cause):
+        nardy.Engine(network=bytes(data))
+
+
+@pytest.mark.parametrize(("part", "value"), [("checkers", 1100), ("gains", -1), ("output", 1100), ("output", -1100)])
+def test_a_chain_that_could_overflow_is_refused(part, value, boards):
+    judge = chain.chain_of(random_residual(64, 2), inputs_of(boards[::200]))
+    last = judge.links[-1]
+    {"checkers": judge.checkers, "gains": last.gains, "output": last.output.weights}[part][:] = value
+    with pytest.raises(nardy.NardyError, match="overflow"):
+        nardy.Engine(network=export.file_of([judge], random_pruner(64)))

@@ -22,10 +22,10 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
     full = sample_engine.rollout(f"{START}:0:0:1:00:1:3:0:7:10", 50, seed=1)
     deep = sample_engine.rollout(Situation(rules=Rules.russian()), 8, seed=1, plies=1, cube_plies=2, truncate=6)
     assert [plain.equity, plain.standard_error, full.equity, deep.equity] == [
-        0.04945046043395996,
-        0.028623621921455313,
-        0.21975889205932617,
-        0.17058706283569336,
+        0.04945045471191406,
+        0.028623621924438365,
+        0.22165149688720703,
+        0.1660517454147339,
     ]
 
 

@@ -1,12 +1,17 @@
 """What users stored with a release must open in every later one. Never regenerate the samples: add new ones."""
 
+import json
 import pickle
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import fields
+from multiprocessing import get_context
 
 import nardy
 import pytest
 from helpers import SAMPLES, START, random_match, story
 from nardy import Action, Rules, Situation
+from nardy.rollouts.options import Settings
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.export import network_file
 
@@ -67,6 +72,11 @@ def test_network_version_1(sample_engine):
     assert sample_engine.evaluate(nardy.Position.start()).probabilities.win == 0.5264143347740173
 
 
+def test_network_version_2():
+    found = nardy.Engine(network=SAMPLES / "network-v2.nardy").cube(nardy.Position.start(), 0)
+    assert (found.probabilities.win, found.double_take) == (0.7463821768760681, 0.9673388004302979)
+
+
 def test_training_checkpoint_version_1():
     checkpoint = Checkpoint.load(SAMPLES / "training-v1.npz")
     engine = nardy.Engine(network=network_file(checkpoint.weights))
@@ -77,6 +87,37 @@ def test_training_checkpoint_version_1():
 
 
 def test_rollout_checkpoint_version_1(sample_engine, tmp_path):
+    """The equities are those that the first release gives for 72 trials."""
     path = shutil.copy(SAMPLES / "rollout-v1.json", tmp_path)
     resumed = sample_engine.rollout_plays(ROLLED, 2, trials=72, checkpoint=path)
-    assert resumed == sample_engine.rollout_plays(ROLLED, 2, trials=72, seed=11)
+    assert [play.equity for play in resumed] == [0.2707170380486382, 0.048305021391974554]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["here", "in other processes"])
+def test_a_checkpoint_of_the_first_release_goes_on_as_that_release_would(engine, tmp_path, elsewhere):
+    path = shutil.copy(SAMPLES / "rollout-v1-first.json", tmp_path)
+    situation = Situation.parse("XGID=-cBBB---------------ccf---:0:0:1:21:1:2:0:7:10", Rules.russian())
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        options = {"cube_plies": 1, "checkpoint": path, "executor": pool if elsewhere else None}
+        for trials in (50, 72):
+            resumed = engine.rollout_plays(situation, 2, trials=trials, **options)
+    assert [play.equity for play in resumed] == [1.814490622944302, 1.6065465476777818]
+    with pytest.raises(nardy.NardyError, match="another network"):
+        nardy.Engine(network="strong").rollout_plays(situation, 2, cube_plies=1, checkpoint=path)
+
+
+def test_a_checkpoint_with_exact_endings(sample_engine, tmp_path):
+    path = shutil.copy(SAMPLES / "rollout-v1-exact-endings.json", tmp_path)
+    assert sample_engine.rollout(ROLLED, 72, checkpoint=path) == sample_engine.rollout(ROLLED, 72, seed=1)
+
+
+def test_a_checkpoint_picks_its_own_shipped_network(engine, tmp_path):
+    fast, path = nardy.Engine(network="fast"), tmp_path / "run.json"
+    fast.rollout(ROLLED, 4, seed=1, checkpoint=path)
+    assert engine.rollout(ROLLED, 8, checkpoint=path) == fast.rollout(ROLLED, 8, seed=1)
+
+
+def test_a_checkpoint_names_every_rule_and_setting(engine, tmp_path):
+    engine.rollout(ROLLED, 1, checkpoint=tmp_path / "run.json")
+    named = json.loads((tmp_path / "run.json").read_text())["rollout"]
+    assert {field.name for field in fields(Rules) + fields(Settings)} <= named.keys()

@@ -7,7 +7,9 @@
 namespace nardy {
 
 std::span<const std::byte> embedded_bearoff();
-std::span<const std::byte> embedded_network();
+std::span<const std::byte> embedded_strong();
+std::span<const std::byte> embedded_fast();
+std::span<const std::byte> embedded_first();
 std::span<const std::byte> embedded_match_equities();
 
 }  // namespace nardy

@@ -11,6 +11,10 @@ namespace nardy {
 
 void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
                  const std::function<void()>& watch) {
+    if (threads == 1 && !watch) {
+        work(0);
+        return;
+    }
     std::mutex mutex;
     std::condition_variable changed;
     std::exception_ptr failure;

@@ -1,8 +1,8 @@
-#include <optional>
 #include <string>
 
-#include "bindings/batch.h"
+#include "base/error.h"
 #include "bindings/bindings.h"
+#include "eval/batch.h"
 #include "search/ranking.h"
 
 namespace nardy::bindings {
@@ -60,9 +60,37 @@ std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_
     return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
         std::array<float, kDistinctRolls> equities{};
         for (const Roll roll : kRolls)
-            equities[roll.index()] = searcher.choose(position, roll, stakes.start()).value.equity;
+            equities[roll.index()] = searcher.choose(position, roll, stakes.start(), Role::Judge).value.equity;
         return equities;
     });
+}
+
+template <typename Number>
+Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int threads) {
+    static_assert(sizeof(Probabilities) == Outputs::kChances * sizeof(float));
+    Array<float> chances({boards.shape(0), py::ssize_t{Outputs::kChances}});
+    const Number* numbers = boards.data();
+    const std::span results(reinterpret_cast<Probabilities*>(chances.mutable_data()), boards.shape(0));
+    {
+        const py::gil_scoped_release released;
+        evaluate_boards(model, numbers, results, threads, &check_signals);
+    }
+    return chances;
+}
+
+Array<float> evaluate_batch(const Model& model, const py::array& boards, int threads) {
+    if (boards.ndim() != 3 || boards.shape(1) != 2 || boards.shape(2) != kBar) {
+        throw Error("boards must have the shape (N, 2, 25), not " + py::str(boards.attr("shape")).cast<std::string>());
+    }
+    if (boards.dtype().kind() != 'i' && boards.dtype().kind() != 'u') {
+        throw Error("boards must hold integers, not " + py::str(boards.dtype()).cast<std::string>());
+    }
+    // The common types are read in place; NumPy converts the others.
+    if (py::isinstance<py::array_t<std::uint8_t>>(boards)) return evaluate_rows<std::uint8_t>(model, boards, threads);
+    if (py::isinstance<py::array_t<std::int8_t>>(boards)) return evaluate_rows<std::int8_t>(model, boards, threads);
+    if (py::isinstance<py::array_t<std::int16_t>>(boards)) return evaluate_rows<std::int16_t>(model, boards, threads);
+    if (py::isinstance<py::array_t<std::int32_t>>(boards)) return evaluate_rows<std::int32_t>(model, boards, threads);
+    return evaluate_rows<std::int64_t>(model, boards, threads);
 }
 
 }  // namespace
@@ -73,10 +101,18 @@ void bind_model(py::module_& module) {
         for (const Kernels* kernels : available_kernels()) names.append(kernels->name);
         return names;
     });
+    const py::dict checksums;
+    for (const std::string_view name : Network::kNames) checksums[py::str(name)] = Network::checksum_of(name);
+    module.attr("NETWORKS") = checksums;
+    module.attr("DEFAULT_NETWORK") = Network::kNames[0];
     py::class_<Model>(module, "Model")
-        .def(py::init([](std::optional<std::string_view> file, std::string_view kernel) {
-            return Model{file ? Network(as_bytes(*file)) : Network::standard(), &choose_kernels(kernel)};
+        .def(py::init([](const py::bytes& file, std::string_view kernel) {
+            return Model{Network(as_bytes(file)), &choose_kernels(kernel)};
         }))
+        .def(py::init([](std::string_view name, std::string_view kernel) {
+            return Model{Network::named(name), &choose_kernels(kernel)};
+        }))
+        .def("without_exact_endings", [](const Model& model) { return Model{model.network, model.kernels, false}; })
         .def_property_readonly("checksum", [](const Model& model) { return model.network.checksum(); })
         .def_property_readonly("kernel", [](const Model& model) { return model.kernels->name; })
         .def("verdict", &verdict)

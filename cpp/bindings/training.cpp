@@ -32,7 +32,7 @@ py::tuple value_batch(const Array<std::uint8_t>& rows) {
     const auto samples = from_rows<ValueSample>(rows);
     const auto count = static_cast<py::ssize_t>(2 * samples.size());
     Array<float> inputs({count, py::ssize_t{kInputs}});
-    Array<float> targets({count, py::ssize_t{kOutputs}});
+    Array<float> targets({count, py::ssize_t{Outputs::kChances}});
     const Kernels& kernels = choose_kernels();
     for (py::ssize_t row = 0; row < count; ++row) {
         const ValueSample& sample = samples[row / 2];

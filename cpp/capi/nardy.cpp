@@ -51,6 +51,18 @@ Type& required(Type* pointer, const char* name) {
     return *pointer;
 }
 
+template <typename Load>
+nardy_status create_engine(int threads, nardy_engine** engine, nardy_error* error, Load load) {
+    return guarded(error, [&] {
+        required(engine, "engine") = nullptr;
+        if (threads < 0 || threads > kMostThreads) throw Error("threads must be 0 to 1024");
+        const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostThreads);
+        *engine =
+            std::make_unique<nardy_engine>(nardy_engine{{load(), &choose_kernels()}, threads == 0 ? cores : threads})
+                .release();
+    });
+}
+
 /// A situation in the core's terms.
 struct Question {
     Position position;
@@ -148,13 +160,18 @@ nardy_situation nardy_default_situation() {
 nardy_rollout_options nardy_default_rollout_options() { return {1296, 0, 0, 0, 0, 1, 1, 1}; }
 
 nardy_status nardy_engine_create(int32_t threads, nardy_engine** engine, nardy_error* error) {
-    return guarded(error, [&] {
-        required(engine, "engine") = nullptr;
-        if (threads < 0 || threads > kMostThreads) throw Error("threads must be 0 to 1024");
-        const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostThreads);
-        *engine = std::make_unique<nardy_engine>(
-                      nardy_engine{{Network::standard(), &choose_kernels()}, threads == 0 ? cores : threads})
-                      .release();
+    return create_engine(threads, engine, error, [] { return Network::named(); });
+}
+
+nardy_status nardy_engine_create_named(int32_t threads, const char* network, nardy_engine** engine,
+                                       nardy_error* error) {
+    return create_engine(threads, engine, error, [&] { return Network::named(&required(network, "network")); });
+}
+
+nardy_status nardy_engine_create_from_bytes(int32_t threads, const void* network, size_t size, nardy_engine** engine,
+                                            nardy_error* error) {
+    return create_engine(threads, engine, error, [&] {
+        return Network(std::span(&required(static_cast<const std::byte*>(network), "network"), size));
     });
 }
 

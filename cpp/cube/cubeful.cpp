@@ -1,5 +1,7 @@
 #include "cube/cubeful.h"
 
+#include <cmath>
+
 #include "eval/bearoff.h"
 
 namespace nardy {
@@ -22,75 +24,110 @@ float interpolate(Corner left, Corner right, float chance) {
     return left.equity + (right.equity - left.equity) * (chance - left.chance) / (right.chance - left.chance);
 }
 
+/// Equities if every double came at the perfect moment. It keeps a reference to the stakes.
+class LiveCube {
+   public:
+    LiveCube(const Probabilities& chances, const Stakes& stakes) : win_(chances.win), stakes_(stakes) {
+        constexpr float kLeastChance = 1e-6F;
+        const float per_win = 1 / std::max(chances.win, kLeastChance);
+        const float per_loss = 1 / std::max(1 - chances.win, kLeastChance);
+        gammon_share_ = {chances.win_gammon * per_win, chances.lose_gammon * per_loss};
+        backgammon_share_ = {chances.win_backgammon * per_win, chances.lose_backgammon * per_loss};
+    }
+
+    [[nodiscard]] float equity(CubeState cube) const {
+        const CubeState other = cube.flipped();
+        const Corner lost{0, -mean_win(1, other.player, cube.level)};
+        const Corner won{1, mean_win(0, cube.player, cube.level)};
+        Corner take = lost;
+        Corner cash = won;
+        if (stakes_.may_double(other)) take = {1 - cash_point(1, other.player, cube.level), -stakes_.single_win(other)};
+        if (stakes_.may_double(cube)) cash = {cash_point(0, cube.player, cube.level), stakes_.single_win(cube)};
+
+        if (win_ < take.chance) return interpolate(lost, take, win_);
+        if (win_ > cash.chance) return interpolate(cash, won, win_);
+        return interpolate(take, cash, win_);
+    }
+
+   private:
+    // `side` is 0 for the mover and 1 for the opponent; `player` is that side's place in the stakes.
+    [[nodiscard]] float mean_win(int side, int player, int level) const {
+        const auto& win = stakes_[level].win[player];
+        return win[0] + gammon_share_[side] * (win[1] - win[0]) + backgammon_share_[side] * (win[2] - win[1]);
+    }
+
+    /// The side's chance of winning at which its double is as well passed as taken.
+    [[nodiscard]] float cash_point(int side, int player, int level) const {
+        const int next = level + 1;
+        const float win = mean_win(side, player, next);
+        const float loss = mean_win(1 - side, 1 - player, next);
+        const float cash = stakes_[level].win[player][0];
+        if (stakes_.is_unlimited(level)) return (loss + 2 * cash) / (win + loss + cash);
+
+        Corner worst{0, -loss};
+        if (stakes_[next].may_double[1 - player]) {
+            worst = {1 - cash_point(1 - side, 1 - player, next), -stakes_[next].win[1 - player][0]};
+        }
+        if (win <= worst.equity) return 1;
+        return std::clamp(worst.chance + (1 - worst.chance) * (cash - worst.equity) / (win - worst.equity), 0.F, 1.F);
+    }
+
+    float win_;
+    const Stakes& stakes_;
+    std::array<float, 2> gammon_share_{};
+    std::array<float, 2> backgammon_share_{};
+};
+
+/// What the blend misses for money counts in proportion to what each side's cube can gain here, beside its gain for
+/// money, and at most in full. So an even score in a long match gives nearly the money equities.
+float correction(const Assessment& assessment, const LiveCube& live, float dead, float efficiency, CubeState cube) {
+    const LiveCube money_live(assessment.chances, Stakes::money());
+    const float cubeless = assessment.chances.equity();
+    const auto money_gain = [&](Owner owner) { return money_live.equity({0, 0, owner}) - cubeless; };
+    const auto missed = [&](Owner owner, float gain) {
+        return assessment.money->by_owner[static_cast<int>(owner)] - cubeless - efficiency * gain;
+    };
+    const auto weight_and_miss = [&](Owner owner) {
+        constexpr float kLeastGain = 1e-4F;
+        const float gain = money_gain(owner);
+        const float gain_here = live.equity({cube.player, cube.level, owner}) - dead;
+        return std::pair(std::min(1.F, std::abs(gain_here) / std::max(std::abs(gain), kLeastGain)),
+                         missed(owner, gain));
+    };
+    if (cube.owner != Owner::Centre) {
+        const auto [weight, miss] = weight_and_miss(cube.owner);
+        return weight * miss;
+    }
+    const auto [our_weight, our_miss] = weight_and_miss(Owner::Mover);
+    const auto [their_weight, their_miss] = weight_and_miss(Owner::Opponent);
+    const float rest = missed(Owner::Centre, money_gain(Owner::Centre)) - our_miss - their_miss;
+    return our_weight * our_miss + their_weight * their_miss + std::min(our_weight, their_weight) * rest;
+}
+
 }  // namespace
 
-CubeModel::CubeModel(const Position& position, const Probabilities& chances, const Stakes& stakes)
-    : position_(position), chances_(chances), stakes_(stakes), efficiency_(cube_efficiency(position)) {
-    constexpr float kLeastChance = 1e-6F;
-    const float per_win = 1 / std::max(chances.win, kLeastChance);
-    const float per_loss = 1 / std::max(1 - chances.win, kLeastChance);
-    gammon_share_ = {chances.win_gammon * per_win, chances.lose_gammon * per_loss};
-    backgammon_share_ = {chances.win_backgammon * per_win, chances.lose_backgammon * per_loss};
-}
-
-float CubeModel::mean_win(int side, int player, int level) const {
-    const auto& win = stakes_[level].win[player];
-    return win[0] + gammon_share_[side] * (win[1] - win[0]) + backgammon_share_[side] * (win[2] - win[1]);
-}
-
-/// The side's chance of winning at which its double is as well passed as taken, the taker's cube being fully live.
-float CubeModel::cash_point(int side, int player, int level) const {
-    const int next = level + 1;
-    const float win = mean_win(side, player, next);
-    const float loss = mean_win(1 - side, 1 - player, next);
-    const float cash = stakes_[level].win[player][0];
-    if (stakes_.is_unlimited(level)) return (loss + 2 * cash) / (win + loss + cash);
-
-    Corner worst{0, -loss};
-    if (stakes_[next].may_double[1 - player]) {
-        worst = {1 - cash_point(1 - side, 1 - player, next), -stakes_[next].win[1 - player][0]};
+float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
+                       bool corrected) {
+    const auto& [chances, money] = assessment;
+    if (money && stakes.is_unlimited(cube.level) && !stakes.is_dead(cube)) {
+        const float equity = stakes.is_jacoby(cube) ? money->jacoby : money->by_owner[static_cast<int>(cube.owner)];
+        return equity * stakes.single_win(cube);
     }
-    if (win <= worst.equity) return 1;
-    return std::clamp(worst.chance + (1 - worst.chance) * (cash - worst.equity) / (win - worst.equity), 0.F, 1.F);
-}
+    const float dead = dead_cube_equity(chances, stakes, cube);
+    if (stakes.is_dead(cube) || position.is_over()) return dead;
 
-float CubeModel::live_cube_equity(CubeState cube) const {
-    const CubeState other = cube.flipped();
-    const Corner lost{0, -mean_win(1, other.player, cube.level)};
-    const Corner won{1, mean_win(0, cube.player, cube.level)};
-    Corner take = lost;
-    Corner cash = won;
-    if (stakes_.may_double(other)) take = {1 - cash_point(1, other.player, cube.level), -stakes_.single_win(other)};
-    if (stakes_.may_double(cube)) cash = {cash_point(0, cube.player, cube.level), stakes_.single_win(cube)};
-
-    if (chances_.win < take.chance) return interpolate(lost, take, chances_.win);
-    if (chances_.win > cash.chance) return interpolate(cash, won, chances_.win);
-    return interpolate(take, cash, chances_.win);
-}
-
-float CubeModel::no_double(CubeState cube) const {
-    const float dead = dead_cube_equity(chances_, stakes_, cube);
-    if (stakes_.is_dead(cube) || position_.is_over()) return dead;
-    if (is_exact_bearoff(position_) && stakes_.is_unlimited(cube.level)) {
-        return exact_cubeful_equities(position_)[static_cast<int>(cube.owner)] * stakes_.single_win(cube);
-    }
-    const float blend = dead + efficiency_ * (live_cube_equity(cube) - dead);
+    const float efficiency = cube_efficiency(position);
+    const LiveCube live(chances, stakes);
+    const float blend = dead + efficiency * (live.equity(cube) - dead);
 
     // When a double cannot raise the mover's win, the opponent makes it at once, however inefficient the cube.
     const CubeState other = cube.flipped();
     const CubeState redoubled = other.doubled().flipped();
-    if (stakes_.may_double(other) && stakes_.single_win(redoubled) == stakes_.single_win(cube)) {
-        return std::min(blend, std::max(no_double(redoubled), -stakes_.single_win(other)));
+    if (stakes.may_double(other) && stakes.single_win(redoubled) == stakes.single_win(cube)) {
+        const float taken = no_double_equity(position, assessment, stakes, redoubled, corrected);
+        return std::min(blend, std::max(taken, -stakes.single_win(other)));
     }
-    return blend;
-}
-
-CubeEquities CubeModel::equities(CubeState cube) const {
-    return {no_double(cube), with_beaver(no_double(cube.doubled()), stakes_, cube.level), stakes_.single_win(cube)};
-}
-
-float CubeModel::equity(CubeState cube) const {
-    return stakes_.may_double(cube) && !position_.is_over() ? equities(cube).best() : no_double(cube);
+    return money && corrected ? blend + correction(assessment, live, dead, efficiency, cube) : blend;
 }
 
 }  // namespace nardy

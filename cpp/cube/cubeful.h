@@ -5,7 +5,7 @@
 
 #include "board/position.h"
 #include "cube/stakes.h"
-#include "eval/probabilities.h"
+#include "eval/assessment.h"
 
 namespace nardy {
 
@@ -19,9 +19,10 @@ struct CubeEquities {
     [[nodiscard]] float best() const { return std::max(no_double, doubled()); }
 };
 
-/// The worth of a double that is taken, or beavered where that is allowed and better for the taker.
-inline float with_beaver(float double_take, const Stakes& stakes, int level) {
-    return double_take < 0 && stakes.may_beaver(level) ? 2 * double_take : double_take;
+/// From the equities of rolling with the cube as it is and `doubled`. The taker beavers where that is allowed and
+/// better.
+inline CubeEquities cube_equities(float no_double, float doubled, const Stakes& stakes, CubeState cube) {
+    return {no_double, doubled < 0 && stakes.may_beaver(cube.level) ? 2 * doubled : doubled, stakes.single_win(cube)};
 }
 
 /// The equity of the player on roll if the cube never turns again.
@@ -32,38 +33,10 @@ inline float dead_cube_equity(const Probabilities& p, const Stakes& stakes, Cube
            ((1 - p.win) * lose[0] + p.lose_gammon * (lose[1] - lose[0]) + p.lose_backgammon * (lose[2] - lose[1]));
 }
 
-/// Cubeful equities from cubeless chances, by Janowski's blend of a dead cube and a perfectly efficient one, or from
-/// the exact database where it applies. It keeps references to its arguments.
-class CubeModel {
-   public:
-    CubeModel(const Position& position, const Probabilities& chances, const Stakes& stakes);
-
-    /// The mover's equity if the mover does not double this turn.
-    [[nodiscard]] float no_double(CubeState cube) const;
-    /// The mover's equity after the best action with the cube.
-    [[nodiscard]] float equity(CubeState cube) const;
-    /// The mover must be allowed to double.
-    [[nodiscard]] CubeEquities equities(CubeState cube) const;
-
-   private:
-    // `side` is 0 for the mover and 1 for the opponent; `player` is that side's place in the stakes.
-    [[nodiscard]] float mean_win(int side, int player, int level) const;
-    [[nodiscard]] float cash_point(int side, int player, int level) const;
-    [[nodiscard]] float live_cube_equity(CubeState cube) const;
-
-    const Position& position_;
-    const Probabilities& chances_;
-    const Stakes& stakes_;
-    std::array<float, 2> gammon_share_{};
-    std::array<float, 2> backgammon_share_{};
-    float efficiency_;
-};
-
-/// The mover's equity after the best action with the cube, skipping the model when the cube is dead.
-inline float static_equity(const Position& position, const Probabilities& chances, const Stakes& stakes,
-                           CubeState cube) {
-    return stakes.is_dead(cube) ? dead_cube_equity(chances, stakes, cube)
-                                : CubeModel(position, chances, stakes).equity(cube);
-}
+/// The mover's equity if the mover does not double this turn. For money it is the assessment's own, if it has one.
+/// Otherwise it is Janowski's blend of a dead cube and a perfectly efficient one, which `corrected` moves by what that
+/// blend misses of the assessment's money equities.
+float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
+                       bool corrected);
 
 }  // namespace nardy

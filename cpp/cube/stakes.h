@@ -42,10 +42,15 @@ class Stakes {
     /// Throws Error unless there are 1..kMostLevels levels, with finite values and no double from the last.
     Stakes(std::vector<Level> levels, Owner owner, bool beavers);
 
+    /// For money with a centred cube, and neither beavers nor the Jacoby rule.
+    static const Stakes& money();
+
     [[nodiscard]] CubeState start() const { return {0, 0, owner_}; }
     [[nodiscard]] int size() const { return static_cast<int>(levels_.size()); }
     [[nodiscard]] const Level& operator[](int level) const { return levels_[level]; }
     [[nodiscard]] float single_win(CubeState cube) const { return levels_[cube.level].win[cube.player][0]; }
+    /// Half the swing from a single loss to a single win: the scale of a margin between plays.
+    [[nodiscard]] float unit(CubeState cube) const { return (single_win(cube) + single_win(cube.flipped())) / 2; }
 
     [[nodiscard]] bool may_double(CubeState cube) const {
         return cube.owner != Owner::Opponent && levels_[cube.level].may_double[cube.player];
@@ -56,6 +61,8 @@ class Stakes {
 
     /// Every doubled game is worth its points.
     [[nodiscard]] bool is_money() const { return money_; }
+    /// Money, with gammons that do not count yet.
+    [[nodiscard]] bool is_jacoby(CubeState cube) const { return money_ && levels_[cube.level].win[0][1] == 1; }
     /// Money, with the limit too far off to matter.
     [[nodiscard]] bool is_unlimited(int level) const { return money_ && level + 3 < size(); }
 

@@ -7,46 +7,106 @@
 namespace nardy {
 namespace {
 
-Probabilities from_conditionals(const Conditionals& given, const Position& position, Rules rules) {
-    const bool race = position.is_race();
-    const auto gammon_possible = [](const Side& loser) { return loser.count[kOff] == 0; };
-    const auto backgammon_possible = [&](const Side& loser) {
-        return !race || (loser.occupied & backgammon_zone(rules)) != 0;
-    };
+std::array<Accumulator, 2> for_each_player(const Matrix& rows) { return {Accumulator(rows), Accumulator(rows)}; }
 
-    Probabilities chances{.win = given[0]};
-    if (gammon_possible(position.opponent)) chances.win_gammon = chances.win * given[1];
-    if (backgammon_possible(position.opponent)) chances.win_backgammon = chances.win_gammon * given[2];
-    if (gammon_possible(position.mover)) chances.lose_gammon = (1 - chances.win) * given[3];
-    if (backgammon_possible(position.mover)) chances.lose_backgammon = chances.lose_gammon * given[4];
-    return chances;
+/// Owning the cube never costs, and a centred one lies between the other two.
+MoneyEquities learnt_equities(const Outputs& outputs, const Probabilities& chances, bool is_scaled) {
+    const float scale = is_scaled ? 4 * chances.win * (1 - chances.win) : 1;
+    const auto [centred, ours, theirs, jacoby] = outputs.cube;
+    const float most = std::max(ours, 0.F);
+    const float least = std::min(theirs, 0.F);
+    const float cubeless = chances.equity();
+    return {{cubeless + scale * std::clamp(centred, least, most), cubeless + scale * most, cubeless + scale * least},
+            (is_scaled ? 2 * chances.win - 1 : cubeless) + scale * jacoby};
 }
 
 }  // namespace
 
-Probabilities Evaluator::evaluate(const Position& position, int turn) {
+Evaluator::Evaluator(const Model& model, Rules rules)
+    : model_(model),
+      rules_(rules),
+      scout_accumulators_(for_each_player(model.network.weights(Role::Scout).checkers)),
+      judge_accumulators_(for_each_player(model.network.weights(Role::Judge).checkers)),
+      pruner_accumulators_(for_each_player(model.network.pruner().position)) {}
+
+bool Evaluator::is_looked_up(const Position& position) const { return !needs_network(position) || is_solved(position); }
+
+Probabilities Evaluator::look_up(const Position& position) {
     if (position.is_over()) return final_result(position, rules_);
-    if (is_bearoff(position)) return bearoff_probabilities(position);
-    return from_conditionals(kernels_.evaluate(weights_, position, accumulators_[turn & 1]), position, rules_);
+    if (is_exact_bearoff(position) || !is_solved(position)) return bearoff_probabilities(position);
+    return {.win = endings_.before_roll(position, 0)[0]};
+}
+
+Outputs Evaluator::run(const Position& position, int turn, Role role) {
+    const bool judge = role == Role::Judge && model_.network.has_judge();
+    Accumulator& accumulator = (judge ? judge_accumulators_ : scout_accumulators_)[turn & 1];
+    const Weights& weights = model_.network.weights(role);
+    const auto kernel = weights.shape.is_chained() ? model_.kernels->evaluate_chained : model_.kernels->evaluate_gated;
+    return kernel(weights, position, accumulator);
+}
+
+Probabilities Evaluator::chances_from(const Outputs& outputs, const Position& position, Role role) const {
+    const auto& given = outputs.chances;
+    const auto backgammon_share = [&](const Side& loser, float standard, float on_bar) {
+        const bool is_in_zone = (loser.occupied & backgammon_zone(rules_)) != 0;
+        if (position.is_race()) return is_in_zone ? standard : 0;
+        if (!rules_.backgammon_on_bar_only || !model_.exact_endings) return standard;
+        if (model_.network.weights(role).shape.learnt != Learnt::Chances) return on_bar;
+        return is_in_zone ? standard : 0;  // a network that never learnt this rule cannot foresee a late hit
+    };
+
+    Probabilities chances{.win = given[0]};
+    if (position.opponent.count[kOff] == 0) chances.win_gammon = chances.win * given[1];
+    if (position.mover.count[kOff] == 0) chances.lose_gammon = (1 - chances.win) * given[3];
+    chances.win_backgammon =
+        chances.win_gammon * backgammon_share(position.opponent, given[2], given[Outputs::kWinOnBar]);
+    chances.lose_backgammon =
+        chances.lose_gammon * backgammon_share(position.mover, given[4], given[Outputs::kLoseOnBar]);
+    return chances;
+}
+
+Probabilities Evaluator::evaluate(const Position& position, int turn, Role role) {
+    return is_looked_up(position) ? look_up(position) : chances_from(run(position, turn, role), position, role);
+}
+
+Assessment Evaluator::assess(const Position& position, int turn, Role role) {
+    if (is_exact_bearoff(position) && !position.is_over()) {
+        const auto exact = exact_cubeful_equities(position);
+        return {look_up(position), MoneyEquities{exact, exact[0]}};
+    }
+    const Learnt learnt = model_.network.weights(role).shape.learnt;
+    if (position.is_over() || is_solved(position) || learnt == Learnt::Chances) {
+        return {evaluate(position, turn, role), std::nullopt};
+    }
+    const Outputs outputs = run(position, turn, role);
+    const Probabilities chances = is_bearoff(position) ? look_up(position) : chances_from(outputs, position, role);
+    return {chances, learnt_equities(outputs, chances, learnt == Learnt::ScaledCube)};
 }
 
 void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilities* results) {
-    enum Kind : std::uint8_t { kLookedUp, kContact, kRace };
-    std::array<std::array<const Position*, kBatch>, 3> sorted;
-    std::array<std::size_t, 3> sizes{};
+    const Weights& weights = model_.network.weights(Role::Judge);
+    if (weights.shape.is_chained()) {
+        for (const Position& position : positions) *results++ = evaluate(position);
+        return;
+    }
+    // Contact by head, then races.
+    constexpr int kRaces = Shape::kMostHeads;
+    std::array<std::array<const Position*, kBatch>, kRaces + 1> groups;
+    std::array<std::size_t, kRaces + 1> sizes{};
     for (const Position& position : positions) {
-        const int kind = int{needs_network(position)} << int{position.is_race()};  // a Kind, without a branch
-        sorted[kind][sizes[kind]++] = &position;
+        if (is_looked_up(position)) {
+            results[&position - positions.data()] = look_up(position);
+        } else {
+            const int group = position.is_race() ? kRaces : weights.shape.head_of(position);
+            groups[group][sizes[group]++] = &position;
+        }
     }
-    for (const Position* position : std::span(sorted[kLookedUp]).first(sizes[kLookedUp])) {
-        results[position - positions.data()] = evaluate(*position);
-    }
-    for (const Kind kind : {kContact, kRace}) {
-        std::array<Conditionals, kBatch> found;
-        kernels_.evaluate_batch(weights_, stacks_, std::span(sorted[kind]).first(sizes[kind]), found.data());
-        for (std::size_t index = 0; index < sizes[kind]; ++index) {
-            const Position* position = sorted[kind][index];
-            results[position - positions.data()] = from_conditionals(found[index], *position, rules_);
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        const auto members = std::span(groups[group]).first(sizes[group]);
+        std::array<Outputs, kBatch> found;
+        model_.kernels->evaluate_batch(weights, model_.network.stacks(), members, found.data());
+        for (std::size_t index = 0; index < members.size(); ++index) {
+            results[members[index] - positions.data()] = chances_from(found[index], *members[index], Role::Judge);
         }
     }
 }
@@ -58,7 +118,7 @@ Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth brea
         list.plays[list.size++] = plays_.size == 1 ? plays_[0] : Play{0};
         return list;
     }
-    if (is_bearoff(position)) {
+    if (is_looked_up(position)) {
         if (plays_.size <= Shortlist::kCapacity) {
             for (const Play play : plays_) list.plays[list.size++] = play;
             return list;
@@ -66,7 +126,8 @@ Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth brea
         breadth = {1000, Shortlist::kCapacity};
     }
 
-    kernels_.score_plays(weights_.pruner, position, roll, plays_, pruner_accumulators_[turn & 1], scores_.data());
+    model_.kernels->score_plays(model_.network.pruner(), position, roll, plays_, pruner_accumulators_[turn & 1],
+                                scores_.data());
     std::int32_t top = scores_[0];
     for (int index = 1; index < plays_.size; ++index) top = std::max(top, scores_[index]);
     const std::int64_t floor = top - static_cast<std::int64_t>(breadth.margin * kScoreUnit);

@@ -4,7 +4,8 @@
 #include <cstdint>
 
 #include "board/plays.h"
-#include "eval/probabilities.h"
+#include "eval/assessment.h"
+#include "eval/endings.h"
 #include "kernels/kernels.h"
 #include "network/network.h"
 
@@ -14,6 +15,9 @@ namespace nardy {
 struct Model {
     Network network;
     const Kernels* kernels;
+    /// False only to extend a rollout of the first release with trials like its own: small endings are then
+    /// estimated, and a backgammon in contact is judged by the standard rule.
+    bool exact_endings = true;
 };
 
 /// How many plays survive pruning: the best `most`, of those that score within `margin` of the top.
@@ -22,7 +26,7 @@ struct Breadth {
     int most;
 };
 
-/// The plays of one roll that deserve the main network, the most promising first.
+/// The plays of one roll that deserve a network, the most promising first.
 struct Shortlist {
     static constexpr int kCapacity = 32;
 
@@ -34,31 +38,46 @@ struct Shortlist {
 };
 
 /// Static evaluation, for one thread. Its state only saves work: answers do not depend on earlier calls.
+/// It keeps a reference to the model.
 ///
 /// `turn` counts turns from any fixed point. It picks the accumulators that last saw the same player on roll.
 class Evaluator {
    public:
-    Evaluator(const Model& model, Rules rules)
-        : weights_(model.network.weights()), stacks_(model.network.stacks()), kernels_(*model.kernels), rules_(rules) {}
+    Evaluator(const Model& model, Rules rules);
 
     [[nodiscard]] Rules rules() const { return rules_; }
 
-    /// From the final result, the bear-off databases or the network, whichever applies.
-    Probabilities evaluate(const Position& position, int turn = 0);
+    /// From the final result, the bear-off databases, a solved ending or the network, whichever applies.
+    Probabilities evaluate(const Position& position, int turn = 0, Role role = Role::Judge);
 
-    /// The same for up to kBatch positions, and faster.
+    /// The same chances, with what is known of the cube.
+    Assessment assess(const Position& position, int turn = 0, Role role = Role::Judge);
+
+    /// As `evaluate` for up to kBatch positions, and faster.
     void evaluate_batch(std::span<const Position> positions, Probabilities* results);
 
-    /// Never empty: a blocked roll has the empty play. In a bear-off every play is kept, as they are cheap to judge.
+    /// Never empty: a blocked roll has the empty play. Where no network is needed every play is kept, as they are
+    /// cheap to judge.
     Shortlist shortlist(const Position& position, Roll roll, Breadth breadth, int turn = 0);
 
+    [[nodiscard]] bool is_solved(const Position& position) const {
+        return model_.exact_endings && is_small_ending(position);
+    }
+
    private:
-    const Weights& weights_;
-    const Stacks& stacks_;
-    const Kernels& kernels_;
+    using Accumulators = std::array<Accumulator, 2>;
+
+    [[nodiscard]] bool is_looked_up(const Position& position) const;
+    Probabilities look_up(const Position& position);
+    Outputs run(const Position& position, int turn, Role role);
+    [[nodiscard]] Probabilities chances_from(const Outputs& outputs, const Position& position, Role role) const;
+
+    const Model& model_;
     Rules rules_;
-    std::array<Accumulator<kWidth>, 2> accumulators_{};
-    std::array<Accumulator<kPrunerWidth>, 2> pruner_accumulators_{};
+    Accumulators scout_accumulators_;
+    Accumulators judge_accumulators_;
+    Accumulators pruner_accumulators_;
+    EndingSolver<PlainRace> endings_;
     PlayList plays_;
     std::array<std::int32_t, kMostPlays> scores_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "board/position.h"
 
 namespace nardy {
@@ -30,6 +32,14 @@ struct Probabilities {
         win_backgammon += weight * other.win_backgammon;
         lose_gammon += weight * other.lose_gammon;
         lose_backgammon += weight * other.lose_backgammon;
+    }
+    /// The nearest chances that are possible, for an estimate that may have strayed.
+    [[nodiscard]] constexpr Probabilities repaired() const {
+        const float wins = std::clamp(win, 0.F, 1.F);
+        const float gammons = std::clamp(win_gammon, 0.F, wins);
+        const float lost_gammons = std::clamp(lose_gammon, 0.F, 1 - wins);
+        return {wins, gammons, std::clamp(win_backgammon, 0.F, gammons), lost_gammons,
+                std::clamp(lose_backgammon, 0.F, lost_gammons)};
     }
     /// Divides rather than multiplies, so that the mean of certainties is exactly 1.
     [[nodiscard]] constexpr Probabilities divided_by(float total) const {

@@ -28,6 +28,7 @@ struct Avx2 {
         return _mm256_min_epi16(_mm256_max_epi16(a, repeat(0)), repeat(most));
     }
     static Words times_eight(Words a) { return _mm256_slli_epi16(a, 3); }
+    static Words raise_low_bytes(Words a) { return _mm256_slli_epi16(a, 8); }
     static Words multiply_q15(Words a, Words b) { return _mm256_mulhrs_epi16(a, b); }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {

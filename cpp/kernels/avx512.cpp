@@ -29,6 +29,7 @@ struct Avx512 {
         return _mm512_min_epi16(_mm512_max_epi16(a, repeat(0)), repeat(most));
     }
     static Words times_eight(Words a) { return _mm512_slli_epi16(a, 3); }
+    static Words raise_low_bytes(Words a) { return _mm512_slli_epi16(a, 8); }
     static Words multiply_q15(Words a, Words b) { return _mm512_mulhrs_epi16(a, b); }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {

@@ -1,44 +1,53 @@
 #pragma once
 
+#include "kernels/chain.h"
 #include "kernels/layers.h"
+#include "kernels/pruner.h"
 
 namespace nardy {
 
-/// The main network for many positions, with the bits that LayerKernels gives for each.
+/// A gated network for many positions, with the bits that LayerKernels gives for each.
 ///
 /// Zeros are multiplied like the rest: that costs less here than mispredicting where they are.
 template <typename Simd>
 class BatchKernel : LayerKernels<Simd> {
    public:
     static void evaluate(const Weights& weights, const Stacks& stacks, std::span<const Position* const> positions,
-                         Conditionals* results) {
+                         Outputs* results) {
         if (positions.empty()) return;
+        const Shape& shape = weights.shape;
         const std::size_t size = positions.size();
         Each<Features> features;
-        Each<Held> held;
+        Each<StackRows> held;
         FeatureKernel<Simd>::compute_each(positions, features.data());
         for (std::size_t i = 0; i < size; ++i) list_stacks(*positions[i], held[i]);
 
         const bool race = positions[0]->is_race();
-        const auto memory = std::make_unique_for_overwrite<Each<Row<kWidth / 2>>>();  // a thread's stack may be 128 KB
-        auto& products = *memory;
-        for (std::size_t i = size; i % kGroup != 0; ++i) products[i] = {};
-        for (int first = 0; first < kWidth / 2 / kLanes; first += kTile) {
+        const std::size_t padded = (size + kGroup - 1) / kGroup * kGroup;
+        Matrix products(padded, shape.products);
+        std::ranges::fill(products.numbers().subspan(size * shape.products), 0);
+        for (int first = 0; first < shape.products; first += kTile * kLanes) {
             for (std::size_t i = 0; i < size; ++i) {
                 first_layer(weights, stacks, held[i], features[i], race, first, products[i]);
             }
         }
 
-        const Head& head = Layers::head_for(weights, *positions[0]);
-        Each<Row<kHidden>> hidden;
-        for (std::size_t i = 0; i < size; i += kGroup) grouped_layer(head.second, &products[i], &hidden[i]);
-        for (std::size_t i = 0; i < size; i += kGroup) grouped_layer(head.third, &hidden[i], &hidden[i]);
+        const Head& head = weights.heads[shape.head_of(*positions[0])];
+        Matrix sums(padded, shape.hidden);
+        Matrix hidden(padded, shape.hidden);
+        Matrix inputs(padded, shape.hidden);
+        grouped_layer(head.second, products, false, sums, hidden);
+        for (const Dense& layer : head.middle) {
+            std::swap(inputs, hidden);
+            grouped_layer(layer, inputs, shape.is_residual(), sums, hidden);
+        }
         Each<typename Layers::Logits> logits;
-        for (std::size_t i = 0; i < size; ++i) logits[i] = Layers::output_layer(head, hidden[i]);
-        for (std::size_t i = 0; i < size; ++i) results[i] = Layers::sigmoids(logits[i]);
+        for (std::size_t i = 0; i < size; ++i) logits[i] = Layers::output_layer(head.output, hidden[i]);
+        for (std::size_t i = 0; i < size; ++i) results[i] = Layers::to_outputs(logits[i]);
     }
 
    private:
+    using First = FirstLayer<Simd>;
     using Layers = LayerKernels<Simd>;
     using Words = typename Simd::Words;
     template <typename Item>
@@ -46,85 +55,89 @@ class BatchKernel : LayerKernels<Simd> {
 
     static constexpr int kLanes = Simd::kLanes;
     /// How many vectors of products the first layer makes at once.
-    static constexpr int kTile = Simd::kTile / 2;
+    static constexpr int kTile = std::min(Simd::kTile / 2, Shape::kBlock / kLanes);
     /// How many positions share each load of a layer's weights.
-    static constexpr std::size_t kGroup = Simd::kTile * Layers::kSums / kHidden;
-    static_assert(kBatch % kGroup == 0);
+    static constexpr std::size_t kGroup = Simd::kTile * Layers::kSums / Shape::kHiddenBlock;
 
-    /// The rows of a position's stacks.
-    struct Held {
+    struct StackRows {
         int size;
         std::array<std::uint16_t, std::size_t{2} * kCheckers> rows;
     };
 
-    static void list_stacks(const Position& position, Held& held) {
+    static void list_stacks(const Position& position, StackRows& held) {
         const auto counts = std::bit_cast<std::array<std::uint8_t, 2 * sizeof(Counts)>>(
             std::array{position.mover.count, position.opponent.count});
         int size = 0;
-        for (std::uint64_t rest = Layers::differing_places(position, {}); rest != 0; rest &= rest - 1) {
+        for (std::uint64_t rest = First::differing_places(position, {}); rest != 0; rest &= rest - 1) {
             const int place = std::countr_zero(rest);
             held.rows[size++] = static_cast<std::uint16_t>(stack_row(place, counts[place]));
         }
         held.size = size;
     }
 
-    /// One tile of the products, from the vector `first` on.
-    static void first_layer(const Weights& weights, const Stacks& stacks, const Held& held, const Features& features,
-                            bool race, int first, Row<kWidth / 2>& products) {
-        constexpr int kSliceParts = Stacks::kSliceProducts / kLanes;
+    /// One tile of the products, from `first` on.
+    static void first_layer(const Weights& weights, const Stacks& stacks, const StackRows& held,
+                            const Features& features, bool race, int first, std::int16_t* products) {
+        constexpr int kSlice = Stacks::kSliceProducts;
+        constexpr int kSliceParts = kSlice / kLanes;
         Words sum[2][kTile];
         for (int half = 0; half < 2; ++half) {
-            for (int part = 0; part < kTile; ++part) {
-                sum[half][part] = Layers::load(weights.bias, half * kWidth / 2 / kLanes + first + part);
-            }
+            const std::int16_t* bias = weights.bias[0] + half * weights.shape.products + first;
+            for (int part = 0; part < kTile; ++part) sum[half][part] = First::load(bias, part);
         }
-        const Stacks::Factors* slice = &stacks.rows[first / kSliceParts * Stacks::kRows];
-        const int within = kTile < kSliceParts ? first % kSliceParts : 0;
         for (int index = 0; index < held.size; ++index) {
-            const Stacks::Factors* row = slice + held.rows[index];
+            const int offset = held.rows[index] * 2 * kSlice + first % kSlice;
             for (int part = 0; part < kTile; ++part) {
+                const std::int16_t* row = stacks.slice(first / kSlice + part / kSliceParts) + offset;
                 for (int half = 0; half < 2; ++half) {
-                    const auto& factors = row[part / kSliceParts * Stacks::kRows][half];
-                    sum[half][part] = Simd::add(sum[half][part], Layers::load(factors, within + part % kSliceParts));
+                    sum[half][part] = Simd::add(sum[half][part], First::load(row + half * kSlice, part % kSliceParts));
                 }
             }
         }
-        if (race) {
-            for (const int feature : FeatureKernel<Simd>::kRaceFeatures) {
-                Layers::add_feature(weights, features, feature, first, sum[0]);
-            }
-        } else {
-            for (int feature = 0; feature < kFeatures; ++feature) {
-                Layers::add_feature(weights, features, feature, first, sum[0]);
-            }
+        const auto add = [&](int feature) {
+            First::add_feature(weights.features[feature] + first, features[feature], sum[0]);
+        };
+        if (first < weights.shape.featured && race) {
+            for (const int feature : FeatureKernel<Simd>::kRaceFeatures) add(feature);
+        } else if (first < weights.shape.featured) {
+            for (int feature = 0; feature < kFeatures; ++feature) add(feature);
         }
         for (int part = 0; part < kTile; ++part) {
-            Simd::store(&products[(first + part) * kLanes], Layers::product(sum[0][part], sum[1][part]));
+            Simd::store(products + first + part * kLanes, First::product(sum[0][part], sum[1][part]));
         }
     }
 
-    template <int Inputs>
-    static void grouped_layer(const Dense<Inputs, kHidden>& layer, const Row<Inputs>* inputs, Row<kHidden>* outputs) {
-        typename Layers::template LayerSums<kHidden> sums[kGroup];
-        for (auto& sum : sums) sum = Layers::biases(layer);
-        for (std::size_t pair = 0; pair < Inputs / 2; ++pair) {
-            Words repeated[kGroup];
-            for (std::size_t i = 0; i < kGroup; ++i) repeated[i] = Layers::repeat_pair(inputs[i], pair);
-            for (int part = 0; part < kHidden / Layers::kSums; ++part) {
-                const Words shared = Layers::load(layer.pairs[pair], part);
+    static void grouped_layer(const Dense& layer, const Matrix& inputs, bool residual, Matrix& sums, Matrix& hidden) {
+        for (int first = 0; first < hidden.width(); first += Shape::kHiddenBlock) {
+            for (std::size_t row = 0; row < static_cast<std::size_t>(inputs.rows()); row += kGroup) {
+                typename Layers::template Tile<Shape::kHiddenBlock> tiles[kGroup];
+                for (auto& tile : tiles) tile.start(layer, first);
+                for (int pair = 0; pair < layer.pairs.rows(); ++pair) {
+                    Words repeated[kGroup];
+                    for (std::size_t i = 0; i < kGroup; ++i) repeated[i] = Layers::repeat_pair(inputs[row + i], pair);
+                    for (int part = 0; part < Shape::kHiddenBlock / Layers::kSums; ++part) {
+                        const Words shared = First::load(layer.pairs[pair] + 2 * first, part);
+                        for (std::size_t i = 0; i < kGroup; ++i) {
+                            tiles[i].part[part] = Simd::fuse_pairs(tiles[i].part[part], repeated[i], shared);
+                        }
+                    }
+                }
                 for (std::size_t i = 0; i < kGroup; ++i) {
-                    sums[i].part[part] = Simd::fuse_pairs(sums[i].part[part], repeated[i], shared);
+                    tiles[i].activate(residual, sums[row + i] + first, hidden[row + i] + first);
                 }
             }
         }
-        for (std::size_t i = 0; i < kGroup; ++i) outputs[i] = Layers::activate(sums[i]);
     }
 };
 
 template <typename Simd>
 constexpr Kernels make_kernels(std::string_view name) noexcept {
-    return {name, &FeatureKernel<Simd>::compute, &LayerKernels<Simd>::evaluate, &BatchKernel<Simd>::evaluate,
-            &LayerKernels<Simd>::score_plays};
+    return {name,
+            &FeatureKernel<Simd>::compute,
+            &LayerKernels<Simd>::evaluate,
+            &ChainKernel<Simd>::evaluate,
+            &BatchKernel<Simd>::evaluate,
+            &score_plays<Simd>};
 }
 
 }  // namespace nardy

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -43,6 +44,18 @@
 #endif
 
 namespace nardy {
+
+/// For each byte, the numbers of its set bits, and then zeros.
+inline constexpr auto kSetBits = [] {
+    std::array<std::array<std::uint16_t, 8>, 256> table{};
+    for (unsigned byte = 0; byte < table.size(); ++byte) {
+        std::size_t count = 0;
+        for (unsigned rest = byte; rest != 0; rest &= rest - 1) {
+            table[byte][count++] = static_cast<std::uint16_t>(std::countr_zero(rest));
+        }
+    }
+    return table;
+}();
 
 extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;

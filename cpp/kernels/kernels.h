@@ -13,26 +13,25 @@
 namespace nardy {
 
 /// The sum of checker rows for the last position seen. The next position costs only the rows that differ.
-template <int Width>
 struct Accumulator {
-    Row<Width> sum{};
+    explicit Accumulator(const Matrix& rows) : sum(1, rows.width()) {}
+
+    Matrix sum;  ///< means nothing while `counts` are all zero
     std::array<Counts, 2> counts{};
 };
-
-/// P(win), P(gammon | win), P(backgammon | gammon), then the last two for a loss; the rest is padding.
-using Conditionals = std::array<float, 8>;
 
 /// The vector code for one instruction set. Every set gives the same bits.
 struct Kernels {
     std::string_view name;
     Features (*features)(const Position& position);
-    Conditionals (*evaluate)(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator);
-    /// For up to kBatch positions, all races or all in contact.
+    Outputs (*evaluate_gated)(const Weights& weights, const Position& position, Accumulator& accumulator);
+    Outputs (*evaluate_chained)(const Weights& weights, const Position& position, Accumulator& accumulator);
+    /// A gated network, for up to kBatch positions that have the same head, and are all races or all in contact.
     void (*evaluate_batch)(const Weights& weights, const Stacks& stacks, std::span<const Position* const> positions,
-                           Conditionals* results);
+                           Outputs* results);
     /// Writes one score for each play, in units of 1 / kScoreUnit; higher is more promising.
     void (*score_plays)(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
-                        Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores);
+                        Accumulator& accumulator, std::int32_t* scores);
 };
 
 constexpr int kScoreUnit = 1 << (kActivationBits + kPrunerOutputBits);

@@ -1,283 +1,200 @@
 #pragma once
 
-#include "kernels/common.h"
+#include "kernels/first_layer.h"
 #include "network/features.h"
 
-// Both networks, written once over a `Simd` class that wraps one instruction set (portable.cpp documents it).
 namespace nardy {
 
+/// A gated network of any shape, for one position. Most pairs of activations are zero, and those are skipped.
 template <typename Simd>
 class LayerKernels {
    public:
-    static Conditionals evaluate(const Weights& weights, const Position& position, Accumulator<kWidth>& accumulator) {
-        update(weights.checkers, position, accumulator);
-        const Head& head = head_for(weights, position);
-        const Features features = FeatureKernel<Simd>::compute(position);
-        Row<kWidth / 2> products;
-        const Active active = multiply_halves(weights, accumulator.sum, features, products);
-        const Row<kHidden> second = activate(sparse_layer(head.second, products, active));
-        return sigmoids(output_layer(head, activate(dense_layer(head.third, second))));
-    }
+    static Outputs evaluate(const Weights& weights, const Position& position, Accumulator& accumulator) {
+        const Shape& shape = weights.shape;
+        const Head& head = weights.heads[shape.head_of(position)];
+        First::template update<Shape::kBlock>(weights.checkers, position, accumulator);
+        Row<Shape::kMostProducts> products;
+        Active active;
+        multiply_halves(weights, accumulator.sum[0], FeatureKernel<Simd>::compute(position), products.data(), active);
+        if (shape.hidden == Shape::kHiddenBlock) return narrow_head(head, shape, products.data(), active);
 
-    static void score_plays(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
-                            Accumulator<kPrunerWidth>& accumulator, std::int32_t* scores) {
-        update(weights.position, position, accumulator);
-        const auto& context = weights.context[pruner_context(position, roll)];
-        PrunerSum base;
-        for (int part = 0; part < kPrunerParts; ++part) {
-            base.part[part] = Simd::add_saturating(load(accumulator.sum, part), load(context, part));
-        }
-        const Bitboard blots = mirrored(position.opponent.blots());
-
-        // Plays come in runs that differ only in their last step, so the steps before it are applied once a run.
-        for (const Play* play = plays.begin(); play != plays.end();) {
-            const Play shared = play->without_last();
-            PrunerSum run = base;
-            Counts count = position.mover.count;
-            Bitboard reached = 0;
-            for (Play steps = shared; !steps.empty(); steps = steps.rest()) {
-                const auto [from, to] = steps.first();
-                run.move(weights, checker_row(0, from, count[from]), checker_row(0, to, count[to] + 1));
-                --count[from];
-                ++count[to];
-                reached |= bit(to);
+        Hidden sums;
+        Hidden hidden;
+        sparse_layer(head.second, products.data(), active, false, sums.data(), hidden.data());
+        for (const Dense& layer : head.middle) {
+            std::copy_n(hidden.begin(), shape.hidden, products.begin());
+            active.size = 0;
+            for (int first = 0; first < shape.hidden; first += Shape::kHiddenBlock) {
+                active.template note<Shape::kHiddenBlock>(products.data(), first);
             }
-            do {
-                const auto [from, to] = play->last();
-                PrunerSum sum = run;
-                sum.move(weights, checker_row(0, from, count[from]), checker_row(0, to, count[to] + 1));
-                int on_bar = position.opponent.count[kBar];
-                for (Bitboard hits = (reached | bit(to)) & blots; hits != 0; hits &= hits - 1) {
-                    sum.move(weights, checker_row(1, kBar - lowest(hits), 1), checker_row(1, kBar, ++on_bar));
-                }
-                *scores++ = sum.score(weights);
-                ++play;
-            } while (play != plays.end() && play->without_last().packed == shared.packed);
+            sparse_layer(layer, products.data(), active, shape.is_residual(), sums.data(), hidden.data());
         }
+        return to_outputs(output_layer(head.output, hidden.data()));
     }
 
    protected:
+    using First = FirstLayer<Simd>;
     using Words = typename Simd::Words;
     using Sums = typename Simd::Sums;
+    using Hidden = Row<Shape::kMostHiddenUnits>;
+    using Logits = std::array<std::int32_t, Outputs::kPadded>;
     static constexpr int kLanes = Simd::kLanes;
     static constexpr int kSums = kLanes / 2;
-    static constexpr int kPrunerParts = kPrunerWidth / kLanes;
 
-    /// One bit for each pair of products that is not all zero.
-    using Active = std::array<std::uint64_t, kWidth / 4 / 64>;
-    using Logits = std::array<std::int32_t, std::max<std::size_t>(kSums, Conditionals{}.size())>;
+    /// The sums of `Size` neighbouring outputs of a layer.
+    template <int Size>
+    struct Tile {
+        Sums part[Size / kSums];
 
-    template <int Outputs>
-    struct LayerSums {
-        Sums part[Outputs / kSums];
-    };
+        void start(const Dense& layer, int first) {
+            for (int index = 0; index < Size / kSums; ++index)
+                part[index] = Simd::load(&layer.bias[first + index * kSums]);
+        }
 
-    template <int Width>
-    static Words load(const Row<Width>& row, std::ptrdiff_t part) {
-        return Simd::load(row.data() + part * kLanes);
-    }
-
-    struct PrunerSum {
-        Words part[kPrunerParts];
-
-        void move(const PrunerWeights& weights, int removed, int added) {
-            for (int index = 0; index < kPrunerParts; ++index) {
-                const Words change =
-                    Simd::sub(load(weights.change[added], index), load(weights.change[removed], index));
-                part[index] = Simd::add_saturating(part[index], change);
+        void add(Words pair, const std::int16_t* weights) {
+            for (int index = 0; index < Size / kSums; ++index) {
+                part[index] = Simd::add_pairs(part[index], pair, First::load(weights, index));
             }
         }
 
-        [[nodiscard]] std::int32_t score(const PrunerWeights& weights) const {
-            Sums sums = Simd::zero_sums();
-            for (int index = 0; index < kPrunerParts / 2; ++index) {
-                sums = Simd::add_pairs(sums, product(part[index], part[index + kPrunerParts / 2]),
-                                       load(weights.output, index));
+        [[nodiscard]] std::array<std::int32_t, Size> logits() const {
+            std::array<std::int32_t, Size> all;
+            for (int index = 0; index < Size / kSums; ++index) Simd::store(&all[index * kSums], part[index]);
+            return all;
+        }
+
+        /// Replaces `sums`, or adds to them, and clips them into `hidden`.
+        void activate(bool residual, std::int16_t* sums, std::int16_t* hidden) const {
+            for (int index = 0; index < Size / kLanes; ++index) {
+                Words sum = Simd::narrow(part[2 * index], part[2 * index + 1]);
+                if (residual) sum = Simd::add_saturating(sum, First::load(sums, index));
+                Simd::store(sums + index * kLanes, sum);
+                Simd::store(hidden + index * kLanes, Simd::clamp(sum, kMostHidden));
             }
-            return Simd::total(sums);
         }
     };
 
-    /// The mover's places in the low half, the opponent's in the high half.
-    static std::uint64_t differing_places(const Position& position, const std::array<Counts, 2>& counts) {
-        return Simd::differing_bytes(position.mover.count.data(), counts[0].data()) |
-               std::uint64_t{Simd::differing_bytes(position.opponent.count.data(), counts[1].data())} << 32;
-    }
-
-    /// Sums may wrap on the way; the loader has checked that the final ones fit.
-    template <int Width>
-    static void update(const CheckerRows<Width>& rows, const Position& position, Accumulator<Width>& accumulator) {
-        const std::array<const Counts*, 2> counts{&position.mover.count, &position.opponent.count};
-        std::uint64_t changed = differing_places(position, accumulator.counts);
-        if (changed == 0) return;
-        if (std::popcount(changed) > kCheckers + 3) {  // starting afresh takes fewer rows
-            accumulator = {};
-            changed = differing_places(position, accumulator.counts);
-        }
-
-        std::array<std::array<std::uint16_t, std::size_t{2} * kCheckers>, 2> lists;  // rows to remove, rows to add
-        int removals = 0;
-        int additions = 0;
-        for (; changed != 0; changed &= changed - 1) {
-            const int side = std::countr_zero(changed) / 32;
-            const int place = std::countr_zero(changed) % 32;
-            const int before = accumulator.counts[side][place];
-            const int now = (*counts[side])[place];
-            std::uint16_t* out = now > before ? &lists[1][additions] : &lists[0][removals];
-            for (int nth = std::max(now, before); nth > std::min(now, before); --nth) {
-                *out++ = static_cast<std::uint16_t>(checker_row(side, place, nth));
-            }
-            additions += std::max(now - before, 0);
-            removals += std::max(before - now, 0);
-        }
-        accumulator.counts = {*counts[0], *counts[1]};
-
-        constexpr int kTile = std::min(Simd::kTile, Width / kLanes);
-        for (int tile = 0; tile < Width / kLanes; tile += kTile) {
-            Words sum[kTile];
-            for (int part = 0; part < kTile; ++part) sum[part] = load(accumulator.sum, tile + part);
-            // Every position has 30 checkers, so there are as many removals as additions, or none.
-            for (int index = 0; index < removals; ++index) {
-                const auto& removed = rows[lists[0][index]];
-                const auto& added = rows[lists[1][index]];
-                for (int part = 0; part < kTile; ++part) {
-                    sum[part] = Simd::add(sum[part], Simd::sub(load(added, tile + part), load(removed, tile + part)));
-                }
-            }
-            for (int index = removals; index < additions; ++index) {
-                const auto& added = rows[lists[1][index]];
-                for (int part = 0; part < kTile; ++part) sum[part] = Simd::add(sum[part], load(added, tile + part));
-            }
-            for (int part = 0; part < kTile; ++part) Simd::store(&accumulator.sum[(tile + part) * kLanes], sum[part]);
-        }
-    }
-
-    static Words product(Words a, Words b) {
-        static_assert(2 * kAccumulatorBits + 3 - 15 == kActivationBits);
-        return Simd::multiply_q15(Simd::times_eight(Simd::clamp(a, kMostFactor)), Simd::clamp(b, kMostFactor));
-    }
-
-    static std::uint32_t nonzero(const Features& features) {
-        std::uint32_t mask = 0;
-        for (int feature = 0; feature < kFeatures; ++feature) mask |= std::uint32_t{features[feature] != 0} << feature;
-        return mask;
-    }
-
-    /// Adds to the vectors from `first` on.
-    template <int Tile>
-    static void add_feature(const Weights& weights, const Features& features, int feature, int first,
-                            Words (&sum)[Tile]) {
-        const Words value = Simd::repeat(features[feature]);
-        for (int part = 0; part < Tile; ++part) {
-            sum[part] = Simd::add(sum[part], Simd::multiply_q15(value, load(weights.features[feature], first + part)));
-        }
-    }
-
-    static Active multiply_halves(const Weights& weights, const Row<kWidth>& checkers, const Features& features,
-                                  Row<kWidth / 2>& products) {
-        const std::uint32_t present = nonzero(features);
-        constexpr int kHalf = kWidth / 2 / kLanes;
-        constexpr int kTile = std::min(Simd::kTile, kHalf);
-        Active active{};
-        for (int tile = 0; tile < kHalf; tile += kTile) {
-            Words sum[kTile];
-            for (int part = 0; part < kTile; ++part) {
-                sum[part] = Simd::add(load(checkers, tile + part), load(weights.bias, tile + part));
-            }
-            for (std::uint32_t rest = present; rest != 0; rest &= rest - 1) {
-                add_feature(weights, features, std::countr_zero(rest), tile, sum);
-            }
-            for (int part = 0; part < kTile; ++part) {
-                const int index = tile + part;
-                const Words value =
-                    product(sum[part], Simd::add(load(checkers, kHalf + index), load(weights.bias, kHalf + index)));
-                Simd::store(&products[index * kLanes], value);
-                active[index * kSums / 64] |= std::uint64_t{Simd::nonzero_pairs(value)} << (index * kSums % 64);
-            }
-        }
-        return active;
-    }
-
-    template <int Inputs, int Outputs>
-    static LayerSums<Outputs> biases(const Dense<Inputs, Outputs>& layer) {
-        LayerSums<Outputs> sums;
-        for (int part = 0; part < Outputs / kSums; ++part) sums.part[part] = Simd::load(&layer.bias[part * kSums]);
-        return sums;
-    }
-
-    template <int Inputs>
-    static Words repeat_pair(const Row<Inputs>& inputs, std::size_t pair) {
+    static Words repeat_pair(const std::int16_t* inputs, std::ptrdiff_t pair) {
         std::int32_t both = 0;
-        std::memcpy(&both, inputs.data() + 2 * pair, sizeof both);
+        std::memcpy(&both, inputs + 2 * pair, sizeof both);
         return Simd::repeat_pair(both);
     }
 
-    template <int Inputs, int Outputs>
-    static void add_pair(const Dense<Inputs, Outputs>& layer, const Row<Inputs>& inputs, std::size_t pair,
-                         LayerSums<Outputs>& sums) {
-        const Words repeated = repeat_pair(inputs, pair);
-        for (int part = 0; part < Outputs / kSums; ++part) {
-            sums.part[part] = Simd::add_pairs(sums.part[part], repeated, load(layer.pairs[pair], part));
-        }
+    template <int Size>
+    static Tile<Size> dense_tile(const Dense& layer, const std::int16_t* inputs, int pairs) {
+        Tile<Size> tile;
+        tile.start(layer, 0);
+        const std::int16_t* weights = layer.pairs[0];
+        for (int pair = 0; pair < pairs; ++pair) tile.add(repeat_pair(inputs, pair), weights + pair * 2 * Size);
+        return tile;
     }
 
-    static LayerSums<kHidden> sparse_layer(const Dense<kWidth / 2, kHidden>& layer, const Row<kWidth / 2>& inputs,
-                                           const Active& active) {
-        LayerSums<kHidden> sums = biases(layer);
-        for (std::size_t word = 0; word < active.size(); ++word) {
-            for (std::uint64_t pairs = active[word]; pairs != 0; pairs &= pairs - 1) {
-                add_pair(layer, inputs, word * 64 + static_cast<std::size_t>(std::countr_zero(pairs)), sums);
-            }
-        }
-        return sums;
+    static Logits output_layer(const Dense& layer, const std::int16_t* hidden) {
+        return dense_tile<Outputs::kPadded>(layer, hidden, layer.pairs.rows()).logits();
     }
 
-    template <int Outputs>
-    static LayerSums<Outputs> dense_layer(const Dense<kHidden, Outputs>& layer, const Row<kHidden>& inputs) {
-        LayerSums<Outputs> sums = biases(layer);
-        for (std::size_t pair = 0; pair < kHidden / 2; ++pair) add_pair(layer, inputs, pair, sums);
-        return sums;
-    }
-
-    static Row<kHidden> activate(const LayerSums<kHidden>& sums) {
-        Row<kHidden> row;
-        for (int part = 0; part < kHidden / kLanes; ++part) {
-            const Words narrowed = Simd::narrow(sums.part[2 * part], sums.part[2 * part + 1]);
-            Simd::store(&row[part * kLanes], Simd::clamp(narrowed, kMostHidden));
-        }
-        return row;
-    }
-
-    static const Head& head_for(const Weights& weights, const Position& position) {
-        return weights.heads[position.is_race() ? 1 : 0];
-    }
-
-    static Logits output_layer(const Head& head, const Row<kHidden>& third) {
-        const auto sums = dense_layer(head.output, third);
-        Logits logits;
-        for (int part = 0; part < std::ssize(logits) / kSums; ++part)
-            Simd::store(&logits[part * kSums], sums.part[part]);
-        return logits;
-    }
-
-    /// Made of exactly rounded operations only, unlike std::exp, so that every machine agrees.
-    static Conditionals sigmoids(const Logits& logits) {
+    /// The sigmoid is made of exactly rounded operations only, unlike std::exp, so that every machine agrees.
+    static Outputs to_outputs(const Logits& logits) {
         constexpr int kUnit = 1 << (kActivationBits + kDenseBits);
-        Conditionals result;
+        Outputs result;
         // Two loops, kept whole: otherwise GCC branches on the clamp and vectorises neither.
         Logits clamped;
 #pragma GCC unroll 1
-        for (std::size_t index = 0; index < result.size(); ++index) {
+        for (std::size_t index = 0; index < result.chances.size(); ++index) {
             clamped[index] = std::min(std::max(logits[index], -16 * kUnit), 16 * kUnit);
         }
 #pragma GCC unroll 1
-        for (std::size_t index = 0; index < result.size(); ++index) {
+        for (std::size_t index = 0; index < result.chances.size(); ++index) {
             const float x = static_cast<float>(clamped[index]) * (-1.F / 32 / kUnit);
             float power = 1 + x * (1 + x * (1.F / 2 + x * (1.F / 6 + x * (1.F / 24))));
             for (int squaring = 0; squaring < 5; ++squaring) power *= power;
-            result[index] = 1 / (1 + power);
+            result.chances[index] = 1 / (1 + power);
+        }
+        for (std::size_t index = 0; index < result.cube.size(); ++index) {
+            result.cube[index] = static_cast<float>(logits[result.chances.size() + index]) * (1.F / kUnit);
         }
         return result;
+    }
+
+    /// The numbers of the pairs of a layer's inputs that are not all zero.
+    struct Active {
+        int size = 0;
+        std::array<std::uint16_t, Shape::kMostProducts / 2> pairs;
+
+        /// Looks at `Size` inputs, eight pairs at a time and without a branch.
+        template <int Size>
+        void note(const std::int16_t* inputs, int first) {
+            std::uint64_t mask = 0;
+            for (int part = 0; part < Size / kLanes; ++part) {
+                mask |= std::uint64_t{Simd::nonzero_pairs(First::load(inputs + first, part))} << (part * kSums);
+            }
+            int count = size;
+            for (int pair = 0; pair < Size / 2; pair += 8, mask >>= 8) {
+                std::array<std::uint16_t, 8> numbers = kSetBits[mask & 0xFF];
+                for (std::uint16_t& number : numbers) number = static_cast<std::uint16_t>(number + first / 2 + pair);
+                std::memcpy(&pairs[count], numbers.data(), sizeof numbers);
+                count += std::popcount(mask & 0xFF);
+            }
+            size = count;
+        }
+    };
+
+    template <int Size>
+    static Tile<Size> sparse_tile(const Dense& layer, int first, const std::int16_t* inputs, const Active& active) {
+        Tile<Size> tile;
+        tile.start(layer, first);
+        for (int index = 0; index < active.size; ++index) {
+            const std::size_t pair = active.pairs[index];
+            tile.add(repeat_pair(inputs, active.pairs[index]), layer.pairs[pair] + 2 * first);
+        }
+        return tile;
+    }
+
+   private:
+    static void multiply_halves(const Weights& weights, const std::int16_t* checkers, const Features& features,
+                                std::int16_t* products, Active& active) {
+        constexpr int kParts = Shape::kBlock / kLanes;
+        const std::uint32_t present = First::nonzero(features);
+        const int half = weights.shape.products;
+        const std::int16_t* bias = weights.bias[0] + half;
+        for (int first = 0; first < half; first += Shape::kBlock) {
+            Words sum[kParts];
+            First::start_block(weights, checkers, features, present, first, sum);
+            for (int part = 0; part < kParts; ++part) {
+                const Words other =
+                    Simd::add(First::load(checkers + half + first, part), First::load(bias + first, part));
+                Simd::store(products + first + part * kLanes, First::product(sum[part], other));
+            }
+            active.template note<Shape::kBlock>(products, first);
+        }
+    }
+
+    static void sparse_layer(const Dense& layer, const std::int16_t* inputs, const Active& active, bool residual,
+                             std::int16_t* sums, std::int16_t* hidden) {
+        constexpr int kWide = Simd::kTile * kSums;
+        const auto outputs = static_cast<int>(layer.bias.size());
+        int first = 0;
+        for (; first + kWide <= outputs; first += kWide) {
+            sparse_tile<kWide>(layer, first, inputs, active).activate(residual, sums + first, hidden + first);
+        }
+        for (; first < outputs; first += Shape::kHiddenBlock) {
+            sparse_tile<Shape::kHiddenBlock>(layer, first, inputs, active)
+                .activate(residual, sums + first, hidden + first);
+        }
+    }
+
+    /// With so few hidden units, looking for their zeros costs more than multiplying them.
+    static Outputs narrow_head(const Head& head, const Shape& shape, const std::int16_t* products,
+                               const Active& active) {
+        constexpr int kSize = Shape::kHiddenBlock;
+        Row<kSize> sums;
+        Row<kSize> hidden;
+        sparse_tile<kSize>(head.second, 0, products, active).activate(false, sums.data(), hidden.data());
+        for (const Dense& layer : head.middle) {
+            dense_tile<kSize>(layer, hidden.data(), kSize / 2)
+                .activate(shape.is_residual(), sums.data(), hidden.data());
+        }
+        return to_outputs(output_layer(head.output, hidden.data()));
     }
 };
 

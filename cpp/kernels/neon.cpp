@@ -29,6 +29,7 @@ struct Neon {
     static Words add_saturating(Words a, Words b) { return vqaddq_s16(a, b); }
     static Words clamp(Words a, std::int16_t most) { return vminq_s16(vmaxq_s16(a, repeat(0)), repeat(most)); }
     static Words times_eight(Words a) { return vshlq_n_s16(a, 3); }
+    static Words raise_low_bytes(Words a) { return vshlq_n_s16(a, 8); }
     static Words multiply_q15(Words a, Words b) { return vqrdmulhq_s16(a, b); }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {

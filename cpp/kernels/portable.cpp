@@ -52,6 +52,9 @@ struct Portable {
     static Words times_eight(const Words& a) {
         return each([&](int i) { return a[i] * 8; });
     }
+    static Words raise_low_bytes(const Words& a) {
+        return each([&](int i) { return a[i] * 256; });
+    }
     /// The rounded product of two fractions; `a` is never negative.
     static Words multiply_q15(const Words& a, const Words& b) {
         return each([&](int i) { return (a[i] * b[i] + (1 << 14)) >> 15; });

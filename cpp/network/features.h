@@ -5,8 +5,8 @@
 #include <span>
 
 #include "network/blockades.h"
+#include "network/shape.h"
 #include "network/shots.h"
-#include "network/weights.h"
 
 // The network's inputs other than the checkers.
 namespace nardy {

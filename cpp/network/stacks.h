@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "network/weights.h"
 
 namespace nardy {
@@ -13,16 +11,19 @@ constexpr int stack_row(int place, int count) { return place * kCheckers + count
 ///
 /// The rows are cut into slices, so that the common stacks of one slice stay in the first-level cache while a batch
 /// passes through it.
-struct Stacks {
-    static constexpr int kRows = stack_row(sizeof(Counts) + kPlaces, 1);
+class Stacks {
+   public:
     static constexpr int kSliceProducts = 64;
-    static constexpr int kSlices = kWidth / 2 / kSliceProducts;
-    /// The first factors of a slice's products, then the second ones.
-    using Factors = std::array<Row<kSliceProducts>, 2>;
 
-    explicit Stacks(const CheckerRows<kWidth>& checkers);
+    explicit Stacks(const Matrix& checkers);
 
-    std::array<Factors, std::size_t{kSlices} * kRows> rows{};  ///< slice by slice
+    /// For each stack in turn, the first factors of the slice's products and then the second ones.
+    [[nodiscard]] const std::int16_t* slice(int number) const { return rows_[number * kRows]; }
+
+   private:
+    static constexpr std::size_t kRows = stack_row(sizeof(Counts) + kPlaces, 1);
+
+    Matrix rows_;
 };
 
 }  // namespace nardy

@@ -49,7 +49,7 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
             return total;
         }
-        if (may_double) {
+        if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
             const auto [chances, equities] = searcher_.verdict(position, cube, settings_.cube_plies);
             if (equities.doubled() > equities.no_double) {
                 if (equities.double_pass < equities.double_take) {
@@ -67,26 +67,41 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
 
 bool TrialPlayer::is_settled(const Position& position, CubeState cube) const {
     if (position.is_over()) return true;
-    if (!settings_.stop_at_database || !is_bearoff(position)) return false;
+    if (!settings_.stop_at_database) return false;
+    if (searcher_.is_solved(position)) return true;
+    if (!is_bearoff(position)) return false;
     return stakes_.is_dead(cube) || (is_exact_bearoff(position) && stakes_.is_unlimited(cube.level + 1));
 }
 
 TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
-    const std::uint64_t key = random_word(position.key(), cube.index());
+    // Every trial shares the first turn, so there the judge costs next to nothing.
+    const Role measurer = turn == 0 ? Role::Judge : Role::Scout;
+    const std::uint64_t key = random_word(position.key(), 2 * cube.index() + static_cast<int>(measurer));
     Turn& found = turn < kEarlyTurns ? early_turns_[key % kEarlyPositions] : late_turn_;
     if (found.key != key) {
         found.key = key;
+        found.measurer = measurer;
         found.known = 0;
+        found.judged = 0;
     }
     return found;
 }
 
 const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
     if ((choices.known >> roll.index() & 1) == 0) {
-        choices.choices[roll.index()] = searcher_.choose(position, roll, cube);
+        choices.choices[roll.index()] = searcher_.choose(position, roll, cube, choices.measurer);
         choices.known |= 1U << roll.index();
     }
     return choices.choices[roll.index()];
+}
+
+Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
+    if (!searcher_.has_judge() || choices.measurer == Role::Judge) return choice_of(choices, position, roll, cube).play;
+    if ((choices.judged >> roll.index() & 1) == 0) {
+        choices.plays[roll.index()] = searcher_.pick(position, roll, cube, Role::Judge);
+        choices.judged |= 1U << roll.index();
+    }
+    return choices.plays[roll.index()];
 }
 
 /// Chooses the play, and takes the roll's luck out of `total`.
@@ -103,7 +118,7 @@ Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, 
         total.add(choice_of(choices, position, roll, cube).value, cube.player, -1);
     }
     if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
-        return choice_of(turn_of(position, cube, turn), position, roll, cube).play;
+        return play_of(turn_of(position, cube, turn), position, roll, cube);
     }
     return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
 }

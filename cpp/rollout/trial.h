@@ -43,8 +43,11 @@ class TrialPlayer {
     /// The 0-ply choices of one position, for as many rolls as have been asked for.
     struct Turn {
         std::uint64_t key = 0;
+        Role measurer = Role::Scout;  ///< of luck
         std::uint32_t known = 0;
-        std::array<Choice, kDistinctRolls> choices;
+        std::uint32_t judged = 0;
+        std::array<Choice, kDistinctRolls> choices;  ///< the measurer's, where `known`
+        std::array<Play, kDistinctRolls> plays;      ///< the judge's, where `judged`
     };
 
     /// A value for player 0, summed in doubles.
@@ -57,6 +60,7 @@ class TrialPlayer {
     [[nodiscard]] bool is_settled(const Position& position, CubeState cube) const;
     Turn& turn_of(const Position& position, CubeState cube, int turn);
     const Choice& choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube);
+    Play play_of(Turn& choices, const Position& position, Roll roll, CubeState cube);
     Play take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total);
     Total play_out(const Start& start, const DiceStream& dice);
 

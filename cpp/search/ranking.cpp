@@ -14,9 +14,13 @@ struct Filter {
 
 /// By the depth reached so far.
 constexpr std::array<Filter, kMostPlies> kFilters{{{12, 0.14F}, {5, 0.045F}, {4, 0.03F}, {3, 0.02F}}};
+/// From the scout to the judge, and from the judge's 0-ply straight to 1-ply or 2-ply.
+constexpr Filter kScoutFilter{8, 0.08F};
+constexpr Filter kJudgeFilter{4, 0.02F};
 
 void sort_best_first(std::span<RankedPlay> plays) {
     std::ranges::sort(plays, [](const RankedPlay& a, const RankedPlay& b) {
+        if (a.plies != b.plies) return a.plies > b.plies;
         return a.choice.beats(b.choice) || (!b.choice.beats(a.choice) && a.choice.play.packed < b.choice.play.packed);
     });
 }
@@ -61,25 +65,36 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     PlayList plays;
     generate_plays(position, roll, searcher.rules(), plays);
     ranking.clear();
+    const Role first_look = request.plies == 0 ? Role::Judge : Role::Scout;
     for (const Play play : plays) {
         const bool required = request.required_result != 0 && after(position, play).key() == request.required_result;
-        ranking.push_back({searcher.judge(position, play, cube, 0), 0, required});
+        ranking.push_back({searcher.glance(position, play, cube, first_look), 0, required});
     }
     std::span<RankedPlay> alive = ranking;
     sort_best_first(alive);
+    if (alive.empty()) return;
 
-    const float unit = (searcher.stakes().single_win(cube) + searcher.stakes().single_win(cube.flipped())) / 2;
-    for (int plies = 1; plies <= request.plies && !alive.empty(); ++plies) {
-        alive = survivors(alive, kFilters[plies - 1], request.least, unit);
+    const float unit = searcher.stakes().unit(cube);
+    if (searcher.has_judge() && first_look == Role::Scout) {
+        alive = survivors(alive, kScoutFilter, request.least, unit);
+        deepen(searcher, position, cube, alive, 0, 1);
+        sort_best_first(alive);
+    }
+    // A judge's 1-ply costs half as much as its 2-ply, so it is no use as a filter for that.
+    const bool is_one_step = searcher.has_judge() && request.plies <= 2;
+    for (int plies = is_one_step ? std::max(request.plies, 1) : 1; plies <= request.plies; ++plies) {
+        alive = survivors(alive, is_one_step ? kJudgeFilter : kFilters[plies - 1], request.least, unit);
         if (alive.size() == 1 && request.least == 1) break;
         deepen(searcher, position, cube, alive, plies, request.threads);
         sort_best_first(alive);
     }
+    // Plays that only the scout valued take their places among those that the judge left behind.
+    sort_best_first(std::span(ranking).subspan(alive.size()));
 }
 
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch) {
-    if (plies == 0) return searcher.pick(position, roll, cube);
+    if (plies == 0) return searcher.pick(position, roll, cube, Role::Judge);
     rank_plays(searcher, position, roll, cube, {.plies = plies, .threads = threads}, scratch);
     return scratch.empty() ? Play{0} : scratch[0].choice.play;
 }

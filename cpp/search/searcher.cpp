@@ -11,8 +11,28 @@ namespace {
 constexpr Breadth kMoneyBreadth{2.5F, 5};
 /// The pruner learnt money play, so at a match score it is trusted less.
 constexpr Breadth kMatchBreadth{3.F, 6};
+/// What the scout sees when a judge will have the last word.
+constexpr Breadth kJudgeBreadth{9.F, 8};
+// The judge is asked about what the scout puts this near to the best.
+constexpr float kCloseInContact = 0.016F;
+constexpr float kCloseInRace = 0.003F;
+constexpr float kCloseCube = 0.035F;
+constexpr int kMostJudged = 3;
+
 constexpr std::size_t kSmallCache = 1 << 8;
 constexpr std::size_t kLargeCache = 1 << 15;
+
+/// For each roll, the weights out of 36 of the next rolls that the judge sees. The 36 throws are paired with all 36
+/// next throws, so an error that belongs to either roll alone is corrected in full.
+constexpr auto kJudgedAfter = [] {
+    std::array<std::array<float, kDistinctRolls>, kDistinctRolls> table{};
+    for (int first = 0; first < 36; ++first) {
+        const Roll roll = Roll::from_throw(first);
+        const Roll next = Roll::from_throw((11 * first + 3) % 36);
+        table[roll.index()][next.index()] += 36.F / static_cast<float>(roll.ways());
+    }
+    return table;
+}();
 
 }  // namespace
 
@@ -22,50 +42,80 @@ int checked_plies(int plies) {
 }
 
 Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop)
-    : model_(model),
-      stakes_(stakes),
-      stop_(stop),
-      breadth_(stakes.is_money() ? kMoneyBreadth : kMatchBreadth),
-      evaluator_(model, rules) {}
+    : model_(model), stakes_(stakes), stop_(stop), evaluator_(model, rules), endings_(CubefulRace(stakes)) {}
 
 CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plies) {
     const Outlook outlook = look_ahead(position, cube, plies);
-    const float no_double = outlook.no_double[0];
-    if (!stakes_.may_double(cube) || position.is_over()) return {outlook.chances, {no_double, no_double, no_double}};
-    return {outlook.chances,
-            {no_double, with_beaver(outlook.no_double[2], stakes_, cube.level), stakes_.single_win(cube)}};
+    const float kept = outlook.no_double[0];
+    if (!stakes_.may_double(cube) || position.is_over()) return {outlook.chances, {kept, kept, kept}};
+    return {outlook.chances, cube_equities(kept, outlook.no_double[2], stakes_, cube)};
 }
 
-Value Searcher::value(const Position& position, CubeState cube, int plies) {
-    if (plies == 0) {
-        const Probabilities chances = evaluator_.evaluate(position, cube.player);
-        return {chances, static_equity(position, chances, stakes_, cube)};
-    }
-    const CubeVerdict found = verdict(position, cube, plies);
-    return {found.chances, found.equities.best()};
+bool Searcher::might_double(const Position& position, CubeState cube) {
+    if (!has_judge()) return true;
+    const Assessment assessment = assess(position, cube, Role::Scout);
+    const float kept = no_double(position, assessment, cube);
+    const float doubled = cube_equities(kept, no_double(position, assessment, cube.doubled()), stakes_, cube).doubled();
+    return doubled > kept - kCloseCube * stakes_.unit(cube);
 }
 
 Choice Searcher::judge(const Position& position, Play play, CubeState cube, int plies) {
+    if (plies == 0) return glance(position, play, cube, Role::Judge);
     const Position result = after(position, play);
-    return {play, value(result, cube.flipped(), plies).flipped(), result.opponent.count[kOff]};
+    const CubeVerdict reply = verdict(result, cube.flipped(), plies);
+    return {play, Value{reply.chances, reply.equities.best()}.flipped(), result.opponent.count[kOff], std::nullopt};
 }
 
-Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeState cube) {
-    Choice best = judge(position, plays.plays[0], cube, 0);
+Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role) {
+    const Position result = after(position, play);
+    const CubeState next = cube.flipped();
+    const Assessment reply = assess(result, next, role);
+    float equity = no_double(result, reply, next);
+    if (stakes_.may_double(next) && !result.is_over()) {
+        equity = cube_equities(equity, no_double(result, reply, next.doubled()), stakes_, next).best();
+    }
+    return {play, Value{reply.chances, equity}.flipped(), result.opponent.count[kOff], reply.money};
+}
+
+/// For a judge, the plays that the scout cannot tell from the best.
+Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cube, Role role) {
+    if (role == Role::Scout || !has_judge()) {
+        return evaluator_.shortlist(position, roll, stakes_.is_money() ? kMoneyBreadth : kMatchBreadth, cube.player);
+    }
+    Shortlist plays = evaluator_.shortlist(position, roll, kJudgeBreadth, cube.player);
+    if (plays.size == 1) return plays;
+
+    std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
+    for (int index = 0; index < plays.size; ++index) {
+        losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout).value.equity, index};
+    }
+    std::sort(losses.begin(), losses.begin() + plays.size);
+    const float most_loss =
+        losses[0].first + (position.is_race() ? kCloseInRace : kCloseInContact) * stakes_.unit(cube);
+    Shortlist close;
+    while (close.size < std::min(plays.size, kMostJudged) && losses[close.size].first <= most_loss) {
+        close.plays[close.size] = plays.plays[losses[close.size].second];
+        ++close.size;
+    }
+    return close;
+}
+
+Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role) {
+    Choice best = glance(position, plays.plays[0], cube, role);
     for (int index = 1; index < plays.size; ++index) {
-        const Choice choice = judge(position, plays.plays[index], cube, 0);
+        const Choice choice = glance(position, plays.plays[index], cube, role);
         if (choice.beats(best)) best = choice;
     }
     return best;
 }
 
-Choice Searcher::choose(const Position& position, Roll roll, CubeState cube) {
-    return best_of(position, evaluator_.shortlist(position, roll, breadth_, cube.player), cube);
+Choice Searcher::choose(const Position& position, Roll roll, CubeState cube, Role role) {
+    return best_of(position, candidates(position, roll, cube, role), cube, role);
 }
 
-Play Searcher::pick(const Position& position, Roll roll, CubeState cube) {
-    const Shortlist plays = evaluator_.shortlist(position, roll, breadth_, cube.player);
-    return plays.size == 1 ? plays.plays[0] : best_of(position, plays, cube).play;
+Play Searcher::pick(const Position& position, Roll roll, CubeState cube, Role role) {
+    const Shortlist plays = candidates(position, roll, cube, role);
+    return plays.size == 1 ? plays.plays[0] : best_of(position, plays, cube, role).play;
 }
 
 CubeState Searcher::cube_state(CubeState base, int index) {
@@ -74,23 +124,65 @@ CubeState Searcher::cube_state(CubeState base, int index) {
 }
 
 bool Searcher::is_known_exactly(const Position& position, CubeState cube) const {
-    return position.is_over() ||
+    return position.is_over() || is_solved(position) ||
            (is_exact_bearoff(position) && (stakes_.is_dead(cube) || stakes_.is_unlimited(cube.level + 2)));
 }
 
-Searcher::Outlook Searcher::leaf(const Position& position, const Probabilities& chances, CubeState cube) const {
-    if (cube.level + 1 == stakes_.size()) return {chances, {dead_cube_equity(chances, stakes_, cube)}};
-    Outlook outlook{chances};
-    const CubeModel model(position, chances, stakes_);
+Assessment Searcher::assess(const Position& position, CubeState cube, Role role) {
+    if (stakes_.is_dead(cube)) return {evaluator_.evaluate(position, cube.player, role), std::nullopt};
+    return evaluator_.assess(position, cube.player, role);
+}
+
+float Searcher::no_double(const Position& position, const Assessment& assessment, CubeState cube) {
+    if (stakes_.is_dead(cube)) return dead_cube_equity(assessment.chances, stakes_, cube);
+    const bool is_tabulated = assessment.money && stakes_.is_unlimited(cube.level);
+    if (!is_tabulated && is_solved(position)) {
+        return endings_.before_roll(position, cube.player)[CubefulRace::index_of(cube)];
+    }
+    return no_double_equity(position, assessment, stakes_, cube, model_.exact_endings);
+}
+
+Searcher::Outlook Searcher::leaf(const Position& position, const Assessment& assessment, CubeState cube) {
+    Outlook outlook{assessment.chances};
     for (int index = 0; index < kCubeStates && cube_state(cube, index).level < stakes_.size(); ++index) {
-        outlook.no_double[index] = model.no_double(cube_state(cube, index));
+        outlook.no_double[index] = no_double(position, assessment, cube_state(cube, index));
     }
     return outlook;
 }
 
+void Searcher::Outlook::add(const Outlook& other, float weight) {
+    chances.add(other.chances, weight);
+    for (int index = 0; index < kCubeStates; ++index) no_double[index] += weight * other.no_double[index];
+}
+
+Searcher::Outlook Searcher::Outlook::divided_by(float total) const {
+    Outlook mean{chances.divided_by(total), no_double};
+    for (float& equity : mean.no_double) equity /= total;
+    return mean;
+}
+
+Searcher::Outlook Searcher::backed_up(Outlook reply, const Position& result, CubeState cube) const {
+    constexpr std::array<int, kCubeStates> kSeenByOpponent{0, 2, 1, 4, 3};
+    constexpr std::array<int, 3> kAfterDouble{2, 4, 4};
+    for (int index = 0; index < std::ssize(kAfterDouble) && !result.is_over(); ++index) {
+        const CubeState state = cube_state(cube.flipped(), index);
+        if (state.level >= stakes_.size() || !stakes_.may_double(state)) continue;
+        reply.no_double[index] =
+            cube_equities(reply.no_double[index], reply.no_double[kAfterDouble[index]], stakes_, state).best();
+    }
+    Outlook ours{reply.chances.flipped()};
+    for (int index = 0; index < kCubeStates; ++index) ours.no_double[index] = -reply.no_double[kSeenByOpponent[index]];
+    return ours;
+}
+
+Searcher::Outlook Searcher::outlook_after(const Position& position, const Choice& choice, CubeState cube) {
+    const Position result = after(position, choice.play);
+    return backed_up(leaf(result, {choice.value.chances.flipped(), choice.money}, cube.flipped()), result, cube);
+}
+
 Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube, int plies) {
     if (plies == 0 || is_known_exactly(position, cube))
-        return leaf(position, evaluator_.evaluate(position, cube.player), cube);
+        return leaf(position, assess(position, cube, Role::Judge), cube);
     stop_.check();
     // A shallow search never repays the cost of a large cache.
     const std::size_t entries = plies > 2 ? kLargeCache : kSmallCache;
@@ -103,35 +195,47 @@ Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube,
 }
 
 Searcher::Outlook Searcher::mean_over_rolls(const Position& position, CubeState cube, int plies) {
-    constexpr std::array<int, kCubeStates> kSeenByOpponent{0, 2, 1, 4, 3};
-    constexpr std::array<int, 3> kAfterDouble{2, 4, 4};
     const CubeState next = cube.flipped();
     Outlook sum;
     for (const Roll roll : kRolls) {
-        Position result;
-        Outlook reply;
-        if (plies == 1) {
-            const Choice choice = choose(position, roll, cube);
-            result = after(position, choice.play);
-            reply = leaf(result, choice.value.chances.flipped(), next);
-        } else {
-            result = after(position, pick(position, roll, cube));
-            reply = look_ahead(result, next, plies - 1);
-        }
-        for (int index = 0; index < std::ssize(kAfterDouble) && !result.is_over(); ++index) {
-            const CubeState state = cube_state(next, index);
-            if (state.level >= stakes_.size() || !stakes_.may_double(state)) continue;
-            const float taken = with_beaver(reply.no_double[kAfterDouble[index]], stakes_, state.level);
-            reply.no_double[index] = CubeEquities{reply.no_double[index], taken, stakes_.single_win(state)}.best();
-        }
         const auto ways = static_cast<float>(roll.ways());
-        sum.chances.add(reply.chances.flipped(), ways);
-        for (int index = 0; index < kCubeStates; ++index)
-            sum.no_double[index] -= ways * reply.no_double[kSeenByOpponent[index]];
+        if (plies == 1) {
+            sum.add(outlook_after(position, choose(position, roll, cube, Role::Judge), cube), ways);
+            continue;
+        }
+        const Position result = after(position, pick(position, roll, cube, Role::Scout));
+        const bool is_scouted = plies == 2 && has_judge() && !is_known_exactly(result, next);
+        const Outlook reply = is_scouted ? scouted_ply(result, next, roll) : look_ahead(result, next, plies - 1);
+        sum.add(backed_up(reply, result, cube), ways);
     }
-    sum.chances = sum.chances.divided_by(36);
-    for (float& equity : sum.no_double) equity /= 36;
-    return sum;
+    const Outlook mean = sum.divided_by(36);
+    return plies == 2 && has_judge() ? repaired(mean, cube) : mean;
+}
+
+/// A sampled correction can carry a chance a little beyond what is possible. The equities move with the chances.
+Searcher::Outlook Searcher::repaired(const Outlook& outlook, CubeState cube) const {
+    Outlook result{outlook.chances.repaired(), outlook.no_double};
+    for (int index = 0; index < kCubeStates && cube_state(cube, index).level < stakes_.size(); ++index) {
+        const CubeState state = cube_state(cube, index);
+        result.no_double[index] +=
+            dead_cube_equity(result.chances, stakes_, state) - dead_cube_equity(outlook.chances, stakes_, state);
+    }
+    return result;
+}
+
+/// The last ply of a deeper search. The scout values every roll, and the judge a sample, whose mean difference corrects
+/// them all.
+Searcher::Outlook Searcher::scouted_ply(const Position& position, CubeState cube, Roll previous) {
+    const auto& sample = kJudgedAfter[previous.index()];
+    Outlook sum;
+    for (const Roll roll : kRolls) {
+        const Choice choice = choose(position, roll, cube, Role::Scout);
+        const float weight = sample[roll.index()];
+        sum.add(outlook_after(position, choice, cube), static_cast<float>(roll.ways()) - weight);
+        if (weight > 0)
+            sum.add(outlook_after(position, glance(position, choice.play, cube, Role::Judge), cube), weight);
+    }
+    return sum.divided_by(36);
 }
 
 }  // namespace nardy

@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <tuple>
 #include <vector>
 
 #include "base/workers.h"
 #include "cube/cubeful.h"
+#include "cube/endings.h"
 #include "cube/stakes.h"
 #include "eval/evaluator.h"
 
@@ -30,6 +32,8 @@ struct Choice {
     Play play{0};
     Value value;
     int borne_off = 0;
+    /// At 0-ply, those of the result, for the opponent.
+    std::optional<MoneyEquities> money;
 
     /// Where the stakes cannot tell two plays apart, the one that a person would make comes first.
     [[nodiscard]] bool beats(const Choice& other) const {
@@ -55,18 +59,23 @@ class Searcher {
     [[nodiscard]] Searcher sibling() const { return {model_, rules(), stakes_, stop_}; }
     [[nodiscard]] Rules rules() const { return evaluator_.rules(); }
     [[nodiscard]] const Stakes& stakes() const { return stakes_; }
+    [[nodiscard]] bool has_judge() const { return model_.network.has_judge(); }
+    [[nodiscard]] bool is_solved(const Position& position) const { return evaluator_.is_solved(position); }
 
     /// The position before the mover's action with the cube.
     CubeVerdict verdict(const Position& position, CubeState cube, int plies);
-    /// The position, given the best action with the cube.
-    Value value(const Position& position, CubeState cube, int plies);
+    /// False if the scout is sure that the mover should not double, so that a rollout need not ask for a verdict.
+    bool might_double(const Position& position, CubeState cube);
+    /// One play, as the network in `role` sees its result.
+    Choice glance(const Position& position, Play play, CubeState cube, Role role);
     /// One play, looking `plies` beyond it.
     Choice judge(const Position& position, Play play, CubeState cube, int plies);
 
-    /// The best play at 0-ply, after pruning: the policy of rollouts and of the search's inner nodes.
-    Choice choose(const Position& position, Roll roll, CubeState cube);
+    /// The best play at 0-ply, after pruning, with the value that the network in `role` gives it. The judge's is the
+    /// play of rollouts; the scout's measures their luck, and is the play inside a search.
+    Choice choose(const Position& position, Roll roll, CubeState cube, Role role);
     /// The same play as `choose`, sparing the network when pruning leaves no choice.
-    Play pick(const Position& position, Roll roll, CubeState cube);
+    Play pick(const Position& position, Roll roll, CubeState cube, Role role);
 
    private:
     /// Equities are kept for the present cube, then for two more levels with the mover and the opponent owning it.
@@ -76,6 +85,9 @@ class Searcher {
     struct Outlook {
         Probabilities chances;
         std::array<float, kCubeStates> no_double{};
+
+        void add(const Outlook& other, float weight);
+        [[nodiscard]] Outlook divided_by(float total) const;
     };
 
     struct CacheEntry {
@@ -85,16 +97,25 @@ class Searcher {
 
     static CubeState cube_state(CubeState base, int index);
     [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
-    [[nodiscard]] Outlook leaf(const Position& position, const Probabilities& chances, CubeState cube) const;
+    Assessment assess(const Position& position, CubeState cube, Role role);
+    float no_double(const Position& position, const Assessment& assessment, CubeState cube);
+    Outlook leaf(const Position& position, const Assessment& assessment, CubeState cube);
+    /// What `reply`, the outlook of the result of a play, is worth to the player who made it.
+    [[nodiscard]] Outlook backed_up(Outlook reply, const Position& result, CubeState cube) const;
+    Outlook outlook_after(const Position& position, const Choice& choice, CubeState cube);
     Outlook look_ahead(const Position& position, CubeState cube, int plies);
     Outlook mean_over_rolls(const Position& position, CubeState cube, int plies);
-    Choice best_of(const Position& position, const Shortlist& plays, CubeState cube);
+    [[nodiscard]] Outlook repaired(const Outlook& outlook, CubeState cube) const;
+    Outlook scouted_ply(const Position& position, CubeState cube, Roll previous);
+
+    Shortlist candidates(const Position& position, Roll roll, CubeState cube, Role role);
+    Choice best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role);
 
     const Model& model_;
     const Stakes& stakes_;
     const StopFlag& stop_;
-    Breadth breadth_;
     Evaluator evaluator_;
+    EndingSolver<CubefulRace> endings_;
     std::vector<CacheEntry> cache_;
 };
 

@@ -9,6 +9,8 @@ MOST_LEVELS: int
 MOST_TRIALS: int
 MOST_CANDIDATES: int
 LONGEST_TRIAL: int
+NETWORKS: dict[str, int]
+DEFAULT_NETWORK: str
 
 _Chances = tuple[float, float, float, float, float]
 _Floats = NDArray[np.float32]
@@ -36,7 +38,8 @@ class MatchEquities:
     def chance(self, away: int, other_away: int, after_crawford: bool, /) -> float: ...
 
 class Model:
-    def __init__(self, file: bytes | None, kernel: str, /) -> None: ...
+    def __init__(self, file_or_name: bytes | str, kernel: str, /) -> None: ...
+    def without_exact_endings(self) -> Model: ...
     @property
     def checksum(self) -> int: ...
     @property

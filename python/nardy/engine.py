@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from nardy import _checks, _core
@@ -39,6 +40,17 @@ def checked_plies(plies: int, name: str = "plies") -> int:
     return _checks.whole_number(name, plies, 0, MOST_PLIES)
 
 
+def _name_or_bytes(network: PathLike | bytes | None) -> str | bytes | None:
+    if network is None or isinstance(network, bytes):
+        return network
+    if isinstance(network, str) and network in _core.NETWORKS and not Path(network).is_file():
+        return network
+    try:
+        return read_limited(network, _MOST_NETWORK_BYTES)
+    except NardyError as error:
+        raise NardyError(f"{error}; a network is a file, or one of {', '.join(_core.NETWORKS)}") from error
+
+
 def with_dice(situation: SituationLike, dice: Sequence[int] | str | None) -> tuple[Situation, _checks.Dice]:
     situation = as_situation(situation)
     roll = situation.dice if dice is None else _checks.dice(dice)
@@ -54,7 +66,8 @@ class Engine(Value):
     Plies count as in GNU Backgammon: 0 is the bare network, and 4 the deepest search.
 
     `threads` is for rollouts, batches, analysis and deep searches, and by default is every core that the process may
-    use. `network` is a file from `nardy train`, or its bytes. `match_equities` replaces the Kazaross-XG2 table.
+    use. `network` is "strong" (the default), "fast", "first" (the first release's), a network file or its bytes.
+    `match_equities` replaces the Kazaross-XG2 table.
     """
 
     def __init__(
@@ -66,13 +79,12 @@ class Engine(Value):
     ) -> None:
         self._asked_threads = None if threads is None else _checks.whole_number("threads", threads, 1, MOST_THREADS)
         self._threads = self._asked_threads or min(usable_cores(), MOST_THREADS)
-        self._network = (
-            network if network is None or isinstance(network, bytes) else read_limited(network, _MOST_NETWORK_BYTES)
-        )
+        self._network = _name_or_bytes(network)
         self._table = (
             None if match_equities is None else _checks.instance("match_equities", match_equities, MatchEquityTable)
         )
-        self._model = _core.Model(self._network, os.environ.get("NARDY_KERNEL", ""))
+        source = _core.DEFAULT_NETWORK if self._network is None else self._network
+        self._model = _core.Model(source, os.environ.get("NARDY_KERNEL", ""))
 
     @property
     def threads(self) -> int:

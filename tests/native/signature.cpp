@@ -20,16 +20,6 @@ class Checksum {
     std::uint64_t value_ = 0;
 };
 
-Stakes money() {
-    std::vector<Level> levels;
-    for (int level = 0; level < Stakes::kMostLevels; ++level) {
-        const auto cube = static_cast<float>(1 << level);
-        const bool may_double = level + 1 < Stakes::kMostLevels;
-        levels.push_back({{{{cube, 2 * cube, 3 * cube}, {cube, 2 * cube, 3 * cube}}}, {may_double, may_double}});
-    }
-    return {levels, Owner::Centre, true};
-}
-
 void add_evaluations(const Model& model, Checksum& checksum) {
     Random random(1);
     Evaluator evaluator(model, {HitAndHide::Never});
@@ -56,7 +46,7 @@ void add_batches(const Model& model, Checksum& checksum) {
 }
 
 void add_search(const Model& model, int threads, Checksum& checksum) {
-    const Stakes stakes = money();
+    const Stakes& stakes = Stakes::money();
     const auto rank = [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
         rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {3, 2, 0, threads}, ranking);
@@ -65,8 +55,28 @@ void add_search(const Model& model, int threads, Checksum& checksum) {
     for (const RankedPlay& ranked : search(model, {}, stakes, 3, rank, [] {})) checksum.add(ranked.choice.value.equity);
 }
 
+/// A match score, so that the cube's formula and solved endings are covered.
+void add_match_cubes(const Model& model, Checksum& checksum) {
+    const Stakes stakes({{{{{1, 2.1F, 2.8F}, {1, 1.7F, 2.2F}}}, {true, true}},
+                         {{{{2.1F, 3.5F, 3.5F}, {1.7F, 2.6F, 2.6F}}}, {true, false}},
+                         {{{{3.5F, 3.5F, 3.5F}, {2.6F, 2.6F, 2.6F}}}, {false, false}}},
+                        Owner::Centre, false);
+    const StopFlag stop;
+    Searcher searcher(model, {.backgammon_on_bar_only = true}, stakes, stop);
+    Random random(3);
+    Position ending;
+    for (const int place : {9, 4, 1}) {
+        ending.mover.move(kOff, place);
+        ending.opponent.move(kOff, place + 1);
+    }
+    for (int index = 0; index < 200; ++index) {
+        const Position position = index == 0 ? ending : training_start(random).position;
+        checksum.add(searcher.verdict(position, stakes.start(), 0).equities.best());
+    }
+}
+
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
-    const Stakes stakes = money();
+    const Stakes& stakes = Stakes::money();
     const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
     Rollout rollout(model, {}, stakes, starts, {.seed = 7}, threads);
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
@@ -76,7 +86,7 @@ void add_rollout(const Model& model, int threads, Checksum& checksum) {
 }
 
 bool stops_when_told(const Model& model) {
-    const Stakes stakes = money();
+    const Stakes& stakes = Stakes::money();
     Rollout rollout(model, {}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}, 3);
     try {
         rollout.run(0, kMostTrials, std::array{0}, [] { throw Stopped{}; });
@@ -94,15 +104,18 @@ int main() {
     std::set<std::uint64_t> signatures;
     int threads = 1;
     for (const Kernels* kernels : available_kernels()) {
-        const Model model{Network::standard(), kernels};
         Checksum checksum;
-        add_evaluations(model, checksum);
-        add_batches(model, checksum);
-        add_search(model, threads, checksum);
-        add_rollout(model, threads, checksum);
+        for (const std::string_view name : {"first", "strong"}) {  // strong holds fast
+            const Model model{Network::named(name), kernels};
+            add_evaluations(model, checksum);
+            add_batches(model, checksum);
+            add_match_cubes(model, checksum);
+            add_search(model, threads, checksum);
+            add_rollout(model, threads, checksum);
+        }
         std::cerr << kernels->name << " on " << threads << " threads: " << std::hex << checksum.value() << '\n';
         signatures.insert(checksum.value());
-        if (!stops_when_told(model)) return 1;
+        if (!stops_when_told({Network::named(), kernels})) return 1;
         threads += 2;
     }
     std::cout << std::hex << *signatures.begin() << '\n';

@@ -47,7 +47,9 @@ EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 PliesOption = Annotated[int, typer.Option("--plies", help="The depth of search, 0 to 4.")]
 ThreadsOption = Annotated[int | None, typer.Option("--threads", help="By default, every core.")]
-NetworkOption = Annotated[Path | None, typer.Option("--network", help="A network file from `nardy train`.")]
+NetworkOption = Annotated[
+    str | None, typer.Option("--network", help="strong (the default), fast, first, or a file from `nardy train`.")
+]
 TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity table in GNU Backgammon's XML.")]
 LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By default, the locale's.")]
 
@@ -59,7 +61,7 @@ def read_situation(words: list[str] | None, dice: str | None, preset: Preset) ->
     return situation if dice is None else replace(situation, dice=_checks.dice(dice), double_offered=False)
 
 
-def make_engine(threads: int | None, network: Path | None, table: Path | None) -> Engine:
+def make_engine(threads: int | None, network: str | None, table: Path | None) -> Engine:
     return Engine(threads, network=network, match_equities=MatchEquityTable.load(table) if table else None)
 
 

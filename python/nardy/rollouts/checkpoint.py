@@ -13,6 +13,8 @@ from nardy.errors import NardyError
 from nardy.rollouts.state import State
 
 FORMAT, VERSION = "nardy-rollout", 1
+# What a checkpoint means when it lacks a key of the identity that came after it.
+IMPLIED: dict[str, Any] = {"exact_endings": False}
 _MOST_BYTES = 16 << 20
 
 
@@ -51,7 +53,10 @@ class Stored:
             )
         if document.pop("checksum", None) != _checksum(document) or not isinstance(document.get("rollout"), dict):
             raise self._refusal("is damaged: its checksum does not match")
-        self.seed = _checks.whole_number("the checkpoint's seed", document["rollout"].get("seed"), 0, 2**64 - 1)
+        self._identity = IMPLIED | document["rollout"]
+        self.seed = _checks.whole_number("the checkpoint's seed", self._identity.get("seed"), 0, 2**64 - 1)
+        self.network_id = str(self._identity.get("network"))
+        self.exact_endings = bool(self._identity["exact_endings"])
 
     def _refusal(self, cause: str) -> NardyError:
         return NardyError(f"the checkpoint {self._path} {cause}; it was left as it is")
@@ -59,7 +64,7 @@ class Stored:
     def restore(self, identity: dict[str, Any], state: State) -> None:
         """Fills a new `state`. Raises NardyError if the checkpoint is another rollout's."""
         for name, value in identity.items():
-            if (stored := self._document["rollout"].get(name)) != value:
+            if (stored := self._identity.get(name)) != value:
                 detail = "" if isinstance(value, list) else f" ({stored}, not {value})"
                 raise self._refusal(f"was made with another {name}{detail}")
         try:

@@ -1,6 +1,6 @@
 """Everything that decides a rollout's trials, in a form that can travel to a worker."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ class Job:
         settings = self.settings
         _, rules, stakes = self.engine._question(self.situation, settings.cubeful)
         return _core.Rollout(
-            self.engine._model,
+            self.engine._model if settings.exact_endings else self.engine._model.without_exact_endings(),
             rules,
             stakes,
             [(candidate.position._board, *candidate[1:]) for candidate in self.candidates],
@@ -52,16 +52,29 @@ class Job:
         )
 
     def identity(self) -> dict[str, Any]:
-        """What a checkpoint must agree on, as JSON values."""
+        """What a checkpoint must agree on, as JSON values. A new key needs an entry in `checkpoint.IMPLIED`."""
+        rules, settings = self.situation.rules, self.settings
         table = self.engine._table if self.situation.match_length else None
         chances = table and sha256(repr((table.before_crawford, table.after_crawford)).encode()).hexdigest()[:16]
         return {
             "position": self.situation.xgid,
-            **asdict(self.situation.rules),
-            "opening rule": self.situation.rules.opening,
+            "opening rule": rules.opening,
+            "hit_and_hide": rules.hit_and_hide,
+            "backgammon": rules.backgammon,
+            "max_cube": rules.max_cube,
+            "jacoby": rules.jacoby,
+            "beavers": rules.beavers,
+            "crawford": rules.crawford,
             "network": self.engine.network_id,
             "match equity table": chances,
-            **asdict(self.settings),
+            "plies": settings.plies,
+            "cube_plies": settings.cube_plies,
+            "cubeful": settings.cubeful,
+            "variance_reduction": settings.variance_reduction,
+            "stop_at_database": settings.stop_at_database,
+            "truncate": settings.truncate,
+            "opening": settings.opening,
+            "exact_endings": settings.exact_endings,
             "seed": self.seed,
             "set of candidates": [[candidate.position.id, *candidate[1:]] for candidate in self.candidates],
         }

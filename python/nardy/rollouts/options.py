@@ -57,6 +57,8 @@ class Settings:
     stop_at_database: bool
     truncate: int | None
     opening: bool
+    exact_endings: bool = True
+    """Not an option: it is off only when a checkpoint of the first release is extended."""
 
 
 @dataclass(frozen=True)

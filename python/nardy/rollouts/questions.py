@@ -13,7 +13,7 @@ from nardy.position import Play
 from nardy.rollouts.job import Candidate
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.results import CubeRollout, PlayRollout, RolloutResult, interval
-from nardy.rollouts.runner import Runner
+from nardy.rollouts.runner import Runner, as_checkpointed
 from nardy.situation import Situation
 
 _SELECTION_PLIES = 2
@@ -55,7 +55,7 @@ def roll_out_position(
     progress: Callable[[RolloutResult], object] | None,
     options: RolloutOptions,
 ) -> RolloutResult:
-    plan = Plan.of(trials, options)
+    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
     candidate = Candidate(situation.position, may_double=not plan.settings.opening)
     if situation.dice:
         play = engine.best_play(
@@ -89,7 +89,8 @@ def roll_out_plays(
     options: RolloutOptions,
 ) -> list[PlayRollout]:
     assert situation.dice is not None
-    plan, top = Plan.of(trials, options), _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
+    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
+    top = _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
     if plays is None:
         ranking = engine._rank(
             situation, situation.dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top
@@ -117,7 +118,8 @@ def roll_out_cube(
     progress: Callable[[CubeRollout], object] | None,
     options: RolloutOptions,
 ) -> CubeRollout:
-    plan, situation = Plan.of(trials, options), replace(situation, dice=None, double_offered=False)
+    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
+    situation = replace(situation, dice=None, double_offered=False)
     if not plan.settings.cubeful:
         raise NardyError("the cube action needs a cubeful rollout")
     if not situation.may_double:

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from typing import TypeVar
 
 from nardy import _core
@@ -21,6 +22,22 @@ T = TypeVar("T")
 _SECONDS_PER_SAVE = 1.0
 
 
+def _stored(plan: Plan) -> checkpoint.Stored | None:
+    return checkpoint.Stored(plan.checkpoint) if plan.checkpoint and plan.checkpoint.exists() else None
+
+
+def as_checkpointed(engine: Engine, plan: Plan) -> tuple[Engine, Plan]:
+    """A rollout goes on as it began: with its own endings and, unless one was chosen, its own shipped network."""
+    if (stored := _stored(plan)) is None:
+        return engine, plan
+    shipped = {f"{checksum:08x}": name for name, checksum in _core.NETWORKS.items()}
+    network = engine._network or shipped.get(stored.network_id)
+    own = Engine(engine.threads, network=network, match_equities=engine._table)
+    if not stored.exact_endings:
+        own._model = own._model.without_exact_endings()
+    return own, replace(plan, settings=replace(plan.settings, exact_endings=stored.exact_endings))
+
+
 class Runner:
     def __init__(
         self,
@@ -31,7 +48,7 @@ class Runner:
         *,
         drop_beaten: bool = False,
     ) -> None:
-        stored = checkpoint.Stored(plan.checkpoint) if plan.checkpoint and plan.checkpoint.exists() else None
+        stored = _stored(plan)
         seed = plan.seed if plan.seed is not None else stored.seed if stored else secrets.randbelow(10**9)
         self.job = Job(engine, situation, tuple(candidates), plan.settings, seed)
         self.state = State(0, list(range(len(candidates))), _core.Sums(len(candidates)), self.job.no_opening_double)

@@ -1,8 +1,11 @@
-"""Turns float weights into a network file. The shapes and scales mirror cpp/network/weights.h."""
+"""Turns float weights into a network file. The shapes and scales mirror cpp/network/shape.h."""
 
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +14,6 @@ from nardy.errors import NardyError
 
 Floats = NDArray[np.float32]
 
-FILE_VERSION = 1
 PLACES, LEVELS, CHECKERS = 26, 5, 15
 CHECKER_ROWS = 2 * PLACES * LEVELS
 FEATURES = 24
@@ -20,6 +22,72 @@ PRUNER_WIDTH, PRUNER_CONTEXTS = 128, 42
 
 ACCUMULATOR_SCALE, ACTIVATION_SCALE, DENSE_SCALE, PRUNER_OUTPUT_SCALE = 2**11, 2**10, 2**12, 2**9
 MOST_FACTOR, MOST_HIDDEN = 2.0, 8.0
+
+
+class Wiring(IntEnum):
+    PLAIN = 0
+    RESIDUAL = 1
+    CHAINED = 2
+
+
+class Learnt(IntEnum):
+    CHANCES = 0
+    CUBE = 1
+    SCALED_CUBE = 2
+
+
+FIRST_SHAPE = (WIDTH // 2, WIDTH // 2, HIDDEN, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
+
+
+class Layer(NamedTuple):
+    weights: Floats
+    """A row for each input."""
+    bias: Floats
+
+
+class FloatNetwork(NamedTuple):
+    """A gated network. With twelve outputs, those of the cube are scaled."""
+
+    checkers: Floats
+    bias: Floats
+    features: Floats
+    heads: Sequence[Sequence[Layer]]
+    """The layers of each: from the products, any square ones, and to the outputs."""
+    wiring: Wiring
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The fields of the core's Shape."""
+        second, *middle, output = self.heads[0]
+        products, hidden = second.weights.shape
+        learnt = Learnt.CHANCES if len(output.bias) == OUTPUTS else Learnt.SCALED_CUBE
+        return products, self.features.shape[1], hidden, len(middle), self.wiring, len(self.heads), learnt
+
+
+class Link(NamedTuple):
+    gains: Floats
+    onward: Floats
+    output: Layer
+
+
+class Chain(NamedTuple):
+    """A chained network, already in the file's whole numbers."""
+
+    checkers: Floats
+    bias: Floats
+    features: Floats
+    links: Sequence[Link]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return 0, len(self.bias), len(self.links[0].gains), len(self.links), Wiring.CHAINED, 1, Learnt.CUBE
+
+
+class FloatPruner(NamedTuple):
+    position: Floats
+    context: Floats
+    change: Floats
+    output: Floats
 
 
 def accumulator_bounds(rows: Floats, bias: Floats | float = 0.0, features: Floats | None = None) -> Floats:
@@ -43,24 +111,55 @@ def _fixed(values: Floats, scale: int, kind: str = "<i2") -> bytes:
     return rounded.astype(kind).tobytes()
 
 
-def _dense(weights: Floats, bias: Floats, outputs: int, *, truncated: bool) -> bytes:
-    padding = (0, outputs - len(bias))
-    pairs = np.pad(weights, ((0, 0), padding)).reshape(-1, 2, outputs).transpose(0, 2, 1)
+def _dense(layer: Layer, *, is_output: bool = False) -> bytes:
+    outputs = PADDED_OUTPUTS if is_output else len(layer.bias)
+    padding = (0, outputs - len(layer.bias))
+    pairs = np.pad(layer.weights, ((0, 0), padding)).reshape(-1, 2, outputs).transpose(0, 2, 1)
     # The engine truncates a hidden layer's sums, so half a step in the bias makes that rounding.
-    shifted = np.pad(bias, padding) + np.float32(0.5 / ACTIVATION_SCALE if truncated else 0)
+    shifted = np.pad(layer.bias, padding) + np.float32(0 if is_output else 0.5 / ACTIVATION_SCALE)
     return _fixed(pairs, DENSE_SCALE) + _fixed(shifted, DENSE_SCALE * ACTIVATION_SCALE, "<i4")
+
+
+def _chained(network: Chain) -> bytes:
+    parts = [_fixed(array, 1) for array in (network.checkers, network.bias, network.features)]
+    for gains, onward, (weights, bias) in network.links:
+        output = Layer(weights / DENSE_SCALE, bias / (DENSE_SCALE * ACTIVATION_SCALE))
+        parts += [_fixed(gains, 1), _fixed(onward, 1), _dense(output, is_output=True)]
+    return b"".join(parts)
+
+
+def _gated(network: FloatNetwork) -> bytes:
+    parts = [_fixed(array, ACCUMULATOR_SCALE) for array in (network.checkers, network.bias, network.features)]
+    for *hidden, output in network.heads:
+        parts += [*map(_dense, hidden), _dense(output, is_output=True)]
+    return b"".join(parts)
+
+
+def file_of(networks: Sequence[FloatNetwork | Chain], pruner: FloatPruner) -> bytes:
+    """The network file of one network, or of a scout and a judge. It has the lowest version that can hold them."""
+    shapes, pruner_width = [network.shape for network in networks], pruner.position.shape[1]
+    version = 1 if (shapes, pruner_width) == ([FIRST_SHAPE], PRUNER_WIDTH) else 2
+    layout = np.array([pruner_width, len(shapes), *chain(*shapes)], "<i4")
+    parts = [] if version == 1 else [layout.tobytes()]
+    parts += [_chained(network) if isinstance(network, Chain) else _gated(network) for network in networks]
+    parts += [_fixed(rows, ACCUMULATOR_SCALE) for rows in (pruner.position, pruner.context, pruner.change)]
+    parts.append(_fixed(pruner.output, PRUNER_OUTPUT_SCALE))
+    payload = b"".join(parts)
+    return struct.pack("<8sII", b"NARDYNET", version, zlib.crc32(payload)) + payload
+
+
+def main_network(weights: Mapping[str, Floats]) -> FloatNetwork:
+    """From the float weights of a checkpoint."""
+    heads = [
+        [
+            Layer(weights[f"main.{head}.{layer}.weight"].T, weights[f"main.{head}.{layer}.bias"])
+            for layer in ("second", "third", "output")
+        ]
+        for head in ("contact", "race")
+    ]
+    return FloatNetwork(weights["main.checkers"], weights["main.bias"], weights["main.features"], heads, Wiring.PLAIN)
 
 
 def network_file(weights: Mapping[str, Floats]) -> bytes:
     """The bytes of the network file for the float weights of a checkpoint."""
-    parts = [_fixed(weights[f"main.{name}"], ACCUMULATOR_SCALE) for name in ("checkers", "bias", "features")]
-    for head in ("contact", "race"):
-        for layer, outputs in (("second", HIDDEN), ("third", HIDDEN), ("output", PADDED_OUTPUTS)):
-            name = f"main.{head}.{layer}"
-            parts.append(
-                _dense(weights[f"{name}.weight"].T, weights[f"{name}.bias"], outputs, truncated=layer != "output")
-            )
-    parts += [_fixed(weights[f"pruner.{name}"], ACCUMULATOR_SCALE) for name in ("position", "context", "change")]
-    parts.append(_fixed(weights["pruner.output"], PRUNER_OUTPUT_SCALE))
-    payload = b"".join(parts)
-    return struct.pack("<8sII", b"NARDYNET", FILE_VERSION, zlib.crc32(payload)) + payload
+    return file_of([main_network(weights)], FloatPruner(*(weights[f"pruner.{name}"] for name in FloatPruner._fields)))

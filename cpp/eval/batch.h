@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "eval/evaluator.h"
+
+namespace nardy {
+
+/// Evaluates boards in the public layout, end to end, under the standard rules. `Number` is an 8- to 64-bit integer.
+/// Throws Error for a board that cannot exist. During a long batch `watch` is called every 20 ms, and may throw.
+template <typename Number>
+void evaluate_boards(const Model& model, const Number* boards, std::span<Probabilities> results, int threads,
+                     const std::function<void()>& watch);
+
+}  // namespace nardy
