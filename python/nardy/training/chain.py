@@ -37,7 +37,7 @@ def chain_of(network: Residual, inputs: Floats) -> Chain:
     scales, gains = _scales_and_gains(matrices[:-1], sums[:-1])
 
     # Each layer is fitted to what the rounded layers before it really give.
-    seen, units, rounded = inputs, np.ones(FIRST_UNIT), []
+    seen, units, rounded = inputs, np.ones(FIRST_UNIT, np.float32), []
     for matrix, wanted, scale, gain in zip(matrices, sums, scales, gains, strict=False):
         rounded.append(_fitted(seen, wanted * scale, matrix * scale / units[:, None], _to_bytes))
         activations = (seen @ rounded[-1]).clip(0, WORD - 1) * (gain / WORD)

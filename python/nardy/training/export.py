@@ -123,7 +123,7 @@ def _dense(layer: Layer, *, is_output: bool = False) -> bytes:
 def _chained(network: Chain) -> bytes:
     parts = [_fixed(array, 1) for array in (network.checkers, network.bias, network.features)]
     for gains, onward, (weights, bias) in network.links:
-        output = Layer(weights / DENSE_SCALE, bias / (DENSE_SCALE * ACTIVATION_SCALE))
+        output = Layer(weights / np.float32(DENSE_SCALE), bias / np.float32(DENSE_SCALE * ACTIVATION_SCALE))
         parts += [_fixed(gains, 1), _fixed(onward, 1), _dense(output, is_output=True)]
     return b"".join(parts)
 
