@@ -44,9 +44,9 @@ constexpr int pruner_context(const Position& position, Roll roll) {
 }
 
 /// Which of the Outputs a network has learnt, and how.
-enum class Learnt : std::int32_t {  // NOLINT(performance-enum-size): as in the file
-    Chances,                        ///< only the first five chances
-    Cube,                           ///< all; the cube's add to the cubeless equity
+enum class Learnt : std::int32_t {
+    Chances,     ///< only the first five chances
+    Cube,        ///< all; the cube's add to the cubeless equity
     ScaledCube,  ///< all; the cube's are in units of 4 P(win) P(loss), and Jacoby's adds to an equity without gammons
 };
 
@@ -65,7 +65,7 @@ struct Outputs {
     std::array<float, 4> cube;
 };
 
-enum class Wiring : std::int32_t {  // NOLINT(performance-enum-size): as in the file
+enum class Wiring : std::int32_t {
     Plain,     ///< gated: the first layer's halves are multiplied, and each later layer reads the one before
     Residual,  ///< the same, but each square layer adds to the sums before it
     Chained,   ///< each layer reads the inputs and all the layers before it, and the outputs read every layer

@@ -23,7 +23,7 @@ class Checksum {
 void add_evaluations(const Model& model, Checksum& checksum) {
     Random random(1);
     Evaluator evaluator(model, {HitAndHide::Never});
-    for (int index = 0; index < 3000; ++index) {
+    for (int index = 0; index < (model.network.has_judge() ? 100 : 3000); ++index) {
         const Position position = training_start(random).position;
         checksum.add_word(position.key());
         for (const Play play : evaluator.shortlist(position, Roll::from_throw(random.below(36)), {4, 8})) {
@@ -47,12 +47,14 @@ void add_batches(const Model& model, Checksum& checksum) {
 
 void add_search(const Model& model, int threads, Checksum& checksum) {
     const Stakes& stakes = Stakes::money();
+    const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
     const auto rank = [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
-        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {3, 2, 0, threads}, ranking);
+        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {plies, 2, 0, threads}, ranking);
         return ranking;
     };
-    for (const RankedPlay& ranked : search(model, {}, stakes, 3, rank, [] {})) checksum.add(ranked.choice.value.equity);
+    for (const RankedPlay& ranked : search(model, {}, stakes, plies, rank, [] {}))
+        checksum.add(ranked.choice.value.equity);
 }
 
 /// A match score, so that the cube's formula and solved endings are covered.
@@ -105,7 +107,7 @@ int main() {
     int threads = 1;
     for (const Kernels* kernels : available_kernels()) {
         Checksum checksum;
-        for (const std::string_view name : {"first", "strong"}) {  // strong holds fast
+        for (const std::string_view name : Network::kNames) {
             const Model model{Network::named(name), kernels};
             add_evaluations(model, checksum);
             add_batches(model, checksum);
@@ -115,7 +117,7 @@ int main() {
         }
         std::cerr << kernels->name << " on " << threads << " threads: " << std::hex << checksum.value() << '\n';
         signatures.insert(checksum.value());
-        if (!stops_when_told({Network::named(), kernels})) return 1;
+        if (!stops_when_told({Network::named("fast"), kernels})) return 1;
         threads += 2;
     }
     std::cout << std::hex << *signatures.begin() << '\n';
