@@ -60,13 +60,14 @@ def rollouts() -> None:
 
 def networks() -> None:
     """The time to one standard error in default rollouts, which weighs speed against the spread of a trial."""
-    for network in (*ENGINES, "first"):
-        engine, total = nardy.Engine(1, network=network), 0.0
-        for position in POSITIONS:
-            began = time.process_time()
-            error = engine.rollout(position, 5184, seed=1).standard_error
-            total += (time.process_time() - began) * (error / TARGET_ERROR) ** 2 / len(POSITIONS)
-        print(f"{network} reaches a standard error of {TARGET_ERROR} in {total:.1f} s", flush=True)
+    for name, positions, trials in (("the usual", POSITIONS, 5184), ("self-play", contact_positions(450), 648)):
+        for network in (*ENGINES, "first"):
+            engine, total = nardy.Engine(1, network=network), 0.0
+            for position in positions:
+                began = time.process_time()
+                error = engine.rollout(position, trials, seed=1).standard_error
+                total += (time.process_time() - began) * (error / TARGET_ERROR) ** 2 / len(positions)
+            print(f"{name} {len(positions)} positions: {network} reaches {TARGET_ERROR} in {total:.1f} s", flush=True)
 
 
 def precision() -> None:
@@ -96,11 +97,7 @@ def precision() -> None:
 
 def reduction() -> None:
     """How many plain trials one reduced trial is worth, and whether their means agree."""
-    contact = [
-        position
-        for position, _ in self_play_turns(900)[::30]
-        if sum(map(_rearmost, (position.mover, position.opponent))) > 25
-    ]
+    contact = contact_positions(900)
     for cubeful in (False, True):
         worth, gaps = [], []
         for seed, position in enumerate(contact):
@@ -114,6 +111,11 @@ def reduction() -> None:
             f"{np.median(worth):.0f} plain ones, and at least {min(worth):.0f}; the means differ by "
             f"{np.sqrt(np.mean(np.square(gaps))):.2f} standard errors (root mean square)"
         )
+
+
+def contact_positions(turns: int) -> list[nardy.Position]:
+    positions = (position for position, _ in self_play_turns(turns)[::30])
+    return [position for position in positions if _rearmost(position.mover) + _rearmost(position.opponent) > 25]
 
 
 def _rearmost(side: tuple[int, ...]) -> int:

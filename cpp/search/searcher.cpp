@@ -19,6 +19,7 @@ constexpr float kCloseInRace = 0.003F;
 constexpr float kCloseCube = 0.035F;
 constexpr int kMostJudged = 3;
 
+constexpr std::size_t kAssessments = 1 << 10;
 constexpr std::size_t kSmallCache = 1 << 8;
 constexpr std::size_t kLargeCache = 1 << 15;
 
@@ -42,7 +43,12 @@ int checked_plies(int plies) {
 }
 
 Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop)
-    : model_(model), stakes_(stakes), stop_(stop), evaluator_(model, rules), endings_(CubefulRace(stakes)) {}
+    : model_(model),
+      stakes_(stakes),
+      stop_(stop),
+      evaluator_(model, rules),
+      endings_(CubefulRace(stakes)),
+      assessments_(has_judge() ? kAssessments : 0) {}
 
 CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plies) {
     const Outlook outlook = look_ahead(position, cube, plies);
@@ -129,8 +135,16 @@ bool Searcher::is_known_exactly(const Position& position, CubeState cube) const 
 }
 
 Assessment Searcher::assess(const Position& position, CubeState cube, Role role) {
-    if (stakes_.is_dead(cube)) return {evaluator_.evaluate(position, cube.player, role), std::nullopt};
-    return evaluator_.assess(position, cube.player, role);
+    const bool is_dead = stakes_.is_dead(cube);
+    const auto afresh = [&]() -> Assessment {
+        if (is_dead) return {evaluator_.evaluate(position, cube.player, role), std::nullopt};
+        return evaluator_.assess(position, cube.player, role);
+    };
+    if (assessments_.empty()) return afresh();
+    const std::uint64_t key = random_word(position.key(), 2 * static_cast<int>(role) + (is_dead ? 1 : 0));
+    Remembered& entry = assessments_[key % kAssessments];
+    if (entry.key != key) entry = {key, afresh()};
+    return entry.assessment;
 }
 
 float Searcher::no_double(const Position& position, const Assessment& assessment, CubeState cube) {

@@ -95,6 +95,11 @@ class Searcher {
         Outlook outlook;
     };
 
+    struct Remembered {
+        std::uint64_t key = 0;
+        Assessment assessment;
+    };
+
     static CubeState cube_state(CubeState base, int index);
     [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
     Assessment assess(const Position& position, CubeState cube, Role role);
@@ -117,6 +122,8 @@ class Searcher {
     Evaluator evaluator_;
     EndingSolver<CubefulRace> endings_;
     std::vector<CacheEntry> cache_;
+    /// Empty without a judge: a small network is as quick as looking it up.
+    std::vector<Remembered> assessments_;
 };
 
 /// Puts `question` to a new Searcher. From 3-ply up that can take seconds, so it runs on another thread while this one
