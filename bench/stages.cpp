@@ -44,7 +44,7 @@ void report(const char* name, const std::vector<Turn>& turns, Work work) {
 
 int main(int argc, char** argv) {
     using namespace nardy;
-    const Model model{Network::named(), &choose_kernels(argc > 1 ? argv[1] : "")};
+    const Model model{Network::named("fast"), &choose_kernels(argc > 1 ? argv[1] : "")};
     const std::vector<Turn> turns = self_play_turns(model, 100'000);
     Evaluator evaluator(model, {});
     PlayList plays;
