@@ -29,15 +29,6 @@ struct Visit {
     bool continued_with_best;
 };
 
-Probabilities made_consistent(Probabilities p) {
-    p.win = std::clamp(p.win, 0.F, 1.F);
-    p.win_gammon = std::clamp(p.win_gammon, 0.F, p.win);
-    p.win_backgammon = std::clamp(p.win_backgammon, 0.F, p.win_gammon);
-    p.lose_gammon = std::clamp(p.lose_gammon, 0.F, 1 - p.win);
-    p.lose_backgammon = std::clamp(p.lose_backgammon, 0.F, p.lose_gammon);
-    return p;
-}
-
 class SelfPlayer {
    public:
     SelfPlayer(const Model& model, const SelfPlaySettings& settings, std::uint64_t seed, Samples& samples)
@@ -147,7 +138,7 @@ class SelfPlayer {
             ValueSample sample{{pack(visit.positions[0]), pack(visit.positions[1])}, visit.lookahead};
             for (Probabilities& target : sample.targets) {
                 if (visit.continued_with_best) target.add(error, settings_.trace_decay);
-                target = made_consistent(target);
+                target = target.repaired();
             }
             error = sample.targets[0].flipped();
             error.add(visit.value.flipped(), -1);
