@@ -1,10 +1,13 @@
-# `make rollout` and `make test` set up all that they need in .venv.
+# `make rollout` and `make test` set up all that they need in .venv. Builds are kept in build/package, and redo only
+# what has changed.
 PYTHON ?= python3
 ARGS ?= --seconds 10
 SOURCES := pyproject.toml CMakeLists.txt $(shell find cpp data python -type f -not -name '*.pyc')
+WORDS := python/nardy/_support/locale
 export ID
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: rollout test lint native clean
+.PHONY: rollout test lint native words clean
 
 rollout: .venv/nardy
 	@.venv/bin/nardy rollout $${ID:+"$$ID"} $(ARGS)
@@ -13,25 +16,37 @@ test: .venv/extras .venv/nardy
 	.venv/bin/pytest
 
 lint: .venv/extras .venv/nardy .venv/tools
-	PATH="$(CURDIR)/.venv/bin:$$PATH" bash .ci/lint
+	bash .ci/lint
 
 native: .venv/extras .venv/nardy .venv/tools
-	PATH="$(CURDIR)/.venv/bin:$$PATH" bash .ci/native
+	bash .ci/native
+
+words: .venv/extras
+	.venv/bin/pybabel compile --domain nardy --directory $(WORDS)
 
 clean:
 	rm -rf .venv build
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+# pip shows a build's progress only along with all its own chatter, so only Ninja's lines and errors are let through.
+define install
+	@echo "Building and installing $(1)"
+	@{ .venv/bin/pip install --verbose --no-build-isolation --config-settings=build-dir=build/package $(1) 2>&1; \
+	   echo "pip ended with $$?"; } | tee .venv/install.log | grep --line-buffered -E '^ *(\[[0-9]+/[0-9]+\]|Installing collected)' || true
+	@grep -q '^pip ended with 0$$' .venv/install.log || { tail -n 40 .venv/install.log; exit 1; }
+	@touch $@ .venv/nardy
+endef
 
-.venv/nardy: $(SOURCES) | .venv/pyvenv.cfg
-	.venv/bin/pip install --quiet .
+.venv/builder:
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet 'scikit-build-core>=1.0' 'pybind11>=3.0' cmake ninja
 	@touch $@
 
-.venv/extras: pyproject.toml | .venv/pyvenv.cfg
-	.venv/bin/pip install --quiet '.[test]'
-	@touch $@ .venv/nardy
+.venv/nardy: $(SOURCES) | .venv/builder
+	$(call install,.)
 
-.venv/tools: .ci/tools.txt | .venv/pyvenv.cfg
+.venv/extras: pyproject.toml | .venv/builder
+	$(call install,'.[test]')
+
+.venv/tools: .ci/tools.txt | .venv/builder
 	.venv/bin/pip install --quiet -r .ci/tools.txt
 	@touch $@

@@ -9,9 +9,9 @@ import statistics
 
 import gnubg_nn
 import nardy
-from nardy.scoring import size_of_loss
-
-ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+from nardy.board.scoring import size_of_loss
+from nardy.engine import searcher_of
+from nardy.rollouts.results import interval
 
 
 def gnubg_result(position: nardy.Position, dice: tuple[int, int]) -> nardy.Position:
@@ -26,9 +26,8 @@ def gnubg_result(position: nardy.Position, dice: tuple[int, int]) -> nardy.Posit
 
 
 def luck(engine: nardy.Engine, position: nardy.Position, dice: tuple[int, int]) -> float:
-    equities = engine._model.roll_equities(*engine._question(nardy.Situation(position), False))
-    mean = sum(equity * (1 if high == low else 2) for equity, (high, low) in zip(equities, ROLLS, strict=True)) / 36
-    return equities[ROLLS.index(dice)] - mean
+    equities = searcher_of(engine).roll_equities(nardy.Situation(position), cubeful=False)
+    return equities[dice] - sum(equity * (1 if high == low else 2) for (high, low), equity in equities.items()) / 36
 
 
 def game(engine: nardy.Engine, dice: random.Random, sign: int) -> float:
@@ -56,9 +55,10 @@ def main() -> None:
     # Each side opens one game of a pair.
     pairs = [(game(engine, dice, 1) + game(engine, dice, -1)) / 2 for _ in range(options.games // 2)]
     mean, error = statistics.fmean(pairs), statistics.stdev(pairs) / len(pairs) ** 0.5
+    low, high = interval(mean, error)
     print(
         f"{mean:+.4f} points a game over {2 * len(pairs):,} games; standard error {error:.4f}, "
-        f"95% interval {mean - 1.96 * error:+.4f} to {mean + 1.96 * error:+.4f}"
+        f"95% interval {low:+.4f} to {high:+.4f}"
     )
 
 

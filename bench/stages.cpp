@@ -21,7 +21,7 @@ std::vector<Turn> self_play_turns(const Model& model, std::size_t count) {
     std::vector<Turn> turns;
     for (Position position = Position::start(); turns.size() < count;) {
         turns.push_back({position, Roll::from_throw(random.below(36))});
-        position = after(position, searcher.pick(position, turns.back().roll, {}, Role::Scout));
+        position = after(position, searcher.best_play(position, turns.back().roll, {}, Role::Scout));
         if (position.is_over()) position = Position::start();
     }
     return turns;

@@ -17,13 +17,27 @@ foreach(network strong fast first)
 endforeach()
 embed(embedded_match_equities ${PROJECT_SOURCE_DIR}/data/kazaross-xg2.txt)
 
-add_library(nardy_core STATIC ${board_sources}
+# The extension is the longest to compile. Coming first, with no archive of the core to wait for, it starts first.
+if(NARDY_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_core NO_EXTRAS
+    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
+    bindings/stakes.cpp bindings/training.cpp)
+  # Most of a binding's time goes on pybind11's headers, so a package compiles them once for all.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ${for_python})
+  target_link_libraries(_core PRIVATE nardy_core)
+  target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
+  install(TARGETS _core DESTINATION nardy COMPONENT python)
+endif()
+
+add_library(nardy_core OBJECT ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_strong.cpp embedded_fast.cpp embedded_first.cpp
   base/workers.cpp
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
   kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp
   eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
-  cube/cubeful.cpp cube/endings.cpp cube/match_equities.cpp cube/stakes.cpp
+  cube/cubeful.cpp cube/endings.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
   search/ranking.cpp search/searcher.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
@@ -32,17 +46,6 @@ target_link_libraries(nardy_core PUBLIC Threads::Threads)
 if(NARDY_SANITIZE)
   target_compile_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
   target_link_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE})
-endif()
-
-if(NARDY_PYTHON)
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-  find_package(pybind11 CONFIG REQUIRED)
-  pybind11_add_module(_core NO_EXTRAS
-    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
-    bindings/stakes.cpp bindings/training.cpp)
-  target_link_libraries(_core PRIVATE nardy_core)
-  target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
-  install(TARGETS _core DESTINATION nardy COMPONENT python)
 endif()
 
 if(NARDY_C_LIBRARY)

@@ -13,11 +13,13 @@ import warnings
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nardy
 from helpers import SAMPLES, START, random_match
-from nardy.bot import Bot
-from nardy.formats import id_list, mat_writer, records, sgf_writer
+from nardy.bots import external
+from nardy.bots.bot import Bot
+from nardy.records import files, id_list, mat_writer, match_json, sgf_writer
 from nardy.rollouts import checkpoint
 from test_bot import LINE
 from test_dialects import HEAD, PLAIN, SGF, SNOWIE, rows
@@ -79,7 +81,10 @@ def mutated(data, seeds, dice):
 def try_id(data, _):
     situation = nardy.Situation.parse(data.decode(errors="replace"))
     assert nardy.Situation.parse(situation.gnubg_id).position == nardy.Situation.parse(situation.xgid).position
-    assert str(situation) != situation.svg()
+    position = situation.position
+    stacks = ElementTree.fromstring(situation.svg()).findall("{*}g/{*}circle")
+    assert len(stacks) == sum(min(count, 5) for count in position.mover + position.opponent)
+    assert all(f"pips {pips}," in str(situation) for pips in position.pips)
     ENGINE.evaluate(situation)
 
 
@@ -88,10 +93,10 @@ def try_notation(data, _):
 
 
 def try_record(data, _):
-    match, _ = records.parse_match(data, "")
+    match, _ = files.parse_match(data, "")
     ENGINE.analyse(match, 0).records()
     try:
-        again = records.match_json.from_document(records.match_json.document(match))
+        again = match_json.read(match_json.write(match))
     except nardy.NardyError as error:
         raise AssertionError("a match that was read must survive as JSON") from error
     assert again.score == match.score
@@ -126,7 +131,7 @@ def try_network(data, _):
 
 
 def try_bot_line(data, _):
-    Bot(ENGINE, 0, nardy.Rules()).reply(data.decode(errors="replace"))
+    external.reply(Bot(ENGINE, 0), data.decode(errors="replace"), nardy.Rules())
 
 
 _SESSION = random_match(10, nardy.Rules(beavers=True), 3)

@@ -3,7 +3,7 @@ import socket
 import nardy
 import pytest
 from helpers import running
-from nardy.formats import fibs
+from nardy.bots import fibs
 
 LINE = (
     "board:P0:P1:7:6:3:-1:0:0:0:0:0:4:0:3:0:0:0:-4:4:0:0:0:-3:0:-5:0:0:0:0:1:2:"
@@ -18,7 +18,8 @@ def port():
 
 
 def test_a_board_line_is_read_for_seat_0():
-    situation = fibs.parse(LINE, nardy.Rules())
+    situation, awaits_answer = fibs.parse(LINE, nardy.Rules())
+    assert not awaits_answer
     assert (situation.seat, situation.dice, situation.score, situation.crawford) == (0, (5, 2), (6, 3), True)
     assert (situation.position.mover[24], situation.position.opponent[24]) == (1, 2)
 
@@ -31,7 +32,7 @@ def test_malformed_lines_and_dropped_clients_do_not_stop_it(port):
             client.sendall(bad + b"\n\0")
             assert replies.readline() == "\n"
         client.sendall(LINE.encode() + b"\n\0")
-        assert fibs.parse(LINE, nardy.Rules()).position.parse_play(replies.readline(), (5, 2)).steps[0][0] == 25
+        assert fibs.parse(LINE, nardy.Rules())[0].position.parse_play(replies.readline(), (5, 2)).steps[0][0] == 25
 
 
 @pytest.mark.parametrize("seat", [0, 1])

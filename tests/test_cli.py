@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import nardy
 import pytest
-from helpers import COMMAND, START, random_match, story
+from helpers import COMMAND, PLAIN, START, random_match, story
 from nardy import Action
 
 
@@ -52,7 +52,8 @@ def test_rollout_does_the_natural_thing(cli, engine, tmp_path):
     common = ("rollout", "--trials", 40, "--seed", 1)
     assert json.loads(cli(*common, "--json")[1])["equity"] == engine.rollout(nardy.Position.start(), 40, seed=1).equity
     assert "Right action" in cli(*common, "--cube")[1]
-    assert "no double" not in cli(*common, "--cubeless", "--no-variance-reduction", "--rules", "russian")[1]
+    plain = json.loads(cli(*common, "--cubeless", "--no-variance-reduction", "--rules", "russian", "--json")[1])
+    assert plain["equity"] == engine.rollout(nardy.Situation(rules=nardy.Rules.russian()), 40, seed=1, **PLAIN).equity
     status, output, errors = cli(*common, "--dice", "31", "--top", 2, "--plot", tmp_path / "plot.svg")
     assert (status, "8/5 6/5" in output, errors) == (0, True, "")
     assert len(ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}polyline")) == 2
@@ -73,10 +74,12 @@ def test_importing_loads_no_extra():
 
 @pytest.mark.parametrize("options", [[], ["--rules", "russian", "--lang", "ru", "--level", "beginner"]])
 def test_a_whole_match_can_be_played_with_undo(cli, engine, tmp_path, monkeypatch, options):
-    path, extras = tmp_path / "match.json", iter(["help", "nonsense", "24/1", "hint", "resign", None, None, "undo"])
+    path, extras = tmp_path / "match.json", iter(["help", "nonsense", "24/1", "hint", None, None, None, "undo"])
+    seen = []
 
     def answer(_prompt):
         game = nardy.read_match(path).games[-1]
+        seen.append(game.moves)
         if extra := next(extras, None):
             return extra
         if Action.TAKE in game.legal_actions:
@@ -86,7 +89,24 @@ def test_a_whole_match_can_be_played_with_undo(cli, engine, tmp_path, monkeypatc
     monkeypatch.setattr("builtins.input", answer)
     status, output, _ = cli("play", path, "--length", 3, "--seed", 2, *options)
     assert (status, nardy.read_match(path).is_over) == (0, True)
-    assert output.count("Так нельзя" if options else "not allowed") >= 2
+    assert output.count("Так нельзя" if options else "not allowed") == 2
+    third_choice, after_it, after_undo = seen[6:9]
+    assert after_undo == third_choice
+    assert len(after_it) > len(third_choice)
+
+
+def test_a_resumed_game_keeps_its_roll_after_an_undo(cli, engine, tmp_path, monkeypatch):
+    path, match = tmp_path / "match.json", nardy.Match(1, dice="13 65 42")
+    game = match.new_game()
+    for _ in range(2):
+        game.roll()
+        game.play(engine.best_play(game.situation))
+    game.roll()
+    nardy.write_match(match, path)
+    words = iter(["undo", "quit"])
+    monkeypatch.setattr("builtins.input", lambda _: next(words))
+    assert cli("play", path)[0] == 0
+    assert nardy.read_match(path).games[0].moves == [nardy.Move(1, Action.ROLL, (3, 1))]
 
 
 def test_undo_goes_back_to_the_last_choice(cli, engine, tmp_path, monkeypatch):

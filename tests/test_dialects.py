@@ -4,7 +4,7 @@ import nardy
 import pytest
 from helpers import story
 from nardy import Action
-from nardy.formats.records import parse_match
+from nardy.records.files import parse_match
 
 PLAIN = """ 3 point match
 

@@ -12,7 +12,7 @@ import nardy
 import pytest
 from helpers import PLAIN, START, position, running, wait_until
 from nardy import Situation, _core
-from nardy.formats import documents
+from nardy.reports import documents
 
 RACE = position({9: 2, 6: 3, 4: 2}, {8: 2, 6: 3, 5: 2})
 ROLLED = Situation(RACE, (6, 1))

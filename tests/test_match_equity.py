@@ -46,10 +46,15 @@ def test_the_extension_comes_close_to_the_rows_that_it_is_not_given():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_an_engine_uses_a_loaded_table(tmp_path, engine, encoding):
+def test_an_engine_uses_a_loaded_table(tmp_path, encoding):
     table, xgid = load(tmp_path, XML, encoding), f"{START}:0:0:1:00:0:0:0:2:10"
     assert (table.name, table.chance(1, 2)) == ("Tiny", pytest.approx(0.7))
-    assert nardy.Engine(match_equities=table).evaluate(xgid).equity != engine.evaluate(xgid).equity
+    # At 2-away 2-away a single game leads to 0.7 or 0.3, and the equity runs from +1 to -1 between them.
+    value = nardy.Engine(match_equities=table).evaluate(xgid)
+    assert value.match_winning_chance == pytest.approx(0.5 + 0.2 * value.equity)
+    chances = value.probabilities
+    gammons = chances.win_gammon - chances.lose_gammon
+    assert value.cubeless_equity == pytest.approx(chances.win - chances.lose + 1.5 * gammons, abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import nardy
@@ -52,6 +53,28 @@ def test_generator_agrees_with_a_plain_one(rule):
             assert sorted(found) == sorted(plain_generator.results(board, roll, rule)), (board, roll)
 
 
+@pytest.mark.parametrize(
+    ("board", "counts"),
+    [
+        pytest.param(Position.start(), [447, 202782], id="start"),
+        pytest.param(position({25: 2, 13: 3, 6: 2}, {25: 1, 6: 2, 5: 2, 4: 2, 3: 1, 20: 1}), [36, 4832], id="bar"),
+        pytest.param(position({7: 1, 5: 2, 2: 1}, {24: 1, 21: 1}), [80, 4752], id="bearing off"),
+        pytest.param(position({24: 1, 1: 14}, {12: 2, 6: 13}), [21, 2446, 58820], id="larger die"),
+    ],
+)
+def test_perft(board, counts):
+    """Plays of all 21 rolls, to each depth. The counts come from plain_generator, and a blocked roll is one play."""
+    boards = [board]
+    for count in counts:
+        boards = [
+            result
+            for each in boards
+            for roll in ROLLS
+            for result in [play.result for play in each.legal_plays(roll)] or [each.flipped()]
+        ]
+        assert len(boards) == count
+
+
 def test_hitting_and_hiding_is_refused_by_name():
     board = position({8: 1, 4: 2, 13: 2}, {20: 1, 6: 5})
     assert board.parse_play("8/5*/4", (3, 1)).hits == (5,)
@@ -86,23 +109,26 @@ def test_the_bar_and_repeats_have_many_spellings(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "cause", "reason", "fields"),
     [
-        ("7/4 7/6", "too few checkers"),
-        ("13/12 13/10", "12 is closed"),
-        ("8/5", "in full"),
-        ("6/8 6/5", "towards"),
-        ("8/x", "cannot read"),
+        ("7/4 7/6", "too few checkers", "too_few_on_point", {"point": 7}),
+        ("13/12 13/10", "12 is closed", "closed_point", {"point": 12}),
+        ("8/5", "in full", "dice_unused", {}),
+        ("6/8 6/5", "towards", "backwards", {}),
     ],
 )
-def test_a_wrong_play_is_refused_with_its_cause(text, cause):
-    with pytest.raises(nardy.NardyError, match=cause):
+def test_an_illegal_play_is_refused_with_its_cause(text, cause, reason, fields):
+    with pytest.raises(nardy.IllegalActionError, match=cause) as refused:
         Position.start().parse_play(text, (3, 1))
+    error = pickle.loads(pickle.dumps(refused.value))
+    assert (type(error), error.reason, error.fields) == (nardy.IllegalPlayError, reason, {"dice": (3, 1), **fields})
 
 
-def test_a_route_that_could_hit_either_blot_is_ambiguous():
-    with pytest.raises(nardy.NardyError, match="ambiguous"):
-        position({13: 1}, {15: 1, 13: 1}).parse_play("13/9", (3, 1))
+@pytest.mark.parametrize(("text", "kind"), [("13/x", nardy.MalformedPlayError), ("13/9", nardy.AmbiguousPlayError)])
+def test_malformed_and_ambiguous_plays_are_not_called_illegal(text, kind):
+    with pytest.raises(nardy.NardyError) as refused:
+        position({13: 1}, {15: 1, 13: 1}).parse_play(text, (3, 1))
+    assert (type(refused.value), issubclass(kind, nardy.IllegalActionError)) == (kind, False)
 
 
 def test_keys_are_stable_and_tell_the_sides_apart():

@@ -9,7 +9,7 @@ from helpers import position, random_match, story
 from hypothesis import given
 from hypothesis import strategies as st
 from nardy import Cube, Match, Rules, Situation
-from nardy.formats import records
+from nardy.records import files
 
 RULE_SETS = [Rules(), Rules(jacoby=True, beavers=True), Rules(crawford=False), Rules.russian()]
 
@@ -119,7 +119,7 @@ def test_other_files_are_refused(tmp_path, data, cause):
 
 def test_an_oversized_file_is_refused(tmp_path):
     with (tmp_path / "huge.mat").open("wb") as file:
-        file.truncate(records.MOST_BYTES + 1)
+        file.truncate(files.MOST_BYTES + 1)
     with pytest.raises(nardy.NardyError, match="limit"):
         nardy.read_match(tmp_path / "huge.mat")
 

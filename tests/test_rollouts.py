@@ -8,12 +8,13 @@ from dataclasses import replace
 
 import nardy
 import pytest
-from helpers import PLAIN, START, position
+from helpers import PLAIN, ROLLS, START, position
 from nardy import Rules, Situation
 
 OPENING = nardy.Position.start()
 BEAR_OFF = position({6: 2, 4: 2, 2: 1}, {5: 2, 4: 1, 3: 2})
 RACE = position({9: 2, 6: 3, 4: 2}, {8: 2, 6: 3, 5: 2})
+PLAYED_OUT = {"stop_at_database": False, "variance_reduction": False}
 
 
 def test_the_signature_of_a_fixed_rollout(sample_engine):
@@ -33,7 +34,8 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
 def test_threads_do_not_change_a_bit_and_seeds_do(options):
     first, *others = (nardy.Engine(threads).rollout(OPENING, 50, seed=7, **options) for threads in (1, 2, 5))
     assert others == [first, first]
-    assert nardy.Engine().rollout(OPENING, 50, seed=8, **options).equity != first.equity
+    other = nardy.Engine().rollout(OPENING, 50, seed=8, **options)
+    assert 0 < abs(other.equity - first.equity) < 4 * math.hypot(other.standard_error, first.standard_error)
 
 
 def test_a_random_seed_is_reported_and_repeats(engine):
@@ -95,14 +97,35 @@ def test_an_opening_roll_is_a_double_only_where_the_rules_say(engine):
 
 
 @pytest.mark.parametrize(
-    "rule", [{"hit_and_hide": "never"}, {"backgammon": "bar_only"}, {"max_cube": 2}, {"jacoby": True}]
+    ("board", "rule", "standard", "changed"),
+    [
+        pytest.param(position({1: 2}, {25: 15}), {"jacoby": True}, 3, 1, id="jacoby"),
+        pytest.param(position({1: 2}, {20: 15}), {"backgammon": "bar_only"}, 3, 2, id="bar_only"),
+    ],
 )
-def test_rollouts_honour_the_rules(engine, rule):
-    standard, changed = (
-        engine.rollout(Situation(rules=rules), 1500, seed=1, variance_reduction=False)
-        for rules in (Rules(), Rules(**rule))
-    )
-    assert standard.equity != changed.equity
+def test_rollouts_score_by_the_rules(engine, board, rule, standard, changed):
+    found = [
+        engine.rollout(Situation(board, rules=rules), 36, **PLAYED_OUT).equity for rules in (Rules(), Rules(**rule))
+    ]
+    assert found == [standard, changed]
+
+
+def test_rollouts_stop_the_cube_at_its_limit(engine):
+    """The mover bears off with 25 rolls of 36, or else loses: a double and a take, with no use for the cube after."""
+    board = position({2: 1, 3: 1}, {1: 1})
+    found = [engine.rollout(Situation(board, rules=Rules(max_cube=limit)), 36, **PLAYED_OUT).equity for limit in (1, 2)]
+    assert found == pytest.approx([14 / 36, 28 / 36], abs=1e-5)
+
+
+def test_rollouts_do_not_hit_and_hide_where_that_is_forbidden(engine):
+    board = position({8: 1, 4: 2, 3: 2, 2: 5, 1: 5}, {20: 1, 6: 5, 5: 5, 4: 4})
+    found = []
+    for rules in (Rules(), Rules(hit_and_hide="never")):
+        best = {roll: engine.evaluate(Situation(board, roll, rules=rules)).cubeless_equity for roll in ROLLS}
+        mean = sum(equity * (1 if high == low else 2) for (high, low), equity in best.items()) / 36
+        found.append(engine.rollout(Situation(board, rules=rules), 36, truncate=1, **PLAIN).equity)
+        assert found[-1] == pytest.approx(mean, abs=0.005)
+    assert found[0] - found[1] > 0.015
 
 
 def test_plays_share_dice_and_beaten_ones_are_dropped(engine):

@@ -71,7 +71,9 @@ def test_each_candidate_states_its_depth_and_deeper_ones_rank_first(engine):
 def test_stakes_never_mix_between_threads(engine):
     questions = [f"{START}:0:0:1:00:0:0:0:0:10", f"{START}:0:0:1:00:3:5:0:7:10"]
     expected = [nardy.Engine(threads=1).cube(question) for question in questions]
-    assert expected[0].no_double != expected[1].no_double
+    assert expected[0].match_winning_chance is None
+    assert 0.25 < expected[1].match_winning_chance < 0.75
+    assert abs(expected[0].no_double - expected[1].no_double) > 0.01
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(engine.cube, questions * 20)) == expected * 20
 

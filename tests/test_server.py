@@ -4,7 +4,7 @@ import time
 import nardy
 import pytest
 from helpers import START, random_match, running, wait_until
-from nardy.formats import mat_writer
+from nardy.records import mat_writer
 from nardy.server.limits import Limits
 
 pytest.importorskip("fastapi", reason="needs the extra `server`")
@@ -108,11 +108,13 @@ def test_a_token_guards_all_but_the_page_and_health():
         assert client.get("/").status_code == client.get("/v1/health").status_code == 200
 
 
-def test_listening_beyond_loopback_without_a_token_warns(cli, monkeypatch):
-    monkeypatch.setattr("nardy.cli.services._is_loopback", lambda _: False)
-    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
-    assert "no --token" in cli("serve", "--port", 0)[2]
-    assert cli("serve", "--port", 0, "--token", "secret")[2] == ""
+@pytest.mark.parametrize(
+    ("options", "warns"), [([], False), (["--host", "0.0.0.0"], True), (["--host", "0.0.0.0", "--token", "x"], False)]
+)
+def test_listening_beyond_loopback_without_a_token_warns(cli, monkeypatch, options, warns):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)  # the socket is bound, and closed with nothing served
+    status, _, errors = cli("serve", "--port", 0, *options)
+    assert (status, "no --token" in errors) == (0, warns)
 
 
 def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):

@@ -60,7 +60,7 @@ std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_
     return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
         std::array<float, kDistinctRolls> equities{};
         for (const Roll roll : kRolls)
-            equities[roll.index()] = searcher.choose(position, roll, stakes.start(), Role::Judge).value.equity;
+            equities[roll.index()] = searcher.best_valued(position, roll, stakes.start(), Role::Judge).value.equity;
         return equities;
     });
 }
@@ -109,9 +109,10 @@ void bind_model(py::module_& module) {
         .def(py::init([](const py::bytes& file, std::string_view kernel) {
             return Model{Network(as_bytes(file)), &choose_kernels(kernel)};
         }))
-        .def(py::init([](std::string_view name, std::string_view kernel) {
-            return Model{Network::named(name), &choose_kernels(kernel)};
-        }))
+        .def_static("named",
+                    [](std::string_view name, std::string_view kernel) {
+                        return Model{Network::named(name), &choose_kernels(kernel)};
+                    })
         .def("without_exact_endings", [](const Model& model) { return Model{model.network, model.kernels, false}; })
         .def_property_readonly("checksum", [](const Model& model) { return model.network.checksum(); })
         .def_property_readonly("kernel", [](const Model& model) { return model.kernels->name; })

@@ -4,7 +4,7 @@
 namespace nardy::bindings {
 
 void check_signals() {
-    const py::gil_scoped_acquire held;
+    const py::gil_scoped_acquire acquired;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 

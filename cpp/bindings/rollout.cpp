@@ -11,21 +11,13 @@ namespace {
 using StartFields = std::tuple<std::string, bool, bool, bool>;
 
 std::unique_ptr<Rollout> make_rollout(const Model& model, Rules rules, const Stakes& stakes,
-                                      const std::vector<StartFields>& fields, std::uint64_t seed, int plies,
-                                      int cube_plies, std::optional<int> truncate, bool variance_reduction,
-                                      bool stop_at_database, bool no_opening_double, int threads) {
+                                      const std::vector<StartFields>& fields, const RolloutSettings& settings,
+                                      int threads) {
     std::vector<Start> starts;
     for (const auto& [board, played, doubled, may_double] : fields) {
         const CubeState cube = doubled ? stakes.start().doubled() : stakes.start();
         starts.push_back({to_position(board), played ? cube.flipped() : cube, may_double});
     }
-    const RolloutSettings settings{seed,
-                                   plies,
-                                   cube_plies,
-                                   truncate.value_or(kLongestTrial),
-                                   variance_reduction,
-                                   stop_at_database,
-                                   no_opening_double};
     return std::make_unique<Rollout>(model, rules, stakes, starts, settings, threads);
 }
 
@@ -34,7 +26,7 @@ std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint6
     const py::gil_scoped_release released;
     try {
         return rollout.run(first, count, active, [&] {
-            const py::gil_scoped_acquire held;
+            const py::gil_scoped_acquire acquired;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (should_stop().cast<bool>()) throw Stopped{};
         });
@@ -43,21 +35,19 @@ std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint6
     }
 }
 
-py::tuple to_tuple(const Tally& tally, bool no_opening_double) {
-    const Estimate estimate = tally.estimate(first_throws(no_opening_double));
-    return py::make_tuple(estimate.mean, estimate.standard_error);
-}
+std::pair<double, double> to_pair(Estimate estimate) { return {estimate.mean, estimate.standard_error}; }
 
 }  // namespace
 
 void bind_rollout(py::module_& module) {
+    using namespace py::literals;
     module.attr("MOST_TRIALS") = kMostTrials;
     module.attr("MOST_CANDIDATES") = kMostCandidates;
     module.attr("LONGEST_TRIAL") = kLongestTrial;
     py::class_<RolloutSums>(module, "Sums")
         .def(py::init<int>())
-        .def(
-            py::init([](int candidates, std::string_view stored) { return RolloutSums(candidates, as_bytes(stored)); }))
+        .def_static("from_bytes",
+                    [](int candidates, std::string_view stored) { return RolloutSums(candidates, as_bytes(stored)); })
         .def("to_bytes",
              [](const RolloutSums& sums) {
                  return py::bytes(reinterpret_cast<const char*>(sums.bytes().data()), sums.bytes().size());
@@ -66,14 +56,17 @@ void bind_rollout(py::module_& module) {
         .def("trials", [](const RolloutSums& sums, int candidate) { return sums.quantity(candidate, 0).count(); })
         .def("estimates",
              [](const RolloutSums& sums, int candidate, bool no_opening_double) {
-                 py::list estimates;
-                 for (int index = 0; index < kQuantities; ++index)
-                     estimates.append(to_tuple(sums.quantity(candidate, index), no_opening_double));
+                 std::vector<std::pair<double, double>> estimates;
+                 for (const Estimate estimate : sums.estimates(candidate, first_throws(no_opening_double)))
+                     estimates.push_back(to_pair(estimate));
                  return estimates;
              })
         .def("difference", [](const RolloutSums& sums, int later, int earlier, bool no_opening_double) {
-            return to_tuple(sums.difference(later, earlier), no_opening_double);
+            return to_pair(sums.difference(later, earlier).estimate(first_throws(no_opening_double)));
         });
+    py::class_<RolloutSettings>(module, "RolloutSettings")
+        .def(py::init<std::uint64_t, int, int, int, bool, bool, bool>(), py::kw_only(), "seed"_a, "plies"_a,
+             "cube_plies"_a, "most_turns"_a, "variance_reduction"_a, "stop_at_database"_a, "no_opening_double"_a);
     py::class_<Rollout>(module, "Rollout").def(py::init(&make_rollout)).def("run", &run);
 }
 

@@ -43,7 +43,8 @@ class DoublesGenerator {
             for (; sources != 0; sources &= sources - 1) {
                 const int from = lowest(sources);
                 const int to = destination(from, die_);
-                const Bitboard vacated = Bitboard{--count_[from] == 0} << from;
+                --count_[from];
+                const Bitboard vacated = bit_if(count_[from] == 0, from);
                 ++count_[to];
                 out = extend<Index + 1, Length>(out, start.with(Index, from, to),
                                                 ((occupied ^ vacated) | bit(to)) & ~bit(kOff), bit(from + 1) - 1);

@@ -21,6 +21,8 @@ constexpr int kHomePoints = 6;
 using Bitboard = std::uint32_t;
 
 constexpr Bitboard bit(int place) { return Bitboard{1} << place; }
+/// Without a branch.
+constexpr Bitboard bit_if(bool condition, int place) { return (condition ? 1U : 0U) << place; }
 constexpr Bitboard kPoints = 0x01FFFFFE;
 constexpr Bitboard kHome = 0x7E;
 constexpr Bitboard kEnemyHome = kHome << 18;
@@ -58,8 +60,8 @@ struct Side {
     constexpr void move(int from, int to) {
         const int left = --count[from];
         const int there = ++count[to];
-        occupied = ((occupied & ~(Bitboard{left == 0} << from)) | bit(to)) & ~bit(kOff);
-        closed = ((closed & ~(Bitboard{left < 2} << from)) | (Bitboard{there > 1} << to)) & ~bit(kOff);
+        occupied = ((occupied & ~bit_if(left == 0, from)) | bit(to)) & ~bit(kOff);
+        closed = ((closed & ~bit_if(left < 2, from)) | bit_if(there > 1, to)) & ~bit(kOff);
         hash += kPlaceKeys[to] - kPlaceKeys[from];
     }
 

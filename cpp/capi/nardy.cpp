@@ -102,11 +102,10 @@ nardy_play to_c(const Position& position, Play play) {
 }
 
 nardy_rollout_result to_c(const RolloutSums& sums) {
-    const auto estimate = [&](int index) { return sums.quantity(0, index).estimate(36); };
-    const auto chance = [&](int index) { return std::clamp(estimate(index).mean, 0.0, 1.0); };
+    const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = sums.estimates(0, 36);
     return {sums.quantity(0, 0).count(),
-            {{chance(1), chance(2), chance(3), chance(4), chance(5)}, estimate(0).mean},
-            estimate(0).standard_error};
+            {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
+            equity.standard_error};
 }
 
 template <typename Items, typename Out, typename Convert>

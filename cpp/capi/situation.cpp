@@ -4,12 +4,10 @@
 #include <bit>
 
 #include "base/error.h"
-#include "cube/match_equities.h"
+#include "cube/match_values.h"
 
 namespace nardy::capi {
 namespace {
-
-constexpr double kMostStake = 4000;
 
 bool is_cube_value(int value) {
     return value > 0 && value <= 1 << 15 && std::has_single_bit(static_cast<unsigned>(value));
@@ -29,37 +27,6 @@ void check_cube_and_score(const nardy_situation& s) {
         throw Error("the Crawford game needs the Crawford rule, a player who is 1-away and a cube of 1");
     }
 }
-
-/// Values in a match, worked out for the trailer, whose small chances are precise.
-class MatchValues {
-   public:
-    explicit MatchValues(const nardy_situation& s)
-        : trailer_(s.mover_score <= s.opponent_score ? 0 : 1),
-          away_(s.match_length - std::min(s.mover_score, s.opponent_score)),
-          leader_away_(s.match_length - std::max(s.mover_score, s.opponent_score)),
-          after_crawford_(leader_away_ == 1 || s.rules.crawford == 0),
-          won_(chance(s.cube_value)),
-          lost_(chance(-s.cube_value)) {}
-
-    [[nodiscard]] float of_winning(int player, int points) const {
-        const int sign = player == trailer_ ? 1 : -1;
-        const double value = 2 * (chance(sign * points) - lost_) / (won_ - lost_) - 1;
-        return static_cast<float>(std::clamp(sign * value, -kMostStake, kMostStake));
-    }
-
-   private:
-    [[nodiscard]] double chance(int gain) const {
-        return MatchEquities::standard().chance(away_ - std::max(gain, 0), leader_away_ + std::min(gain, 0),
-                                                after_crawford_);
-    }
-
-    int trailer_;
-    int away_;
-    int leader_away_;
-    bool after_crawford_;
-    double won_;
-    double lost_;
-};
 
 }  // namespace
 
@@ -81,24 +48,18 @@ Rules rules_of(const nardy_situation& situation) {
 Stakes stakes_of(const nardy_situation& situation, bool cubeful) {
     const nardy_situation& s = situation;
     check_cube_and_score(s);
-    const bool money = s.match_length == 0;
-    const auto worth = [&](int player, int size, int cube) {
-        if (!money) return MatchValues(s).of_winning(player, size * cube);
-        const bool jacoby = cubeful && s.rules.jacoby != 0 && s.cube_owner == NARDY_CUBE_CENTRE && cube == s.cube_value;
-        return static_cast<float>((jacoby ? 1 : size) * cube) / static_cast<float>(s.cube_value);
-    };
-
-    std::vector<Level> levels;
-    for (int cube = s.cube_value; levels.empty() || levels.back().may_double != std::array{false, false}; cube *= 2) {
-        Level& level = levels.emplace_back();
-        for (int player = 0; player < 2; ++player) {
-            level.win[player] = {worth(player, 1, cube), worth(player, 2, cube), worth(player, 3, cube)};
-            const int away = s.match_length - (player == 0 ? s.mover_score : s.opponent_score);
-            level.may_double[player] = cubeful && s.crawford == 0 && cube < s.rules.max_cube &&
-                                       (money || cube < away) && std::ssize(levels) < Stakes::kMostLevels;
-        }
+    Terms terms{.cube = s.cube_value, .owner = static_cast<Owner>(s.cube_owner), .beavers = s.rules.beavers != 0};
+    const int limit = cubeful && s.crawford == 0 ? s.rules.max_cube : 1;
+    terms.cube_limit = {limit, limit};
+    terms.points = {terms.cube, 2 * terms.cube, 3 * terms.cube};
+    if (s.match_length > 0) {
+        const std::array away{s.match_length - s.mover_score, s.match_length - s.opponent_score};
+        terms.match.emplace(MatchEquities::standard(), away, terms.cube, s.rules.crawford != 0);
+        terms.cube_limit = {std::min(limit, away[0]), std::min(limit, away[1])};
+    } else if (cubeful && s.rules.jacoby != 0 && terms.owner == Owner::Centre) {
+        terms.points.fill(terms.cube);
     }
-    return {levels, static_cast<Owner>(s.cube_owner), money && s.rules.beavers != 0};
+    return terms.stakes();
 }
 
 }  // namespace nardy::capi

@@ -9,7 +9,6 @@ namespace nardy::capi {
 
 Position position_of(const nardy_situation& situation);
 Rules rules_of(const nardy_situation& situation);
-/// The twin of python/nardy/stakes.py; the tests hold the two to the same answers.
 Stakes stakes_of(const nardy_situation& situation, bool cubeful);
 
 }  // namespace nardy::capi

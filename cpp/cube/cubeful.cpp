@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "cube/match_values.h"
 #include "eval/bearoff.h"
 
 namespace nardy {
@@ -81,7 +82,7 @@ class LiveCube {
 /// What the blend misses for money counts in proportion to what each side's cube can gain here, beside its gain for
 /// money, and at most in full. So an even score in a long match gives nearly the money equities.
 float correction(const Assessment& assessment, const LiveCube& live, float dead, float efficiency, CubeState cube) {
-    const LiveCube money_live(assessment.chances, Stakes::money());
+    const LiveCube money_live(assessment.chances, money_stakes());
     const float cubeless = assessment.chances.equity();
     const auto money_gain = [&](Owner owner) { return money_live.equity({0, 0, owner}) - cubeless; };
     const auto missed = [&](Owner owner, float gain) {

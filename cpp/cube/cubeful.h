@@ -22,7 +22,8 @@ struct CubeEquities {
 /// From the equities of rolling with the cube as it is and `doubled`. The taker beavers where that is allowed and
 /// better.
 inline CubeEquities cube_equities(float no_double, float doubled, const Stakes& stakes, CubeState cube) {
-    return {no_double, doubled < 0 && stakes.may_beaver(cube.level) ? 2 * doubled : doubled, stakes.single_win(cube)};
+    const float taken = stakes.is_beavered(doubled, cube.level) ? Stakes::kBeaverFactor * doubled : doubled;
+    return {no_double, taken, stakes.single_win(cube)};
 }
 
 /// The equity of the player on roll if the cube never turns again.

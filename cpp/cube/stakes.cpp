@@ -27,18 +27,4 @@ Stakes::Stakes(std::vector<Level> levels, Owner owner, bool beavers)
     }
 }
 
-const Stakes& Stakes::money() {
-    static const Stakes stakes = [] {
-        std::vector<Level> levels;
-        for (int level = 0; level < kMostLevels; ++level) {
-            const auto cube = static_cast<float>(1 << level);
-            const std::array win{cube, 2 * cube, 3 * cube};
-            const bool may_double = level + 1 < kMostLevels;
-            levels.push_back({{win, win}, {may_double, may_double}});
-        }
-        return Stakes(levels, Owner::Centre, false);
-    }();
-    return stakes;
-}
-
 }  // namespace nardy

@@ -38,12 +38,11 @@ struct Level {
 class Stakes {
    public:
     static constexpr int kMostLevels = 11;
+    /// A beaver is a take at twice the stake, with the cube still the taker's.
+    static constexpr int kBeaverFactor = 2;
 
     /// Throws Error unless there are 1..kMostLevels levels, with finite values and no double from the last.
     Stakes(std::vector<Level> levels, Owner owner, bool beavers);
-
-    /// For money with a centred cube, and neither beavers nor the Jacoby rule.
-    static const Stakes& money();
 
     [[nodiscard]] CubeState start() const { return {0, 0, owner_}; }
     [[nodiscard]] int size() const { return static_cast<int>(levels_.size()); }
@@ -56,8 +55,8 @@ class Stakes {
         return cube.owner != Owner::Opponent && levels_[cube.level].may_double[cube.player];
     }
     [[nodiscard]] bool is_dead(CubeState cube) const { return !may_double(cube) && !may_double(cube.flipped()); }
-    /// Whether a double from this level may be beavered.
-    [[nodiscard]] bool may_beaver(int level) const { return beavers_ && level + 2 < size(); }
+    /// Whether a double from `level` may and should be beavered, when taking it leaves the doubler this equity.
+    [[nodiscard]] bool is_beavered(float taken, int level) const { return taken < 0 && beavers_ && level + 2 < size(); }
 
     /// Every doubled game is worth its points.
     [[nodiscard]] bool is_money() const { return money_; }

@@ -1,10 +1,21 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "board/position.h"
 
 namespace nardy {
+
+/// The nearest possible chances, in the order of Probabilities, to an estimate that may have strayed.
+template <typename Number>
+constexpr std::array<Number, 5> possible_chances(const std::array<Number, 5>& estimate) {
+    const auto at_most = [&](int index, Number most) { return std::clamp(estimate[index], Number{0}, most); };
+    const Number wins = at_most(0, 1);
+    const Number gammons = at_most(1, wins);
+    const Number lost_gammons = at_most(3, 1 - wins);
+    return {wins, gammons, at_most(2, gammons), lost_gammons, at_most(4, lost_gammons)};
+}
 
 /// Cumulative chances of the player on roll: `win` includes `win_gammon`, which includes `win_backgammon`.
 struct Probabilities {
@@ -33,13 +44,9 @@ struct Probabilities {
         lose_gammon += weight * other.lose_gammon;
         lose_backgammon += weight * other.lose_backgammon;
     }
-    /// The nearest chances that are possible, for an estimate that may have strayed.
     [[nodiscard]] constexpr Probabilities repaired() const {
-        const float wins = std::clamp(win, 0.F, 1.F);
-        const float gammons = std::clamp(win_gammon, 0.F, wins);
-        const float lost_gammons = std::clamp(lose_gammon, 0.F, 1 - wins);
-        return {wins, gammons, std::clamp(win_backgammon, 0.F, gammons), lost_gammons,
-                std::clamp(lose_backgammon, 0.F, lost_gammons)};
+        const auto p = possible_chances(std::array{win, win_gammon, win_backgammon, lose_gammon, lose_backgammon});
+        return {p[0], p[1], p[2], p[3], p[4]};
     }
     /// Divides rather than multiplies, so that the mean of certainties is exactly 1.
     [[nodiscard]] constexpr Probabilities divided_by(float total) const {

@@ -18,9 +18,9 @@ class BatchKernel : LayerKernels<Simd> {
         const Shape& shape = weights.shape;
         const std::size_t size = positions.size();
         Each<Features> features;
-        Each<StackRows> held;
+        Each<StackRows> occupied;
         FeatureKernel<Simd>::compute_each(positions, features.data());
-        for (std::size_t i = 0; i < size; ++i) list_stacks(*positions[i], held[i]);
+        for (std::size_t i = 0; i < size; ++i) list_stacks(*positions[i], occupied[i]);
 
         const bool race = positions[0]->is_race();
         const std::size_t padded = (size + kGroup - 1) / kGroup * kGroup;
@@ -28,7 +28,7 @@ class BatchKernel : LayerKernels<Simd> {
         std::ranges::fill(products.numbers().subspan(size * shape.products), 0);
         for (int first = 0; first < shape.products; first += kTile * kLanes) {
             for (std::size_t i = 0; i < size; ++i) {
-                first_layer(weights, stacks, held[i], features[i], race, first, products[i]);
+                first_layer(weights, stacks, occupied[i], features[i], race, first, products[i]);
             }
         }
 
@@ -64,19 +64,19 @@ class BatchKernel : LayerKernels<Simd> {
         std::array<std::uint16_t, std::size_t{2} * kCheckers> rows;
     };
 
-    static void list_stacks(const Position& position, StackRows& held) {
+    static void list_stacks(const Position& position, StackRows& occupied) {
         const auto counts = std::bit_cast<std::array<std::uint8_t, 2 * sizeof(Counts)>>(
             std::array{position.mover.count, position.opponent.count});
         int size = 0;
         for (std::uint64_t rest = First::differing_places(position, {}); rest != 0; rest &= rest - 1) {
             const int place = std::countr_zero(rest);
-            held.rows[size++] = static_cast<std::uint16_t>(stack_row(place, counts[place]));
+            occupied.rows[size++] = static_cast<std::uint16_t>(stack_row(place, counts[place]));
         }
-        held.size = size;
+        occupied.size = size;
     }
 
     /// One tile of the products, from `first` on.
-    static void first_layer(const Weights& weights, const Stacks& stacks, const StackRows& held,
+    static void first_layer(const Weights& weights, const Stacks& stacks, const StackRows& occupied,
                             const Features& features, bool race, int first, std::int16_t* products) {
         constexpr int kSlice = Stacks::kSliceProducts;
         constexpr int kSliceParts = kSlice / kLanes;
@@ -85,8 +85,8 @@ class BatchKernel : LayerKernels<Simd> {
             const std::int16_t* bias = weights.bias[0] + half * weights.shape.products + first;
             for (int part = 0; part < kTile; ++part) sum[half][part] = First::load(bias, part);
         }
-        for (int index = 0; index < held.size; ++index) {
-            const int offset = held.rows[index] * 2 * kSlice + first % kSlice;
+        for (int index = 0; index < occupied.size; ++index) {
+            const int offset = occupied.rows[index] * 2 * kSlice + first % kSlice;
             for (int part = 0; part < kTile; ++part) {
                 const std::int16_t* row = stacks.slice(first / kSlice + part / kSliceParts) + offset;
                 for (int half = 0; half < 2; ++half) {

@@ -72,7 +72,7 @@ struct FirstLayer {
 
     static std::uint32_t nonzero(const Features& features) {
         std::uint32_t mask = 0;
-        for (int feature = 0; feature < kFeatures; ++feature) mask |= std::uint32_t{features[feature] != 0} << feature;
+        for (int feature = 0; feature < kFeatures; ++feature) mask |= bit_if(features[feature] != 0, feature);
         return mask;
     }
 

@@ -80,13 +80,14 @@ struct Portable {
     /// For words that are not negative.
     static std::uint32_t nonzero_pairs(const Words& a) {
         std::uint32_t mask = 0;
-        for (std::size_t i = 0; i < kLanes / 2; ++i) mask |= std::uint32_t{(a[2 * i] | a[2 * i + 1]) != 0} << i;
+        for (std::size_t i = 0; i < kLanes / 2; ++i)
+            mask |= bit_if((a[2 * i] | a[2 * i + 1]) != 0, static_cast<int>(i));
         return mask;
     }
     /// Compares 32 bytes.
     static std::uint32_t differing_bytes(const std::uint8_t* a, const std::uint8_t* b) {
         std::uint32_t mask = 0;
-        for (int i = 0; i < 32; ++i) mask |= std::uint32_t{a[i] != b[i]} << i;
+        for (int i = 0; i < 32; ++i) mask |= bit_if(a[i] != b[i], i);
         return mask;
     }
 };

@@ -27,8 +27,8 @@ class ShotKernel {
         std::uint32_t packed;
 
         [[nodiscard]] int hitting() const { return static_cast<int>(packed & 0xFF); }
-        [[nodiscard]] int with_a_choice() const { return static_cast<int>(packed >> 8 & 0xFF); }
-        [[nodiscard]] int pips_won() const { return static_cast<int>(packed >> 16); }
+        [[nodiscard]] int with_a_choice() const { return static_cast<int>(packed >> kChoiceShift & 0xFF); }
+        [[nodiscard]] int pips_won() const { return static_cast<int>(packed >> kPipsShift); }
     };
 
     static Aim aim(const Side& side, const Side& enemy) {
@@ -58,6 +58,8 @@ class ShotKernel {
     }
 
    private:
+    static constexpr int kChoiceShift = 8;
+    static constexpr int kPipsShift = 16;
     static constexpr std::size_t kDoubles = 6;
     static constexpr std::size_t kMixedRolls = kDistinctRolls - kDoubles;
     // A die of 31 pads the vector: it reaches nothing.
@@ -100,11 +102,19 @@ class ShotKernel {
         Bitboard blots;
     };
 
+    /// The number of the highest set bit, or 0 if there is none. AVX2 has no vector instruction for that, but it can
+    /// convert to floats, whose exponent is the same number.
+    static std::uint32_t highest_bit(Bitboard bits) {
+        constexpr int kMantissaBits = 23;
+        constexpr std::uint32_t kExponentBias = 127;
+        const auto as_float = static_cast<float>(static_cast<std::int32_t>(bits | 1));
+        return (std::bit_cast<std::uint32_t>(as_float) >> kMantissaBits) - kExponentBias;
+    }
+
     /// The Shots of one throw.
     static std::uint32_t tally(Bitboard hits) {
-        const auto exponent =
-            std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(hits | 1))) >> 23;
-        return std::uint32_t{hits != 0} | (std::uint32_t{(hits & (hits - 1)) != 0} << 8) | ((exponent - 127) << 16);
+        const bool has_choice = (hits & (hits - 1)) != 0;
+        return bit_if(hits != 0, 0) | bit_if(has_choice, kChoiceShift) | (highest_bit(hits) << kPipsShift);
     }
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "eval/probabilities.h"
 
 namespace nardy {
 
@@ -41,6 +42,14 @@ void RolloutSums::merge(const RolloutSums& other) {
 const Tally& RolloutSums::quantity(int candidate, int index) const {
     if (candidate < 0 || candidate >= candidates_) throw Error("there is no such candidate");
     return tallies_[candidate * kQuantities + index];
+}
+
+std::array<Estimate, kQuantities> RolloutSums::estimates(int candidate, int first_throws) const {
+    std::array<Estimate, kQuantities> all{};
+    for (int index = 0; index < kQuantities; ++index) all[index] = quantity(candidate, index).estimate(first_throws);
+    const auto chances = possible_chances(std::array{all[1].mean, all[2].mean, all[3].mean, all[4].mean, all[5].mean});
+    for (int index = 1; index < kQuantities; ++index) all[index].mean = chances[index - 1];
+    return all;
 }
 
 const Tally& RolloutSums::difference(int later, int earlier) const {

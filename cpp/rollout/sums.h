@@ -32,6 +32,8 @@ class RolloutSums {
     void merge(const RolloutSums& other);
 
     [[nodiscard]] const Tally& quantity(int candidate, int index) const;
+    /// Of each quantity. Variance reduction can leave mean chances just outside what is possible; these are repaired.
+    [[nodiscard]] std::array<Estimate, kQuantities> estimates(int candidate, int first_throws) const;
     /// The equity of `later` less that of `earlier`, over the trials that both played.
     [[nodiscard]] const Tally& difference(int later, int earlier) const;
 

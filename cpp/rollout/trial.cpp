@@ -56,8 +56,8 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
                     total.add({chances, equities.double_pass}, cube.player, 1);
                     return total;
                 }
-                const bool beavered = equities.double_take < 0 && stakes_.may_beaver(cube.level);
-                cube = beavered ? cube.doubled().doubled() : cube.doubled();
+                cube =
+                    stakes_.is_beavered(equities.double_take, cube.level) ? cube.doubled().doubled() : cube.doubled();
             }
         }
         position = after(position, take_turn(position, cube, turn, dice.roll(turn), total));
@@ -89,7 +89,7 @@ TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube
 
 const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
     if ((choices.known >> roll.index() & 1) == 0) {
-        choices.choices[roll.index()] = searcher_.choose(position, roll, cube, choices.measurer);
+        choices.choices[roll.index()] = searcher_.best_valued(position, roll, cube, choices.measurer);
         choices.known |= 1U << roll.index();
     }
     return choices.choices[roll.index()];
@@ -98,7 +98,7 @@ const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Ro
 Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
     if (!searcher_.has_judge() || choices.measurer == Role::Judge) return choice_of(choices, position, roll, cube).play;
     if ((choices.judged >> roll.index() & 1) == 0) {
-        choices.plays[roll.index()] = searcher_.pick(position, roll, cube, Role::Judge);
+        choices.plays[roll.index()] = searcher_.best_play(position, roll, cube, Role::Judge);
         choices.judged |= 1U << roll.index();
     }
     return choices.plays[roll.index()];

@@ -94,7 +94,7 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
 
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch) {
-    if (plies == 0) return searcher.pick(position, roll, cube, Role::Judge);
+    if (plies == 0) return searcher.best_play(position, roll, cube, Role::Judge);
     rank_plays(searcher, position, roll, cube, {.plies = plies, .threads = threads}, scratch);
     return scratch.empty() ? Play{0} : scratch[0].choice.play;
 }

@@ -115,11 +115,11 @@ Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeS
     return best;
 }
 
-Choice Searcher::choose(const Position& position, Roll roll, CubeState cube, Role role) {
+Choice Searcher::best_valued(const Position& position, Roll roll, CubeState cube, Role role) {
     return best_of(position, candidates(position, roll, cube, role), cube, role);
 }
 
-Play Searcher::pick(const Position& position, Roll roll, CubeState cube, Role role) {
+Play Searcher::best_play(const Position& position, Roll roll, CubeState cube, Role role) {
     const Shortlist plays = candidates(position, roll, cube, role);
     return plays.size == 1 ? plays.plays[0] : best_of(position, plays, cube, role).play;
 }
@@ -214,10 +214,10 @@ Searcher::Outlook Searcher::mean_over_rolls(const Position& position, CubeState 
     for (const Roll roll : kRolls) {
         const auto ways = static_cast<float>(roll.ways());
         if (plies == 1) {
-            sum.add(outlook_after(position, choose(position, roll, cube, Role::Judge), cube), ways);
+            sum.add(outlook_after(position, best_valued(position, roll, cube, Role::Judge), cube), ways);
             continue;
         }
-        const Position result = after(position, pick(position, roll, cube, Role::Scout));
+        const Position result = after(position, best_play(position, roll, cube, Role::Scout));
         const bool is_scouted = plies == 2 && has_judge() && !is_known_exactly(result, next);
         const Outlook reply = is_scouted ? scouted_ply(result, next, roll) : look_ahead(result, next, plies - 1);
         sum.add(backed_up(reply, result, cube), ways);
@@ -243,7 +243,7 @@ Searcher::Outlook Searcher::scouted_ply(const Position& position, CubeState cube
     const auto& sample = kJudgedAfter[previous.index()];
     Outlook sum;
     for (const Roll roll : kRolls) {
-        const Choice choice = choose(position, roll, cube, Role::Scout);
+        const Choice choice = best_valued(position, roll, cube, Role::Scout);
         const float weight = sample[roll.index()];
         sum.add(outlook_after(position, choice, cube), static_cast<float>(roll.ways()) - weight);
         if (weight > 0)

@@ -73,9 +73,9 @@ class Searcher {
 
     /// The best play at 0-ply, after pruning, with the value that the network in `role` gives it. The judge's is the
     /// play of rollouts; the scout's measures their luck, and is the play inside a search.
-    Choice choose(const Position& position, Roll roll, CubeState cube, Role role);
-    /// The same play as `choose`, sparing the network when pruning leaves no choice.
-    Play pick(const Position& position, Roll roll, CubeState cube, Role role);
+    Choice best_valued(const Position& position, Roll roll, CubeState cube, Role role);
+    /// The same play as `best_valued`, sparing the network when pruning leaves no choice.
+    Play best_play(const Position& position, Roll roll, CubeState cube, Role role);
 
    private:
     /// Equities are kept for the present cube, then for two more levels with the mover and the opponent owning it.

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 VERSION: str
-MOST_LEVELS: int
+BEAVER_FACTOR: int
 MOST_TRIALS: int
 MOST_CANDIDATES: int
 LONGEST_TRIAL: int
@@ -27,9 +27,7 @@ def after(board: bytes, play: int, /) -> bytes: ...
 def available_kernels() -> list[str]: ...
 
 class Stakes:
-    def __init__(
-        self, levels: Sequence[tuple[Sequence[Sequence[float]], Sequence[bool]]], owner: int, beavers: bool, /
-    ) -> None: ...
+    def is_beavered(self, taken: float, level: int, /) -> bool: ...
 
 class MatchEquities:
     def __init__(self, before_crawford: Sequence[Sequence[float]], after_crawford: Sequence[float], /) -> None: ...
@@ -37,8 +35,28 @@ class MatchEquities:
     def standard() -> MatchEquities: ...
     def chance(self, away: int, other_away: int, after_crawford: bool, /) -> float: ...
 
+class MatchValues:
+    def __init__(self, table: MatchEquities, away: Sequence[int], cube: int, crawford_rule: bool, /) -> None: ...
+    def winning_chance(self, equity: float, /) -> float: ...
+
+class Terms:
+    def __init__(
+        self,
+        *,
+        cube: int,
+        owner: int,
+        points: Sequence[int],
+        cube_limit: Sequence[int],
+        beavers: bool,
+        match: MatchValues | None,
+    ) -> None: ...
+    def worth(self, player: int, size: int, level: int, /) -> float: ...
+    def stakes(self) -> Stakes: ...
+
 class Model:
-    def __init__(self, file_or_name: bytes | str, kernel: str, /) -> None: ...
+    def __init__(self, file: bytes, kernel: str, /) -> None: ...
+    @staticmethod
+    def named(name: str, kernel: str, /) -> Model: ...
     def without_exact_endings(self) -> Model: ...
     @property
     def checksum(self) -> int: ...
@@ -67,12 +85,27 @@ class Model:
     def evaluate_batch(self, boards: NDArray[Any], threads: int, /) -> _Floats: ...
 
 class Sums:
-    def __init__(self, candidates: int, stored: bytes = ..., /) -> None: ...
+    def __init__(self, candidates: int, /) -> None: ...
+    @staticmethod
+    def from_bytes(candidates: int, stored: bytes, /) -> Sums: ...
     def to_bytes(self) -> bytes: ...
     def merge(self, other: Sums, /) -> None: ...
     def trials(self, candidate: int, /) -> int: ...
     def estimates(self, candidate: int, no_opening_double: bool, /) -> list[tuple[float, float]]: ...
     def difference(self, later: int, earlier: int, no_opening_double: bool, /) -> tuple[float, float]: ...
+
+class RolloutSettings:
+    def __init__(
+        self,
+        *,
+        seed: int,
+        plies: int,
+        cube_plies: int,
+        most_turns: int,
+        variance_reduction: bool,
+        stop_at_database: bool,
+        no_opening_double: bool,
+    ) -> None: ...
 
 class Rollout:
     def __init__(
@@ -81,13 +114,7 @@ class Rollout:
         rules: Rules,
         stakes: Stakes,
         starts: Sequence[tuple[bytes, bool, bool, bool]],
-        seed: int,
-        plies: int,
-        cube_plies: int,
-        truncate: int | None,
-        variance_reduction: bool,
-        stop_at_database: bool,
-        no_opening_double: bool,
+        settings: RolloutSettings,
         threads: int,
         /,
     ) -> None: ...

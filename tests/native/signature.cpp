@@ -4,6 +4,7 @@
 #include <iostream>
 #include <set>
 
+#include "cube/match_values.h"
 #include "rollout/rollout.h"
 #include "training/starts.h"
 
@@ -46,7 +47,7 @@ void add_batches(const Model& model, Checksum& checksum) {
 }
 
 void add_search(const Model& model, int threads, Checksum& checksum) {
-    const Stakes& stakes = Stakes::money();
+    const Stakes& stakes = money_stakes();
     const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
     const auto rank = [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
@@ -78,7 +79,7 @@ void add_match_cubes(const Model& model, Checksum& checksum) {
 }
 
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
-    const Stakes& stakes = Stakes::money();
+    const Stakes& stakes = money_stakes();
     const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
     Rollout rollout(model, {}, stakes, starts, {.seed = 7}, threads);
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
@@ -88,7 +89,7 @@ void add_rollout(const Model& model, int threads, Checksum& checksum) {
 }
 
 bool stops_when_told(const Model& model) {
-    const Stakes& stakes = Stakes::money();
+    const Stakes& stakes = money_stakes();
     Rollout rollout(model, {}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}, 3);
     try {
         rollout.run(0, kMostTrials, std::array{0}, [] { throw Stopped{}; });

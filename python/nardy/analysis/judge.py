@@ -1,20 +1,18 @@
 """Judges each turn of a match."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from nardy import _checks
+from nardy import _core
+from nardy._support import checks
 from nardy.analysis import ratings
 from nardy.analysis.results import Decision, MatchAnalysis, RollLuck
-from nardy.engine import Engine
-from nardy.evaluation import CubeDecision, Evaluation
-from nardy.match import Match
-from nardy.moves import Action, Move
-from nardy.situation import Situation
-
-_ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+from nardy.board.situation import Situation
+from nardy.games.match import Match
+from nardy.games.moves import Action, Move
+from nardy.search.evaluation import CubeDecision, Evaluation
+from nardy.search.searcher import Searcher
 
 
 class _Turn(NamedTuple):
@@ -48,8 +46,8 @@ def _winning_chance(value: Evaluation) -> float:
 
 
 class _Judge:
-    def __init__(self, engine: Engine, plies: int) -> None:
-        self._engine, self._plies = engine, plies
+    def __init__(self, searcher: Searcher, plies: int) -> None:
+        self._searcher, self._plies = searcher, plies
 
     def judge(self, turn: _Turn) -> tuple[list[Decision], list[RollLuck]]:
         decisions: list[Decision] = []
@@ -65,13 +63,13 @@ class _Judge:
 
     def _cube_decisions(self, turn: _Turn) -> Iterator[Decision]:
         situation = replace(turn.situation, dice=None)
-        cube, doubled = self._engine.cube(situation, self._plies), turn.move.action == Action.DOUBLE
+        cube, doubled = self._searcher.cube(situation, self._plies), turn.move.action == Action.DOUBLE
         legal = turn.move.legal or not doubled
 
         def decision(
             kind: Literal["double", "take"], made: str, best: str, loss: float, *, close: bool, obvious: bool
         ) -> Decision:
-            loss, mine = max(loss, 0.0) * legal, kind == "double"
+            loss, mine = max(loss, 0.0) if legal else 0.0, kind == "double"
             return Decision(
                 turn.game,
                 turn.number,
@@ -102,9 +100,9 @@ class _Judge:
             obvious = abs(cube.double_take - cube.double_pass) < ratings.XG_TRIVIAL
             yield decision("take", turn.answer.action.value, cube.action.answer, loss, close=True, obvious=obvious)
 
-    def _play_decision(self, turn: _Turn, dice: _checks.Dice) -> Decision:
+    def _play_decision(self, turn: _Turn, dice: checks.Dice) -> Decision:
         play, legal = turn.move.play, turn.move.legal
-        ranking = self._engine._rank(turn.situation, dice, self._plies, least=1, required=play)
+        ranking = self._searcher.hint(turn.situation, dice, self._plies, least=1, required=play)
         best = ranking[0] if ranking else None
         loss = (
             ranking[0].equity - next(ranked.equity for ranked in ranking if ranked.play == play)
@@ -123,7 +121,7 @@ class _Judge:
             str(best.play) if best and (loss or not legal) else str(play),
             loss,
             ratings.mark(loss),
-            _winning_chance(best or self._engine.evaluate(turn.situation)),
+            _winning_chance(best or self._searcher.evaluate(turn.situation, 0)),
             counts_for_gnubg=unforced,
             counts_for_xg=unforced and max(equities) - min(equities) >= ratings.XG_TRIVIAL,
             legal=legal,
@@ -131,41 +129,38 @@ class _Judge:
             best_play=best.play if best and (loss or not legal) else play,
         )
 
-    def _roll_equities(self, situation: Situation) -> dict[_checks.Dice, float]:
-        return dict(
-            zip(_ROLLS, self._engine._model.roll_equities(*self._engine._question(situation, True)), strict=True)
-        )
-
-    def _luck(self, turn: _Turn, dice: _checks.Dice) -> float:
+    def _luck(self, turn: _Turn, dice: checks.Dice) -> float:
         """The 0-ply equity after this roll, less its mean over all rolls."""
         situation = turn.situation
-        equities = self._roll_equities(situation)
+        equities = self._searcher.roll_equities(situation, cubeful=True)
         if not turn.is_opening:
             return equities[dice] - _mean(equities, doubles=True)
         # Either player might have opened.
         doubles = situation.rules.opening == "reroll"
-        theirs = self._roll_equities(situation.after(None))
+        theirs = self._searcher.roll_equities(situation.after(None), cubeful=True)
         return equities[dice] - (_mean(equities, doubles=doubles) - _mean(theirs, doubles=doubles)) / 2
 
 
-def _mean(equities: dict[_checks.Dice, float], *, doubles: bool) -> float:
-    return sum(equity * (2 if high != low else doubles) for (high, low), equity in equities.items()) / (
-        36 if doubles else 30
-    )
+def _mean(equities: dict[checks.Dice, float], *, doubles: bool) -> float:
+    ways = {(high, low): 1 if high == low else 2 for high, low in equities if doubles or high != low}
+    return sum(equities[dice] * count for dice, count in ways.items()) / sum(ways.values())
 
 
 def _cost_of_answer(cube: CubeDecision, answer: Action) -> float:
     """The doubler's equity after an answer."""
-    take = cube.double_take / 2 if cube.action.answer == "beaver" else cube.double_take
-    return {Action.PASS: cube.double_pass, Action.TAKE: take, Action.BEAVER: 2 * take}[answer]
+    take = cube.double_take / _core.BEAVER_FACTOR if cube.action.answer == "beaver" else cube.double_take
+    return {Action.PASS: cube.double_pass, Action.TAKE: take, Action.BEAVER: _core.BEAVER_FACTOR * take}[answer]
 
 
-def analyse(engine: Engine, match: Match, plies: int, progress: Callable[[int, int], object] | None) -> MatchAnalysis:
-    turns = list(_turns(_checks.instance("the match", match, Match)))
-    judge = _Judge(Engine(1, network=engine._network, match_equities=engine._table), plies)
+def analyse(
+    searcher: Searcher, match: Match, plies: int, progress: Callable[[int, int], object] | None
+) -> MatchAnalysis:
+    from concurrent.futures import ThreadPoolExecutor
+
+    turns, judge = list(_turns(match)), _Judge(replace(searcher, threads=1), plies)
     decisions: list[Decision] = []
     rolls: list[RollLuck] = []
-    pool = ThreadPoolExecutor(engine.threads)
+    pool = ThreadPoolExecutor(searcher.threads)
     try:
         for done, (judged, luck) in enumerate(pool.map(judge.judge, turns), 1):
             decisions += judged

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nardy.analysis.results import Decision, Mark, PlayerSummary, RollLuck
-from nardy.evaluation import CubeDecision
+from nardy.search.evaluation import CubeDecision
 
 _MARKS: tuple[tuple[float, Mark], ...] = ((0.12, "very bad"), (0.06, "bad"), (0.03, "doubtful"))
 _RATINGS = (

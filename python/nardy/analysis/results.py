@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from nardy._values import Value
-from nardy.position import Play
-from nardy.situation import Situation
+from nardy.board.position import Play
+from nardy.board.situation import Situation
 
 Mark = Literal["doubtful", "bad", "very bad"]
 

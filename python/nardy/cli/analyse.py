@@ -8,20 +8,21 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
-from nardy._files import write_atomically
+from nardy._support.checks import located
+from nardy._support.files import write_atomically
+from nardy._support.language import Language
+from nardy._support.text import one_line
 from nardy.analysis import ratings
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.board.rules import PRESETS
 from nardy.cli import common, tables
-from nardy.engine import Engine, checked_plies
+from nardy.engine import Engine
 from nardy.errors import NardyError
-from nardy.formats import documents
-from nardy.formats.records import read_match, write_match
-from nardy.language import Language
-from nardy.match import Match
-from nardy.render import analysis_words
-from nardy.render.report import report_html
-from nardy.rules import PRESETS
-from nardy.text import one_line
+from nardy.games.match import Match
+from nardy.records.files import read_match, write_match
+from nardy.reports import analysis_words, documents
+from nardy.reports.report import report_html
+from nardy.search.searcher import checked_plies
 
 
 def convert(
@@ -60,10 +61,11 @@ def analyse(
     for path in files:
         try:
             match = read_match(path, rules=PRESETS[rules] if rules else None, encoding=encoding)
-            analyses.append((path, _analyse_with_progress(engine, match, plies, say)))
+            with located(path):
+                analyses.append((path, _analyse_with_progress(engine, match, plies, say)))
         except NardyError as error:
             failures.append({"file": str(path), "error": str(error)})
-            common.complain(str(error) if str(path) in str(error) else f"{path}: {error}")
+            common.complain(str(error))
             continue
         if not (as_json or as_csv):
             _print_match(*analyses[-1], top, say)

@@ -3,10 +3,11 @@
 import csv
 import io
 import json
+import locale
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -14,14 +15,13 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from nardy import _checks
+from nardy._support.language import Language
+from nardy._support.text import one_line, spreadsheet_cell
+from nardy.board.rules import PRESETS
+from nardy.board.situation import Situation, with_dice
 from nardy.engine import Engine
 from nardy.errors import NardyError
-from nardy.language import Language
-from nardy.match_equity import MatchEquityTable
-from nardy.rules import PRESETS
-from nardy.situation import Situation
-from nardy.text import one_line, spreadsheet_cell
+from nardy.search.match_equity import MatchEquityTable
 
 
 class Preset(StrEnum):
@@ -58,7 +58,7 @@ def read_situation(words: list[str] | None, dice: str | None, preset: Preset) ->
     """An id with spaces in it arrives as several words."""
     rules = PRESETS[preset]
     situation = Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
-    return situation if dice is None else replace(situation, dice=_checks.dice(dice), double_offered=False)
+    return with_dice(situation, dice)
 
 
 def make_engine(threads: int | None, network: str | None, table: Path | None) -> Engine:
@@ -66,7 +66,8 @@ def make_engine(threads: int | None, network: str | None, table: Path | None) ->
 
 
 def language(code: LanguageCode | None) -> Language:
-    return Language.of_locale() if code is None else Language("ru" if code == LanguageCode.RU else "en")
+    names = (code, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")), locale.setlocale(locale.LC_CTYPE))
+    return Language("ru" if next(filter(None, names)).lower().startswith("ru") else "en")
 
 
 def console(*, stderr: bool = False) -> Console:

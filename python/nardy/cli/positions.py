@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from nardy._files import write_atomically
+from nardy._support.files import write_atomically
+from nardy.board.situation import diagram_of
 from nardy.cli import common, tables
+from nardy.diagram.board_text import board_text
 from nardy.errors import NardyError
-from nardy.formats import documents
-from nardy.render.board_text import board_text
+from nardy.reports import documents
 
 
 def show(
@@ -60,5 +61,5 @@ def hint(
     if as_json:
         common.print_json(document)
     else:
-        print(f"{board_text(situation, say=say)}\n{situation.xgid}\n")
+        print(f"{board_text(diagram_of(situation), say=say)}\n{situation.xgid}\n")
         common.console().print(table)

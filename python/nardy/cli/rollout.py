@@ -3,20 +3,23 @@
 import signal
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Annotated, Any
 
 import typer
 
-from nardy._files import write_atomically
+from nardy._support.files import write_atomically
+from nardy.board.rules import PRESETS
 from nardy.cli import common, rollout_output, tables
+from nardy.engine import searcher_of
 from nardy.errors import NardyError
-from nardy.formats import documents
+from nardy.reports import documents
 from nardy.rollouts import batch
 from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.results import BatchRow
-from nardy.rules import PRESETS
+from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.results import AnyRollout, BatchRow
 
 _INTERRUPTED = 130
 
@@ -65,7 +68,8 @@ def rollout(
         raise NardyError(
             "--from takes its positions from the file, so it cannot go with an ID, --dice, --play or --plot"
         )
-    situation, engine = common.read_situation(id_words, dice, rules), common.make_engine(threads, network, met)
+    situation = common.read_situation(id_words, dice, rules)
+    searcher = searcher_of(common.make_engine(threads, network, met))
     if play and (cube or not situation.dice):
         raise NardyError("--play needs dice, and cannot go with --cube")
     if plot and not plot.resolve().parent.is_dir():
@@ -76,32 +80,20 @@ def rollout(
         stop_at_database=stop_at_database, truncate=truncate, opening=opening, seconds=seconds,
         target_error=target_error, checkpoint=checkpoint, cancel=cancel,
     )  # fmt: skip
-    plan = Plan.of(trials, options)
+    plan, question = Plan.of(trials, options), Question(cube, top, play, drop_beaten)
 
     with ExitStack() as stack:
         if scheduler:
-            options["executor"] = stack.enter_context(_dask_client(scheduler))
+            plan = replace(plan, executor=stack.enter_context(_dask_client(scheduler)))
         stack.enter_context(_ctrl_c_sets(cancel))
         if source:
-            rows = batch.roll_out_many(
-                engine, source, trials, options, top=top, cube=cube, rules=PRESETS[rules], drop_beaten=drop_beaten
-            )
+            rows = batch.roll_out_many(searcher, source, question, plan, PRESETS[rules])
             failed = _print_rows(rows, source, as_csv=as_csv)
             raise typer.Exit(_INTERRUPTED if cancel.is_set() else 2 if failed else 0)
         if not (as_json or as_csv):
             print(f"{situation}\n{situation.xgid}\n", flush=True)
-        result: tables.AnyRollout
         with rollout_output.Monitor(plan) as monitor:
-            if cube:
-                result = engine.rollout_cube(situation, trials, progress=monitor, **options)
-            elif situation.dice:
-                result = tuple(
-                    engine.rollout_plays(
-                        situation, top, plays=play, trials=trials, drop_beaten=drop_beaten, progress=monitor, **options
-                    )
-                )
-            else:
-                result = engine.rollout(situation, trials, progress=monitor, **options)
+            result = roll_out(searcher, situation, question, plan, monitor)
 
         if as_json:
             common.print_json(documents.rollout(situation, result))
@@ -117,16 +109,16 @@ def rollout(
         raise typer.Exit(_INTERRUPTED)
 
 
-def _footnote(result: tables.AnyRollout, plan: Plan, seconds: float) -> str:
+def _footnote(result: AnyRollout, plan: Plan, seconds: float) -> str:
     leader, settings = tables.leader(result), plan.settings
     method = [
         f"{settings.plies}-ply",
         f"cubeful with {settings.cube_plies}-ply cube" if settings.cubeful else "cubeless",
-        *["variance reduction"] * settings.variance_reduction,
-        *[f"truncated after {settings.truncate} turns"] * bool(settings.truncate),
+        "variance reduction" if settings.variance_reduction else "",
+        f"truncated after {settings.truncate} turns" if settings.truncate else "",
     ]
     counts = f"{leader.trials:,} trials, seed {leader.seed} ({leader.status}, {seconds:.1f} s)"
-    return f"\n{counts}. ± is a 95% interval.\n{', '.join(method)}."
+    return f"\n{counts}. ± is a 95% interval.\n{', '.join(filter(None, method))}."
 
 
 def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool:

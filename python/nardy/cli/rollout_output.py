@@ -13,11 +13,10 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from nardy.cli import common, tables
-from nardy.cli.tables import AnyRollout
-from nardy.formats import documents
-from nardy.render.convergence import Convergence, Reading
+from nardy.reports import documents
+from nardy.reports.convergence import Convergence, Reading
 from nardy.rollouts.options import Plan
-from nardy.rollouts.results import BatchRow, CubeRollout, RolloutResult
+from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, RolloutResult
 
 _CSV_COLUMNS = (
     "line",

@@ -9,12 +9,14 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
-from nardy import _checks
-from nardy.bot import Bot, BotServer
+from nardy._support import checks
+from nardy.board.rules import Rules
+from nardy.bots.bot import Bot
+from nardy.bots.external import ExternalPlayer
 from nardy.cli import common
-from nardy.engine import checked_plies, usable_cores
+from nardy.engine import usable_cores
 from nardy.errors import NardyError
-from nardy.rules import Rules
+from nardy.search.searcher import checked_plies
 from nardy.server.limits import Limits
 
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -91,12 +93,12 @@ def bot(
     met: common.TableOption = None,
 ) -> None:
     """Be an external player for GNU Backgammon."""
-    player = Bot(common.make_engine(None, network, met), checked_plies(plies), Rules(jacoby=jacoby))
+    player = Bot(common.make_engine(None, network, met), checked_plies(plies))
     with _listen(host, port) as listener:
         if not _is_loopback(listener):
             common.complain("warning: listening beyond loopback, and this protocol has no password")
         print(f"Listening. In GNU Backgammon: set player 0 external {_address(listener)}", flush=True)
-        BotServer(player, common.complain).serve(listener)
+        ExternalPlayer(listener, player, Rules(jacoby=jacoby), common.complain).serve_forever()
 
 
 def train(
@@ -108,7 +110,7 @@ def train(
     with common.needs_extra("train"):
         from nardy.training import trainer
 
-    rounds, seed = _checks.whole_number("rounds", rounds, 1, 10**9), _checks.whole_number("seed", seed, 0, 2**32 - 1)
+    rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
     with Progress(console=common.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("Training", total=rounds)
         for report in trainer.train(folder, rounds, seed):

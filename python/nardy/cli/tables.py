@@ -8,11 +8,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from nardy.evaluation import CubeDecision, Probabilities, RankedPlay
-from nardy.language import ENGLISH, Language
-from nardy.rollouts.results import CubeRollout, PlayRollout, RolloutResult
-
-AnyRollout = RolloutResult | list[PlayRollout] | tuple[PlayRollout, ...]
+from nardy._support.language import ENGLISH, Language
+from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, RolloutResult, margin
+from nardy.search.evaluation import CubeDecision, Probabilities, RankedPlay
 
 
 def table(rows: Sequence[Sequence[str]], *, left: Sequence[int] = (0,), bold_row: int | None = None) -> Table:
@@ -26,7 +24,7 @@ def table(rows: Sequence[Sequence[str]], *, left: Sequence[int] = (0,), bold_row
 
 
 def _chance_headings(say: Language) -> list[str]:
-    return [say(word) for word in ("Win", "G", "BG", "Lose", "G", "BG")]
+    return [say("Win"), say("G"), say("BG"), say("Lose"), say("G"), say("BG")]
 
 
 def _percents(chances: Probabilities, digits: int = 1) -> list[str]:
@@ -34,8 +32,8 @@ def _percents(chances: Probabilities, digits: int = 1) -> list[str]:
     return [f"{100 * chance:.{digits}f}" for chance in (win, gammon, backgammon, 1 - win, *losses)]
 
 
-def _spread(standard_error: float) -> str:
-    return f"±{1.96 * standard_error:.4f}" if math.isfinite(standard_error) else "±?"
+def _spread(standard_error: float, digits: int = 4) -> str:
+    return f"±{margin(standard_error):.{digits}f}" if math.isfinite(standard_error) else "±?"
 
 
 def plays_table(ranking: Sequence[RankedPlay], say: Language) -> RenderableType:
@@ -44,16 +42,8 @@ def plays_table(ranking: Sequence[RankedPlay], say: Language) -> RenderableType:
     rows = [["", say("Play"), say("Plies"), say("Equity"), say("Loss"), *_chance_headings(say)]]
     for rank, ranked in enumerate(ranking, 1):
         loss = f"{ranked.equity - ranking[0].equity:+.3f}" if rank > 1 else ""
-        rows.append(
-            [
-                str(rank),
-                say.play(str(ranked.play)),
-                str(ranked.plies),
-                f"{ranked.equity:+.3f}",
-                loss,
-                *_percents(ranked.probabilities),
-            ]
-        )
+        play, equity = say.play(str(ranked.play)), f"{ranked.equity:+.3f}"
+        rows.append([str(rank), play, str(ranked.plies), equity, loss, *_percents(ranked.probabilities)])
     return table(rows, left=[1], bold_row=0)
 
 
@@ -63,7 +53,7 @@ def _chances(result: CubeDecision | RolloutResult, say: Language) -> list[Render
         [*_percents(result.probabilities, 2), f"{result.cubeless_equity:+.4f}"],
     ]
     if isinstance(result, RolloutResult):
-        errors = [f"±{196 * error:.2f}" if math.isfinite(error) else "±?" for error in result.probability_errors]
+        errors = [_spread(100 * error, 2) for error in result.probability_errors]
         rows.append([*errors[:3], errors[0], *errors[3:], ""])
     if result.match_winning_chance is not None:
         rows[0].append(say("Match winning chance"))
@@ -75,23 +65,13 @@ def cube_table(cube: CubeDecision | CubeRollout, say: Language) -> RenderableTyp
     verdict = Text(f"{say('Right action')}: {say.action(cube.action)}", style="bold")
     if cube.action == "cube not available":
         return Group(*_chances(cube, say), Text(f"{say('Equity')} {cube.equity:+.3f}"), verdict)
-    rolled = isinstance(cube, CubeRollout)
+    digits = 4 if isinstance(cube, CubeRollout) else 3
     taken = "double/beaver" if cube.action.answer == "beaver" else "double/take"
-    rows = [
-        [
-            say("Cube action at {plies}-ply", plies=cube.plies) if isinstance(cube, CubeDecision) else "",
-            say("Equity"),
-            say("Loss"),
-        ]
-    ]
+    title = say("Cube action at {plies}-ply", plies=cube.plies) if isinstance(cube, CubeDecision) else ""
+    rows = [[title, say("Equity"), say("Loss")]]
     for name, equity in (("no double", cube.no_double), (taken, cube.double_take), ("double/pass", cube.double_pass)):
-        rows.append(
-            [
-                say.action(name),
-                f"{equity:+.{3 + rolled}f}",
-                f"{equity - cube.equity:+.{3 + rolled}f}" if equity != cube.equity else "",
-            ]
-        )
+        loss = f"{equity - cube.equity:+.{digits}f}" if equity != cube.equity else ""
+        rows.append([say.action(name), f"{equity:+.{digits}f}", loss])
     notes = []
     if isinstance(cube, CubeRollout):
         for row, spread in zip(
@@ -107,19 +87,8 @@ def _play_rollouts(plays: Sequence[PlayRollout]) -> Table:
     for rank, row in enumerate(plays, 1):
         win, gammon, _, _, lose_gammon, _ = _percents(row.probabilities)
         loss = [f"{row.difference:+.4f}", _spread(row.difference_error)] if rank > 1 else ["", ""]
-        rows.append(
-            [
-                str(rank),
-                ENGLISH.play(str(row.play)),
-                f"{row.equity:+.4f}",
-                _spread(row.standard_error),
-                *loss,
-                win,
-                gammon,
-                lose_gammon,
-                f"{row.trials:,}",
-            ]
-        )
+        play, equity = ENGLISH.play(str(row.play)), [f"{row.equity:+.4f}", _spread(row.standard_error)]
+        rows.append([str(rank), play, *equity, *loss, win, gammon, lose_gammon, f"{row.trials:,}"])
     return table(rows, left=[1], bold_row=0)
 
 

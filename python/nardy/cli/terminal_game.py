@@ -9,19 +9,19 @@ from typing import Annotated
 
 import typer
 
+from nardy._support.language import Language
+from nardy._support.text import one_line
+from nardy.board.rules import PRESETS
+from nardy.board.situation import diagram_of
+from nardy.bots.bot import STRENGTHS, Bot, Level
 from nardy.cli import common, tables
-from nardy.cli.opponent import Level, Opponent
-from nardy.dice import DiceSource
+from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
 from nardy.errors import NardyError
-from nardy.formats.records import read_match, write_match
-from nardy.game import Game
-from nardy.language import Language
-from nardy.match import Match
-from nardy.moves import Action
-from nardy.render.board_text import board_text
-from nardy.rules import PRESETS
-from nardy.text import one_line
+from nardy.games.game import Game
+from nardy.games.match import Match, match_from, match_log
+from nardy.games.moves import Action
+from nardy.records.files import read_match, write_match
 
 _HUMAN = 1
 _HELP = "Type a move such as 8/5 6/5, or: hint, undo, board, resign [gammon|backgammon], quit."
@@ -59,8 +59,7 @@ def play(
             f"the record must be a .json file, which loses nothing; `nardy convert` can make one from or to {path}"
         )
     if path.exists():
-        match = read_match(path)
-        match._dice = DiceSource(seed, None)
+        match = match_from(match_log(read_match(path)), seed)
         print(say("Resuming {path}", path=path))
     else:
         chosen = replace(PRESETS[rules], jacoby=jacoby, beavers=beavers)
@@ -73,7 +72,7 @@ def play(
     engine = Engine()
     print(say(_HELP))
     try:
-        _Table(match, path, engine, Opponent(engine, level, seed), say).run()
+        _Table(match, path, engine, Bot(engine, *STRENGTHS[level], seed), say).run()
     except (KeyboardInterrupt, EOFError):
         print()
     write_match(match, path)
@@ -81,7 +80,7 @@ def play(
 
 
 class _Table:
-    def __init__(self, match: Match, path: Path, engine: Engine, opponent: Opponent, say: Language) -> None:
+    def __init__(self, match: Match, path: Path, engine: Engine, opponent: Bot, say: Language) -> None:
         self._match, self._path, self._engine, self._opponent, self._say = match, path, engine, opponent, say
         self._names = [one_line(name) for name in match.players]
         self._shown = ""
@@ -137,12 +136,11 @@ class _Table:
         elif move.action not in (Action.ROLL, Action.RESIGN):
             print(f"{self._names[move.player]}: {say(move.action)}")
         if game.winner is not None and game.ending:
+            outcome = {"player": self._names[game.winner], "points": game.points, "ending": say(game.ending)}
             print(
                 say(
                     "{player} won {points} ({ending}). Score: {score}",
-                    player=self._names[game.winner],
-                    points=game.points,
-                    ending=say(game.ending),
+                    **outcome,
                     score=self._by_name(self._match.score),
                 )
             )
@@ -151,7 +149,7 @@ class _Table:
         """Draws the board too, if it has changed."""
         if game.is_over:
             return self._say("Enter starts the next game; or quit")
-        if (board := board_text(game.situation, self._match.players, self._say)) != self._shown:
+        if (board := board_text(diagram_of(game.situation), self._match.players, self._say)) != self._shown:
             self._shown = board
             print(f"\n{board}")
         actions = game.legal_actions

@@ -2,57 +2,48 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
+from dataclasses import replace
 
-from nardy import _checks, _core
-from nardy._files import PathLike, make_folder
-from nardy.engine import Engine
+from nardy import _core
+from nardy._support import checks
+from nardy._support.files import PathLike, make_folder
+from nardy.board.position import Position
+from nardy.board.rules import STANDARD, Rules
+from nardy.board.situation import Situation, SituationLike, as_situation
 from nardy.errors import NardyError
-from nardy.formats.id_list import read_ids
-from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.results import BatchRow, PlayRollout, RolloutResult
-from nardy.rules import STANDARD, Rules
-from nardy.situation import Situation, SituationLike, as_situation
+from nardy.records.id_list import read_ids
+from nardy.rollouts.checkpoint import digest
+from nardy.rollouts.options import Plan
+from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.results import BatchRow
+from nardy.search.searcher import Searcher
 
 
 def roll_out_many(
-    engine: Engine,
+    searcher: Searcher,
     situations: Iterable[SituationLike] | PathLike,
-    trials: int | None,
-    options: RolloutOptions,
-    *,
-    top: int,
-    cube: bool,
+    question: Question,
+    plan: Plan,
     rules: Rules = STANDARD,
-    drop_beaten: bool = True,
 ) -> Iterator[BatchRow]:
     """Checks what concerns the whole batch at once, and leaves the rollouts until their rows are asked for."""
-    plan = Plan.of(trials, options)
-    _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
+    checks.whole_number("top", question.top, 1, _core.MOST_CANDIDATES)
     numbered = read_ids(situations) if isinstance(situations, str | os.PathLike) else enumerate(situations, 1)
     if plan.checkpoint:
         make_folder(plan.checkpoint)
 
-    def roll_out(situation: Situation) -> RolloutResult | tuple[PlayRollout, ...]:
-        own = options.copy()
-        if plan.checkpoint:
-            own["checkpoint"] = plan.checkpoint / f"{sha256(situation.xgid.encode()).hexdigest()[:20]}.json"
-        if cube:
-            return engine.rollout_cube(situation, trials, **own)
-        if situation.dice:
-            return tuple(engine.rollout_plays(situation, top, trials=trials, drop_beaten=drop_beaten, **own))
-        return engine.rollout(situation, trials, **own)
+    def plan_for(situation: Situation) -> Plan:
+        name = f"{digest(situation.xgid)[:20]}.json"
+        return replace(plan, checkpoint=plan.checkpoint / name) if plan.checkpoint else plan
 
     def rows() -> Iterator[BatchRow]:
         for line, item in numbered:
             if plan.cancel is not None and plan.cancel.is_set():
                 return
-            name = (
-                as_situation(item).xgid if not isinstance(item, str) and isinstance(item, SituationLike) else str(item)
-            )
+            name = as_situation(item).xgid if isinstance(item, Situation | Position) else str(item)
             try:
                 situation = Situation.parse(item, rules) if isinstance(item, str) else as_situation(item)
-                row = BatchRow(line, name, situation, roll_out(situation))
+                row = BatchRow(line, name, situation, roll_out(searcher, situation, question, plan_for(situation)))
             except NardyError as error:
                 row = BatchRow(line, name, error=str(error))
             yield row

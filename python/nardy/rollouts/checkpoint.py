@@ -3,12 +3,12 @@
 import base64
 import json
 import zlib
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from nardy import _checks, _core
-from nardy._files import read_limited, write_atomically
+from nardy import _core
+from nardy._support import checks
+from nardy._support.files import read_limited, write_atomically
 from nardy.errors import NardyError
 from nardy.rollouts.state import State
 
@@ -18,8 +18,14 @@ IMPLIED: dict[str, Any] = {"exact_endings": False}
 _MOST_BYTES = 16 << 20
 
 
+def digest(text: str) -> str:
+    from hashlib import sha256
+
+    return sha256(text.encode()).hexdigest()
+
+
 def _checksum(document: dict[str, Any]) -> str:
-    return sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
+    return digest(json.dumps(document, sort_keys=True))
 
 
 def save(path: Path, identity: dict[str, Any], state: State) -> None:
@@ -49,12 +55,12 @@ class Stored:
             raise self._refusal("is damaged, or is not a rollout checkpoint")
         if document.get("version") != VERSION:
             raise self._refusal(
-                f"has version {_checks.quoted(document.get('version'))}, and this release reads {VERSION}"
+                f"has version {checks.quoted(document.get('version'))}, and this release reads {VERSION}"
             )
         if document.pop("checksum", None) != _checksum(document) or not isinstance(document.get("rollout"), dict):
             raise self._refusal("is damaged: its checksum does not match")
         self._identity = IMPLIED | document["rollout"]
-        self.seed = _checks.whole_number("the checkpoint's seed", self._identity.get("seed"), 0, 2**64 - 1)
+        self.seed = checks.whole_number("the checkpoint's seed", self._identity.get("seed"), 0, 2**64 - 1)
         self.network_id = str(self._identity.get("network"))
         self.exact_endings = bool(self._identity["exact_endings"])
 
@@ -69,8 +75,8 @@ class Stored:
                 raise self._refusal(f"was made with another {name}{detail}")
         try:
             sums = zlib.decompressobj().decompress(base64.b64decode(self._document["sums"]), _MOST_BYTES)
-            state.sums = _core.Sums(len(state.active), sums)
-            state.trials = _checks.whole_number("trials", self._document["trials"], 0, _core.MOST_TRIALS)
+            state.sums = _core.Sums.from_bytes(len(state.active), sums)
+            state.trials = checks.whole_number("trials", self._document["trials"], 0, _core.MOST_TRIALS)
             state.active = [candidate for candidate in state.active if candidate in self._document["active"]]
         except (ValueError, TypeError, KeyError, zlib.error) as error:
             raise self._refusal("is damaged") from error

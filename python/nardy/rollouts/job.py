@@ -1,14 +1,15 @@
 """Everything that decides a rollout's trials, in a form that can travel to a worker."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from nardy import _core
-from nardy.engine import Engine
-from nardy.position import Position
+from nardy.board.position import Position, core_board
+from nardy.board.rules import core_rules
+from nardy.board.situation import Situation
+from nardy.rollouts.checkpoint import digest
 from nardy.rollouts.options import Settings
-from nardy.situation import Situation
+from nardy.search.searcher import Searcher
 
 
 class Candidate(NamedTuple):
@@ -21,9 +22,9 @@ class Candidate(NamedTuple):
     may_double: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    engine: Engine
+    searcher: Searcher
     situation: Situation
     candidates: tuple[Candidate, ...]
     settings: Settings
@@ -34,28 +35,24 @@ class Job:
         return self.settings.opening and self.situation.rules.opening == "shared_roll" and not self.candidates[0].played
 
     def start(self, threads: int) -> _core.Rollout:
-        settings = self.settings
-        _, rules, stakes = self.engine._question(self.situation, settings.cubeful)
-        return _core.Rollout(
-            self.engine._model if settings.exact_endings else self.engine._model.without_exact_endings(),
-            rules,
-            stakes,
-            [(candidate.position._board, *candidate[1:]) for candidate in self.candidates],
-            self.seed,
-            settings.plies,
-            settings.cube_plies,
-            settings.truncate,
-            settings.variance_reduction,
-            settings.stop_at_database,
-            self.no_opening_double,
-            threads,
+        settings = _core.RolloutSettings(
+            seed=self.seed,
+            plies=self.settings.plies,
+            cube_plies=self.settings.cube_plies,
+            most_turns=self.settings.truncate or _core.LONGEST_TRIAL,
+            variance_reduction=self.settings.variance_reduction,
+            stop_at_database=self.settings.stop_at_database,
+            no_opening_double=self.no_opening_double,
         )
+        stakes = self.searcher.stakes(self.situation, cubeful=self.settings.cubeful).for_core
+        starts = [(core_board(candidate.position), *candidate[1:]) for candidate in self.candidates]
+        return _core.Rollout(self.searcher.model, core_rules(self.situation.rules), stakes, starts, settings, threads)
 
     def identity(self) -> dict[str, Any]:
         """What a checkpoint must agree on, as JSON values. A new key needs an entry in `checkpoint.IMPLIED`."""
         rules, settings = self.situation.rules, self.settings
-        table = self.engine._table if self.situation.match_length else None
-        chances = table and sha256(repr((table.before_crawford, table.after_crawford)).encode()).hexdigest()[:16]
+        table = self.searcher.table if self.situation.match_length else None
+        chances = table and digest(repr((table.before_crawford, table.after_crawford)))[:16]
         return {
             "position": self.situation.xgid,
             "opening rule": rules.opening,
@@ -65,7 +62,7 @@ class Job:
             "jacoby": rules.jacoby,
             "beavers": rules.beavers,
             "crawford": rules.crawford,
-            "network": self.engine.network_id,
+            "network": self.searcher.network_id,
             "match equity table": chances,
             "plies": settings.plies,
             "cube_plies": settings.cube_plies,
@@ -74,7 +71,7 @@ class Job:
             "stop_at_database": settings.stop_at_database,
             "truncate": settings.truncate,
             "opening": settings.opening,
-            "exact_endings": settings.exact_endings,
+            "exact_endings": self.searcher.exact_endings,
             "seed": self.seed,
             "set of candidates": [[candidate.position.id, *candidate[1:]] for candidate in self.candidates],
         }

@@ -1,15 +1,13 @@
 """The options of a rollout."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Self, TypedDict
 
-from nardy import _checks, _core
-from nardy._files import PathLike, as_path
-from nardy.engine import checked_plies
-from nardy.errors import NardyError
+from nardy import _core
+from nardy._support import checks
+from nardy._support.files import PathLike, as_path
+from nardy.search.searcher import checked_plies
 
 if TYPE_CHECKING:
     from threading import Event
@@ -40,13 +38,13 @@ class RolloutOptions(TypedDict, total=False):
     """Stop at this standard error: of the equity, or of the differences between candidates."""
     checkpoint: PathLike | None
     """A file to save to as the run goes, and to resume from."""
-    cancel: Event | None
+    cancel: "Event | None"
     """Set it from any thread to get the result so far."""
     executor: Any
     """A `concurrent.futures` executor or a Dask client on which to run the trials."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Settings:
     """The options that decide how a trial goes, but for the seed."""
 
@@ -57,11 +55,9 @@ class Settings:
     stop_at_database: bool
     truncate: int | None
     opening: bool
-    exact_endings: bool = True
-    """Not an option: it is off only when a checkpoint of the first release is extended."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """Checked options."""
 
@@ -71,13 +67,13 @@ class Plan:
     seconds: float | None
     target_error: float | None
     checkpoint: Path | None
-    cancel: Event | None
+    cancel: "Event | None"
     executor: Any
 
     @classmethod
-    def of(cls, trials: int | None, options: RolloutOptions) -> Plan:
-        for name in options.keys() - RolloutOptions.__annotations__.keys():
-            raise TypeError(f"a rollout has no option called {name!r}")
+    def of(cls, trials: int | None, options: RolloutOptions) -> Self:
+        if unknown := options.keys() - RolloutOptions.__annotations__.keys():
+            raise TypeError(f"a rollout has no option called {min(unknown)!r}")
 
         def optional(name: str, check: Any, *limits: int) -> Any:
             return None if options.get(name) is None else check(name, options.get(name), *limits)
@@ -86,26 +82,24 @@ class Plan:
         settings = Settings(
             plies=plies,
             cube_plies=plies if cube_plies is None else checked_plies(cube_plies, "cube_plies"),
-            cubeful=_checks.flag("cubeful", options.get("cubeful", True)),
-            variance_reduction=_checks.flag("variance_reduction", options.get("variance_reduction", True)),
-            stop_at_database=_checks.flag("stop_at_database", options.get("stop_at_database", True)),
-            truncate=optional("truncate", _checks.whole_number, 1, _core.LONGEST_TRIAL),
-            opening=_checks.flag("opening", options.get("opening", False)),
+            cubeful=checks.flag("cubeful", options.get("cubeful", True)),
+            variance_reduction=checks.flag("variance_reduction", options.get("variance_reduction", True)),
+            stop_at_database=checks.flag("stop_at_database", options.get("stop_at_database", True)),
+            truncate=optional("truncate", checks.whole_number, 1, _core.LONGEST_TRIAL),
+            opening=checks.flag("opening", options.get("opening", False)),
         )
-        seconds, target_error = (optional(name, _checks.positive_number) for name in ("seconds", "target_error"))
+        seconds, target_error = (optional(name, checks.positive_number) for name in ("seconds", "target_error"))
         if trials is None:
             trials = _core.MOST_TRIALS if seconds or target_error else DEFAULT_TRIALS
         cancel, executor = options.get("cancel"), options.get("executor")
         if cancel is not None and not hasattr(cancel, "is_set"):
-            raise NardyError(f"cancel must be a threading.Event, not {_checks.quoted(cancel)}")
+            raise checks.refusal("cancel", cancel, "a threading.Event")
         if executor is not None and not hasattr(executor, "submit"):
-            raise NardyError(
-                f"executor must be a concurrent.futures executor or a Dask client, not {_checks.quoted(executor)}"
-            )
+            raise checks.refusal("executor", executor, "a concurrent.futures executor or a Dask client")
         return cls(
             settings,
-            optional("seed", _checks.whole_number, 0, 2**64 - 1),
-            _checks.whole_number("trials", trials, 1, _core.MOST_TRIALS),
+            optional("seed", checks.whole_number, 0, 2**64 - 1),
+            checks.whole_number("trials", trials, 1, _core.MOST_TRIALS),
             seconds,
             target_error,
             optional("checkpoint", lambda _, path: as_path(path)),

@@ -1,31 +1,45 @@
 """The three things that can be rolled out: a position, the plays of a roll, and the cube action."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from nardy import _checks, _core
-from nardy.engine import Engine
+from nardy import _core
+from nardy._support import checks
+from nardy.board.position import Play, checked_play
+from nardy.board.situation import Situation, dice_to_play
 from nardy.errors import IllegalActionError, NardyError
-from nardy.evaluation import Probabilities, cube_action
-from nardy.position import Play
 from nardy.rollouts.job import Candidate
-from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.results import CubeRollout, PlayRollout, RolloutResult, interval
+from nardy.rollouts.options import Plan
+from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, RolloutResult, interval
 from nardy.rollouts.runner import Runner, as_checkpointed
-from nardy.situation import Situation
+from nardy.search.evaluation import Probabilities, valued
+from nardy.search.searcher import Searcher
 
 _SELECTION_PLIES = 2
 
 
-def _possible(chances: list[float]) -> list[float]:
-    """Variance reduction can leave a mean just outside what a probability can be."""
-    if math.isnan(chances[0]):
-        return chances
-    win, gammon, backgammon, lose_gammon, lose_backgammon = (min(max(chance, 0.0), 1.0) for chance in chances)
-    gammon, lose_gammon = min(gammon, win), min(lose_gammon, 1 - win)
-    return [win, gammon, min(backgammon, gammon), lose_gammon, min(lose_backgammon, lose_gammon)]
+class Question(NamedTuple):
+    """What to roll out: the cube action or else, if there are dice, `plays` or the `top` plays."""
+
+    cube: bool = False
+    top: int = 5
+    plays: Iterable[Play | str] | None = None
+    drop_beaten: bool = True
+
+
+def roll_out(
+    searcher: Searcher,
+    situation: Situation,
+    question: Question,
+    plan: Plan,
+    progress: Callable[[AnyRollout], object] | None = None,
+) -> RolloutResult | tuple[PlayRollout, ...]:
+    if question.cube:
+        return roll_out_cube(searcher, situation, plan, progress)
+    if situation.dice:
+        return tuple(roll_out_plays(searcher, situation, question, plan, progress))
+    return roll_out_position(searcher, situation, plan, progress)
 
 
 def _result(runner: Runner, candidate: int, equity: tuple[float, float] | None = None) -> RolloutResult:
@@ -34,7 +48,7 @@ def _result(runner: Runner, candidate: int, equity: tuple[float, float] | None =
     own_equity, *chances = state.estimates(candidate)
     mean, error = equity or own_equity
     return RolloutResult(
-        *job.engine._valuer(job.situation)(_possible([chance for chance, _ in chances]), mean),
+        *valued([chance for chance, _ in chances], mean, job.searcher.stakes(job.situation, cubeful=False)),
         error,
         interval(mean, error),
         Probabilities(*(spread for _, spread in chances)),
@@ -49,57 +63,41 @@ def _difference_fields(mean: float, error: float) -> dict[str, Any]:
 
 
 def roll_out_position(
-    engine: Engine,
-    situation: Situation,
-    trials: int | None,
-    progress: Callable[[RolloutResult], object] | None,
-    options: RolloutOptions,
+    searcher: Searcher, situation: Situation, plan: Plan, progress: Callable[[RolloutResult], object] | None
 ) -> RolloutResult:
-    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
+    searcher = as_checkpointed(searcher, plan)
     candidate = Candidate(situation.position, may_double=not plan.settings.opening)
     if situation.dice:
-        play = engine.best_play(
-            situation, plies=max(plan.settings.plies, _SELECTION_PLIES), cubeful=plan.settings.cubeful
-        )
+        plies = max(plan.settings.plies, _SELECTION_PLIES)
+        play = searcher.best_play(situation, situation.dice, plies, cubeful=plan.settings.cubeful)
         candidate = Candidate(situation.after(play).position, played=True)
-    runner = Runner(engine, situation, [candidate], plan)
+    runner = Runner(searcher, situation, [candidate], plan)
     return runner.run(lambda: _result(runner, 0), progress)
 
 
-def _named_plays(situation: Situation, dice: _checks.Dice, plays: Iterable[Play | str]) -> list[Play]:
-    position, rules = situation.position, situation.rules
-    named = [
-        play if isinstance(play, Play) else position.parse_play(play, dice, rules)
-        for play in ([plays] if isinstance(plays, str | Play) else plays)
-    ]
-    for play in set(named).difference(position.legal_plays(dice, rules)):
-        raise IllegalActionError(f"{play} is not a legal play of {dice[0]}{dice[1]} here")
-    _checks.whole_number("the number of plays", len(set(named)), 1, _core.MOST_CANDIDATES)
-    return list(dict.fromkeys(named))
+def _named_plays(situation: Situation, dice: checks.Dice, plays: Iterable[Play | str]) -> list[Play]:
+    listed = [plays] if isinstance(plays, str | Play) else plays
+    named = dict.fromkeys(checked_play(situation.position, play, dice, situation.rules) for play in listed)
+    checks.whole_number("the number of plays", len(named), 1, _core.MOST_CANDIDATES)
+    return list(named)
 
 
 def roll_out_plays(
-    engine: Engine,
+    searcher: Searcher,
     situation: Situation,
-    top: int,
-    plays: Iterable[Play | str] | None,
-    trials: int | None,
-    drop_beaten: bool,
+    question: Question,
+    plan: Plan,
     progress: Callable[[list[PlayRollout]], object] | None,
-    options: RolloutOptions,
 ) -> list[PlayRollout]:
-    assert situation.dice is not None
-    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
-    top = _checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
-    if plays is None:
-        ranking = engine._rank(
-            situation, situation.dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top
-        )
+    searcher, dice = as_checkpointed(searcher, plan), dice_to_play(situation)
+    top = checks.whole_number("top", question.top, 1, _core.MOST_CANDIDATES)
+    if question.plays is None:
+        ranking = searcher.hint(situation, dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top)
         chosen = [ranked.play for ranked in ranking] or [Play(situation.position, ())]
     else:
-        chosen = _named_plays(situation, situation.dice, plays)
+        chosen = _named_plays(situation, dice, question.plays)
     candidates = [Candidate(play.result, played=True) for play in chosen]
-    runner = Runner(engine, situation, candidates, plan, drop_beaten=_checks.flag("drop_beaten", drop_beaten))
+    runner = Runner(searcher, situation, candidates, plan, drop_beaten=checks.flag("drop_beaten", question.drop_beaten))
 
     def report() -> list[PlayRollout]:
         leader, rows = runner.state.leader(), []
@@ -112,36 +110,29 @@ def roll_out_plays(
 
 
 def roll_out_cube(
-    engine: Engine,
-    situation: Situation,
-    trials: int | None,
-    progress: Callable[[CubeRollout], object] | None,
-    options: RolloutOptions,
+    searcher: Searcher, situation: Situation, plan: Plan, progress: Callable[[CubeRollout], object] | None
 ) -> CubeRollout:
-    engine, plan = as_checkpointed(engine, Plan.of(trials, options))
-    situation = replace(situation, dice=None, double_offered=False)
+    searcher, situation = as_checkpointed(searcher, plan), replace(situation, dice=None, double_offered=False)
     if not plan.settings.cubeful:
         raise NardyError("the cube action needs a cubeful rollout")
     if not situation.may_double:
         raise IllegalActionError("the cube is not available to the player on roll, so there is no action to roll out")
     candidates = [Candidate(situation.position, may_double=False), Candidate(situation.position, doubled=True)]
-    runner = Runner(engine, situation, candidates, plan)
+    runner = Runner(searcher, situation, candidates, plan)
 
     def report() -> CubeRollout:
         state = runner.state
         kept, taken, difference = state.estimates(0)[0], state.estimates(1)[0], state.difference(1, 0)
-        action = cube_action(situation, kept[0], taken[0], 1.0)
-        if action.answer == "beaver":
-            # The stake doubles, so the paired difference no longer applies and the two errors are added.
-            taken = (2 * taken[0], 2 * taken[1])
-            difference = (taken[0] - kept[0], difference[1] + taken[1] / 2)
-            action = cube_action(situation, kept[0], taken[0], 1.0)
+        if searcher.stakes(situation, cubeful=True).for_core.is_beavered(taken[0], 0):
+            # The paired difference covers the stake of a take, and the error of the rest is added to it.
+            beavered = (_core.BEAVER_FACTOR * taken[0], _core.BEAVER_FACTOR * taken[1])
+            taken, difference = beavered, (beavered[0] - kept[0], difference[1] + (beavered[1] - taken[1]))
         return CubeRollout(
             **vars(_result(runner, 0, max(kept, min(taken, (1.0, 0.0))))),
             no_double=kept[0],
             double_take=taken[0],
             double_pass=1.0,
-            action=action,
+            action=searcher.cube_action(situation, kept[0], taken[0], 1.0),
             no_double_error=kept[1],
             double_take_error=taken[1],
             **_difference_fields(*difference),

@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, wait
 from typing import Any
 
 from nardy import _core
@@ -24,9 +23,9 @@ def _resized(size: int, seconds: float, wanted_seconds: float) -> int:
 
 class LocalRanges:
     def __init__(self, job: Job, should_stop: Callable[[], bool]) -> None:
-        self._rollout = job.start(job.engine.threads)
+        self._rollout = job.start(job.searcher.threads)
         self._should_stop = should_stop
-        self._threads = self._size = job.engine.threads
+        self._threads = self._size = job.searcher.threads
 
     def run(self, first: int, end: int, active: list[int]) -> Ranges:
         while first < end and not self._should_stop():
@@ -44,7 +43,7 @@ def run_range(version: str, network_id: str, job: Job, first: int, size: int, ac
     """The task that a worker runs, on one thread. It returns the sums and the seconds that they took."""
     for what, theirs, ours in (
         ("version of nardy", _core.VERSION, version),
-        ("network", job.engine.network_id, network_id),
+        ("network", job.searcher.network_id, network_id),
     ):
         if theirs != ours:
             raise NardyError(f"a worker has another {what} ({theirs}, not {ours})")
@@ -61,6 +60,8 @@ class ExecutorRanges:
         self._size = 4
 
     def run(self, first: int, end: int, active: list[int]) -> Ranges:
+        from concurrent.futures import Future, wait
+
         job = self._job
         tasks: deque[tuple[int, Future[tuple[bytes, float]]]] = deque()
         # An executor does not say how many workers it has, so the queue grows as results come in.
@@ -69,21 +70,15 @@ class ExecutorRanges:
             while (tasks or first < end) and not self._should_stop():
                 while first < end and len(tasks) < most_tasks:
                     size = min(self._size, largest, end - first)
-                    tasks.append(
-                        (
-                            size,
-                            self._executor.submit(
-                                run_range, _core.VERSION, job.engine.network_id, job, first, size, active
-                            ),
-                        )
-                    )
+                    arguments = (_core.VERSION, job.searcher.network_id, job, first, size, active)
+                    tasks.append((size, self._executor.submit(run_range, *arguments)))
                     first += size
                 if wait([tasks[0][1]], timeout=0.05).done:
                     size, task = tasks.popleft()
                     sums, seconds = task.result()
                     self._size = _resized(size, seconds, _SECONDS_PER_TASK)
                     most_tasks = min(most_tasks + 2, _MOST_TASKS)
-                    yield size, _core.Sums(len(job.candidates), sums)
+                    yield size, _core.Sums.from_bytes(len(job.candidates), sums)
         finally:
             for _, task in reversed(tasks):
                 task.cancel()

@@ -1,19 +1,25 @@
 """What rollouts report. Intervals are 95% ones. With no trials a mean is NaN, and with one its error is infinite."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from nardy._values import Value
-from nardy.cube import CubeAction
-from nardy.evaluation import Probabilities
-from nardy.position import Play
-from nardy.situation import Situation
+from nardy.board.cube import CubeAction
+from nardy.board.position import Play
+from nardy.board.situation import Situation
+from nardy.search.evaluation import Probabilities
 
 Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten"]
 
 
+def margin(standard_error: float) -> float:
+    """Half the width of an interval."""
+    return 1.96 * standard_error
+
+
 def interval(mean: float, standard_error: float) -> tuple[float, float]:
-    return mean - 1.96 * standard_error, mean + 1.96 * standard_error
+    return mean - margin(standard_error), mean + margin(standard_error)
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,9 @@ class CubeRollout(RolloutResult):
     """Double/take less no double."""
     difference_error: float
     difference_interval: tuple[float, float]
+
+
+AnyRollout = RolloutResult | Sequence[PlayRollout]
 
 
 @dataclass(frozen=True)

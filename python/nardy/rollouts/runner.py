@@ -1,6 +1,6 @@
 """Drives one rollout from its checkpoint to its end."""
 
-import secrets
+import os
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from nardy import _core
-from nardy.engine import Engine
+from nardy.board.situation import Situation
 from nardy.rollouts import checkpoint
 from nardy.rollouts.job import Candidate, Job
 from nardy.rollouts.options import Plan
 from nardy.rollouts.ranges import ExecutorRanges, LocalRanges
 from nardy.rollouts.results import Status
-from nardy.rollouts.state import State, next_look
-from nardy.situation import Situation
+from nardy.rollouts.state import State, next_review
+from nardy.search.searcher import Searcher
 
 T = TypeVar("T")
 
@@ -26,22 +26,19 @@ def _stored(plan: Plan) -> checkpoint.Stored | None:
     return checkpoint.Stored(plan.checkpoint) if plan.checkpoint and plan.checkpoint.exists() else None
 
 
-def as_checkpointed(engine: Engine, plan: Plan) -> tuple[Engine, Plan]:
+def as_checkpointed(searcher: Searcher, plan: Plan) -> Searcher:
     """A rollout goes on as it began: with its own endings and, unless one was chosen, its own shipped network."""
     if (stored := _stored(plan)) is None:
-        return engine, plan
+        return searcher
     shipped = {f"{checksum:08x}": name for name, checksum in _core.NETWORKS.items()}
-    network = engine._network or shipped.get(stored.network_id)
-    own = Engine(engine.threads, network=network, match_equities=engine._table)
-    if not stored.exact_endings:
-        own._model = own._model.without_exact_endings()
-    return own, replace(plan, settings=replace(plan.settings, exact_endings=stored.exact_endings))
+    network = searcher.network or shipped.get(stored.network_id)
+    return replace(searcher, network=network, exact_endings=stored.exact_endings)
 
 
 class Runner:
     def __init__(
         self,
-        engine: Engine,
+        searcher: Searcher,
         situation: Situation,
         candidates: list[Candidate],
         plan: Plan,
@@ -49,8 +46,8 @@ class Runner:
         drop_beaten: bool = False,
     ) -> None:
         stored = _stored(plan)
-        seed = plan.seed if plan.seed is not None else stored.seed if stored else secrets.randbelow(10**9)
-        self.job = Job(engine, situation, tuple(candidates), plan.settings, seed)
+        seed = plan.seed if plan.seed is not None else stored.seed if stored else int.from_bytes(os.urandom(8)) % 10**9
+        self.job = Job(searcher, situation, tuple(candidates), plan.settings, seed)
         self.state = State(0, list(range(len(candidates))), _core.Sums(len(candidates)), self.job.no_opening_double)
         self.status: Status = "running"
         self._plan, self._drop_beaten = plan, drop_beaten and len(candidates) > 1
@@ -71,8 +68,8 @@ class Runner:
         )
         try:
             while not self._is_done():
-                look = next_look(state.trials)[0] if self._drop_beaten or plan.target_error else plan.trials
-                with closing(ranges.run(state.trials, min(look, plan.trials), state.active)) as results:
+                due = next_review(state.trials)[0] if self._drop_beaten or plan.target_error else plan.trials
+                with closing(ranges.run(state.trials, min(due, plan.trials), state.active)) as results:
                     for size, sums in results:
                         self._add(size, sums)
                         if progress:
@@ -88,20 +85,20 @@ class Runner:
         state = self.state
         state.sums.merge(sums)
         state.trials += size
-        self._apply_look()
+        self._review()
         if time.monotonic() - self._saved_at >= _SECONDS_PER_SAVE:
             self._save()
 
-    def _apply_look(self) -> None:
-        if self._drop_beaten and (look := self.state.look()):
-            self.state.drop_beaten(len(self.job.candidates), look)
+    def _review(self) -> None:
+        if self._drop_beaten and (number := self.state.review_due()):
+            self.state.drop_beaten(len(self.job.candidates), number)
 
     def _is_done(self) -> bool:
-        self._apply_look()  # in case an interruption came between a range and its look
+        self._review()  # in case an interruption came between a range and its review
         state, target = self.state, self._plan.target_error
         if state.trials >= self._plan.trials:
             self.status = "finished"
-        elif target and state.look() and state.worst_error() <= target:
+        elif target and state.review_due() and state.worst_error() <= target:
             self.status = "precise"
         return self._should_stop()
 

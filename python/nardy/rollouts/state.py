@@ -2,8 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import count
-from statistics import NormalDist
 
 from nardy import _core
 
@@ -12,20 +10,19 @@ RISK_OF_DROPPING_THE_BEST = 0.01
 _ROUND = 1296
 
 
-def next_look(trials: int) -> tuple[int, int]:
-    """The first count of trials above `trials` at which stopping rules are tried, and which look that is, from 1.
+def next_review(trials: int) -> tuple[int, int]:
+    """The first count of trials above `trials` at which stopping rules are tried, and which review that is, from 1.
 
-    Looks depend on nothing else, so threads, clusters and interruptions cannot change a decision.
+    Reviews depend on nothing else, so threads, clusters and interruptions cannot change a decision.
     """
-    look = _ROUND // 4
-    for number in count(1):
-        if look > trials:
-            return look, number
-        look += _ROUND // 4 if look < _ROUND else _ROUND * math.ceil(look / _ROUND / 10)
-    raise AssertionError
+    due, number = _ROUND // 4, 1
+    while due <= trials:
+        due += _ROUND // 4 if due < _ROUND else _ROUND * math.ceil(due / _ROUND / 10)
+        number += 1
+    return due, number
 
 
-@dataclass
+@dataclass(eq=False)
 class State:
     trials: int
     active: list[int]
@@ -48,15 +45,17 @@ class State:
     def leader(self) -> int:
         return max(self.active, key=lambda candidate: self.estimates(candidate)[0][0])
 
-    def look(self) -> int | None:
-        """Which look the present count of trials is, if it is one."""
-        look, number = next_look(self.trials - 1)
-        return number if look == self.trials else None
+    def review_due(self) -> int | None:
+        """The number of the review that falls at the present count of trials, if one does."""
+        due, number = next_review(self.trials - 1)
+        return number if due == self.trials else None
 
-    def drop_beaten(self, candidates: int, look: int) -> None:
-        """Each look and each rival gets a share of the risk, and the shares add up to no more than the whole."""
+    def drop_beaten(self, candidates: int, review: int) -> None:
+        """Each review and each rival gets a share of the risk, and the shares add up to no more than the whole."""
+        from statistics import NormalDist
+
         if len(self.active) > 1:
-            threshold = -NormalDist().inv_cdf(RISK_OF_DROPPING_THE_BEST / (look * (look + 1)) / (candidates - 1))
+            threshold = -NormalDist().inv_cdf(RISK_OF_DROPPING_THE_BEST / (review * (review + 1)) / (candidates - 1))
             leader = self.leader()
             gaps = {candidate: self.difference(leader, candidate) for candidate in self.active}
             self.active = [candidate for candidate, (gap, error) in gaps.items() if gap <= threshold * error]

@@ -16,18 +16,20 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from nardy import __version__
+from nardy._support.text import one_line
+from nardy.board.rules import PRESETS
+from nardy.board.situation import dice_to_play
 from nardy.engine import Engine
 from nardy.errors import NardyError
-from nardy.formats import documents
-from nardy.formats.documents import Document
-from nardy.formats.records import parse_match
-from nardy.rules import PRESETS
+from nardy.records.files import parse_match
+from nardy.reports import documents
+from nardy.reports.documents import Document
+from nardy.rollouts.results import margin
 from nardy.server.gate import Gate
-from nardy.server.jobs import Jobs
 from nardy.server.limits import Limits
-from nardy.server.requests import BoardRequest, CubeRequest, EvaluateRequest, HintRequest, SituationRequest, dice_of
+from nardy.server.queue import RolloutQueue
+from nardy.server.requests import BoardRequest, CubeRequest, EvaluateRequest, HintRequest, SituationRequest
 from nardy.server.rollouts import rollout_routes
-from nardy.text import one_line
 
 _PAGE_POLICY = (
     "default-src 'none'; connect-src 'self'; img-src blob: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -87,13 +89,13 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
 
 
 def create_app(engine: Engine, limits: Limits, token: str | None = None) -> FastAPI:
-    jobs, searches = Jobs(limits), _Searches(limits, engine.threads)
-    page = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    queue, searches = RolloutQueue(limits), _Searches(limits, engine.threads)
+    page = files(__package__).joinpath("page.html").read_text(encoding="utf-8").replace("$margin", str(margin(1)))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        jobs.close()
+        queue.close()
 
     # FastAPI's documentation pages load scripts from elsewhere, so only the OpenAPI document is served.
     app = FastAPI(title="nardy", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
@@ -132,7 +134,7 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
         """Every legal play."""
         situation = request.situation()
         return JSONResponse(
-            documents.legal_plays(situation, situation.position.legal_plays(dice_of(situation), situation.rules))
+            documents.legal_plays(situation, situation.position.legal_plays(dice_to_play(situation), situation.rules))
         )
 
     @app.post("/v1/board", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
@@ -140,7 +142,9 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
         """The board as SVG."""
         situation = request.situation()
         play = (
-            situation.position.parse_play(request.play, dice_of(situation), situation.rules) if request.play else None
+            situation.position.parse_play(request.play, dice_to_play(situation), situation.rules)
+            if request.play
+            else None
         )
         return Response(situation.svg(play), media_type="image/svg+xml")
 
@@ -184,5 +188,5 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
     async def home() -> HTMLResponse:
         return HTMLResponse(page, headers={"Content-Security-Policy": _PAGE_POLICY})
 
-    app.include_router(rollout_routes(engine, limits, jobs))
+    app.include_router(rollout_routes(engine, limits, queue))
     return app

@@ -1,14 +1,12 @@
 """The bodies of requests. None of them can name a file or an address."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from nardy import _checks, _core
-from nardy.engine import with_dice
-from nardy.rules import PRESETS
-from nardy.situation import Situation
+from nardy import _core
+from nardy.board.rules import PRESETS
+from nardy.board.situation import Situation, with_dice
 
 Plies = Annotated[StrictInt, Field(ge=0, le=4)]
 Text = Annotated[str, Field(max_length=200)]
@@ -24,10 +22,7 @@ class SituationRequest(BaseModel):
     rules: Literal["standard", "russian"] = "standard"
 
     def situation(self) -> Situation:
-        situation = Situation.parse(self.id, PRESETS[self.rules])
-        return (
-            situation if self.dice is None else replace(situation, dice=_checks.dice(self.dice), double_offered=False)
-        )
+        return with_dice(Situation.parse(self.id, PRESETS[self.rules]), self.dice)
 
 
 class BoardRequest(SituationRequest):
@@ -63,7 +58,3 @@ class RolloutRequest(SituationRequest):
     stop_at_database: StrictBool = True
     truncate: StrictInt | None = None
     opening: StrictBool = False
-
-
-def dice_of(situation: Situation) -> _checks.Dice:
-    return with_dice(situation, None)[1]

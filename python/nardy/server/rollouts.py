@@ -1,20 +1,24 @@
 """The routes that start, poll and cancel rollouts."""
 
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from nardy.engine import Engine
+from nardy.board.situation import dice_to_play
+from nardy.engine import Engine, searcher_of
 from nardy.errors import NardyError
-from nardy.formats import documents
+from nardy.reports import documents
 from nardy.rollouts.options import DEFAULT_TRIALS, Plan, RolloutOptions
-from nardy.server.jobs import Job, Jobs
+from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.results import AnyRollout
 from nardy.server.limits import Limits
-from nardy.server.requests import RolloutRequest, dice_of
+from nardy.server.queue import RolloutQueue, Ticket
+from nardy.server.requests import RolloutRequest
 
 
-def _within(limits: Limits, request: RolloutRequest) -> tuple[int, RolloutOptions]:
+def _within(limits: Limits, request: RolloutRequest) -> Plan:
     limits.check("plies", max(request.plies, request.cube_plies or 0), limits.max_plies)
     limits.check("trials", request.trials or 0, limits.max_trials)
     limits.check("seconds", request.seconds or 0, limits.max_seconds)
@@ -22,55 +26,41 @@ def _within(limits: Limits, request: RolloutRequest) -> tuple[int, RolloutOption
     trials = request.trials or (limits.max_trials if open_ended else min(DEFAULT_TRIALS, limits.max_trials))
     options: Any = request.model_dump(include=set(RolloutOptions.__annotations__))
     options["seconds"] = request.seconds or limits.max_seconds
-    Plan.of(trials, options)
-    return trials, options
+    return Plan.of(trials, options)
 
 
-def rollout_routes(engine: Engine, limits: Limits, jobs: Jobs) -> APIRouter:
+def rollout_routes(engine: Engine, limits: Limits, queue: RolloutQueue) -> APIRouter:
     router = APIRouter(prefix="/v1/rollouts")
 
     @router.post("", status_code=202)
     async def start_rollout(request: RolloutRequest) -> JSONResponse:
         """Queue a rollout: of the cube action, of the plays of the dice, or else of the position."""
-        situation = request.situation()
-        trials, options = _within(limits, request)
+        situation, plan = request.situation(), _within(limits, request)
         if request.cube and (request.plays or not (situation.may_double and request.cubeful)):
             raise NardyError("the cube action needs a cube that is available, a cubeful rollout and no plays")
         plays = [
-            situation.position.parse_play(text, dice_of(situation), situation.rules) for text in request.plays or ()
+            situation.position.parse_play(text, dice_to_play(situation), situation.rules)
+            for text in request.plays or ()
         ]
+        question = Question(request.cube, request.top, plays or None, request.drop_beaten)
 
-        def work(job: Job) -> None:
-            def progress(result: Any) -> None:
-                job.result = documents.rollout(situation, result)
+        def work(ticket: Ticket) -> None:
+            def progress(result: AnyRollout) -> None:
+                ticket.result = documents.rollout(situation, result)
 
-            options["cancel"] = job.cancel
-            if request.cube:
-                engine.rollout_cube(situation, trials, progress=progress, **options)
-            elif situation.dice:
-                engine.rollout_plays(
-                    situation,
-                    request.top,
-                    plays=plays or None,
-                    trials=trials,
-                    drop_beaten=request.drop_beaten,
-                    progress=progress,
-                    **options,
-                )
-            else:
-                engine.rollout(situation, trials, progress=progress, **options)
+            roll_out(searcher_of(engine), situation, question, replace(plan, cancel=ticket.cancel), progress)
 
-        job = jobs.start(work)
-        return JSONResponse(job.document(), 202, {"Location": f"/v1/rollouts/{job.id}"})
+        ticket = queue.start(work)
+        return JSONResponse(ticket.document(), 202, {"Location": f"/v1/rollouts/{ticket.id}"})
 
     @router.get("/{job}")
     async def poll_rollout(job: str) -> JSONResponse:
         """The state (queued, running, finished, cancelled or failed) and the result so far."""
-        return JSONResponse(jobs.find(job).document())
+        return JSONResponse(queue.find(job).document())
 
     @router.delete("/{job}")
     async def cancel_rollout(job: str) -> JSONResponse:
         """Stop a rollout. Its result so far can still be polled."""
-        return JSONResponse(jobs.cancel(job).document())
+        return JSONResponse(queue.cancel(job).document())
 
     return router

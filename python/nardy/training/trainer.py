@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from nardy import _core
-from nardy._files import make_folder, write_atomically
+from nardy._support.files import make_folder, write_atomically
 from nardy.errors import NardyError
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.export import network_file
@@ -75,13 +75,14 @@ class _Learner:
         self.replay = _Replay(1_500_000, random)
 
     def fit(self, steps: int, batch: int, rate: float, newest: int) -> float:
-        total = 0.0
+        total, self._optimiser.param_groups[0]["lr"] = 0.0, rate
         for _ in range(steps):
             tensors = [torch.from_numpy(array) for array in self._unpack(self.replay.draw(batch, newest))]
             with torch.autocast("cpu", dtype=torch.bfloat16, enabled=_has_fast_bfloat16()):
                 loss = self._loss(*tensors)
             torch.autograd.backward(loss)
-            self._optimiser.step(rate)
+            self._optimiser.step()
+            self._optimiser.zero_grad()
             total += loss.item()
         return total / steps
 
@@ -116,8 +117,8 @@ def train(folder: Path, rounds: int, seed: int) -> Iterator[Report]:
     # A running average of the weights is less noisy than the weights: it is what plays and what is saved.
     averaged = copy.deepcopy(networks)
     random = np.random.default_rng([seed, done])
-    main = _Learner(networks.main.loss, Soap(networks.main.parameters(), 0.01), _core.value_batch, random)
-    pruner = _Learner(networks.pruner.loss, Soap(networks.pruner.parameters(), 0.01), _core.ranking_batch, random)
+    main = _Learner(networks.main.loss, Soap(networks.main.parameters()), _core.value_batch, random)
+    pruner = _Learner(networks.pruner.loss, Soap(networks.pruner.parameters()), _core.ranking_batch, random)
 
     with ThreadPoolExecutor(2) as player:
         # A resumed run refills its samples first, or it would overfit the first few rounds of them.

@@ -1,0 +1,87 @@
+"""Reading users' files and writing ours."""
+
+import os
+import stat
+from pathlib import Path
+
+from nardy._support.checks import quoted
+from nardy.errors import NardyError
+
+PathLike = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise NardyError(f"{quoted(path)} is not a file name")
+    return Path(path)
+
+
+def read_limited(path: PathLike, most_bytes: int) -> bytes:
+    """The file's bytes. Raises NardyError if it cannot be opened or is longer than `most_bytes`."""
+    try:
+        with as_path(path).open("rb") as file:
+            data = b"" if (large := os.fstat(file.fileno()).st_size > most_bytes) else file.read(most_bytes + 1)
+    except OSError as error:
+        raise NardyError(f"cannot read {path}: {error.strerror}", reason="cannot_read", path=path) from error
+    if large or len(data) > most_bytes:
+        raise NardyError(f"{path} is larger than the limit of {most_bytes >> 20} MB", reason="too_large", path=path)
+    return data
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text with plain line ends. Without `encoding`, it is in one of _ENCODINGS."""
+    try:
+        text = data.decode(encoding) if encoding else _likeliest_text(data)
+    except LookupError:
+        raise NardyError(f"there is no encoding called {quoted(encoding)}") from None
+    except UnicodeError as error:
+        raise NardyError(f"the text is not valid {encoding or 'Unicode or Windows text'}", reason="not_text") from error
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _likeliest_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Names stand at the top of a record, and the rest looks like noise and like no language.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=99, language_threshold=0.6)
+    if not readings:
+        raise UnicodeError
+    # What nardy wrote must read back, however odd its names. It is UTF-8 and, unlike UTF-16, has no NUL.
+    return str(max(readings, key=lambda reading: reading.encoding == "utf_8" and 0 not in data))
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NardyError(
+            f"cannot make the folder {path}: {error.strerror}", reason="cannot_write", path=path
+        ) from error
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Leaves either the old file or the whole new one. Raises NardyError if it cannot write."""
+    target = as_path(path)
+    try:
+        if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
+            target.write_bytes(data)
+        else:
+            _replace(target.resolve(), data)
+    except OSError as error:
+        raise NardyError(f"cannot write {path}: {error.strerror}", reason="cannot_write", path=path) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Immutable values: the rules, the checkers, the cube and the score."""

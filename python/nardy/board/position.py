@@ -1,0 +1,283 @@
+"""The checkers, and the plays that move them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from nardy import _core
+from nardy._support import checks
+from nardy._values import Value
+from nardy.board.rules import STANDARD, Rules, core_rules
+from nardy.diagram import notation, position_id
+from nardy.diagram.board_svg import board_svg
+from nardy.diagram.board_text import board_text
+from nardy.diagram.diagram import CHECKERS, Diagram, borne_off, pips
+from nardy.diagram.notation import BAR, OFF, Step
+from nardy.errors import AmbiguousPlayError, IllegalPlayError, NardyError
+
+_START = (0, 0, 0, 0, 0, 5, 0, 3, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0)
+# Why a play is illegal, by the reason that its error gives.
+OBJECTIONS = {
+    "blocked": "the roll cannot be played",
+    "too_few_on_bar": "too few checkers are on the bar",
+    "too_few_on_point": "too few checkers are on point {point}",
+    "backwards": "checkers move towards point 1",
+    "closed_point": "point {point} is closed",
+    "must_enter": "checkers on the bar must enter first",
+    "not_home": "bearing off needs every checker home",
+    "hit_and_hide": "a checker that hits may not then hide on its own side's point",
+    "forced": "it must be {plays}",
+    "dice_unused": "it does not use the dice in full",
+}
+
+
+def _side(name: str, counts: Iterable[int]) -> list[int]:
+    try:
+        side = list(counts)
+    except TypeError:
+        side = []
+    if len(side) != BAR:
+        raise NardyError(f"the {name} needs 25 counts, for points 1 to 24 and the bar, not {checks.quoted(counts)}")
+    if all(type(count) is int and 0 <= count <= CHECKERS for count in side):
+        return side
+    return [
+        checks.whole_number(f"the number of the {name}'s checkers on a point", count, 0, CHECKERS) for count in side
+    ]
+
+
+class Position(Value):
+    """The checkers, seen by the player on roll. Each side is 25 counts: its own points 1 to 24, then its bar."""
+
+    __slots__ = ("_board",)
+    _board: bytes
+
+    def __init__(self, mover: Iterable[int], opponent: Iterable[int]) -> None:
+        self._board = _core.checked_board(_side("mover", mover) + _side("opponent", opponent))
+
+    @classmethod
+    def _of(cls, board: bytes) -> Self:
+        """For boards that are known to be sound."""
+        position = object.__new__(cls)
+        position._board = board
+        return position
+
+    @classmethod
+    def start(cls) -> Self:
+        return cls._of(bytes(_START * 2))
+
+    @classmethod
+    def from_id(cls, text: str) -> Self:
+        """Reads a GNU Position ID. `Situation.parse` reads the other kinds of id."""
+        return cls(*position_id.decode(checks.instance("a position ID", text, str)))
+
+    @property
+    def id(self) -> str:
+        """The GNU Position ID."""
+        return position_id.encode(self._board[:BAR], self._board[BAR:])
+
+    @property
+    def mover(self) -> tuple[int, ...]:
+        return tuple(self._board[:BAR])
+
+    @property
+    def opponent(self) -> tuple[int, ...]:
+        return tuple(self._board[BAR:])
+
+    @property
+    def pips(self) -> tuple[int, int]:
+        """The mover's pip count, and the opponent's."""
+        return pips(self.mover), pips(self.opponent)
+
+    @property
+    def borne_off(self) -> tuple[int, int]:
+        """How many checkers the mover has borne off, and how many the opponent has."""
+        return borne_off(self._board[:BAR]), borne_off(self._board[BAR:])
+
+    @property
+    def is_over(self) -> bool:
+        return CHECKERS in self.borne_off
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash, the same on every machine and in every release."""
+        return _core.key(self._board)
+
+    def flipped(self) -> Self:
+        """The same checkers with the other player on roll."""
+        return self._of(self._board[BAR:] + self._board[:BAR])
+
+    def legal_plays(self, dice: Sequence[int] | str, rules: Rules = STANDARD) -> list[Play]:
+        """One play for each distinct result; none if the roll is blocked."""
+        packed = _core.legal_plays(self._board, *checks.dice(dice), core_rules(rules))
+        return [Play(self, steps) for steps in packed]
+
+    def parse_play(self, text: str, dice: Sequence[int] | str, rules: Rules = STANDARD) -> Play:
+        """The legal play that `text` describes, such as "8/5 6/5".
+
+        Raises MalformedPlayError, IllegalPlayError or AmbiguousPlayError.
+        """
+        return find_play(self, notation.parse(checks.instance("a play", text, str)), checks.dice(dice), rules)
+
+    def _opposing(self, point: int) -> int:
+        """The opponent's checkers on the mover's point."""
+        return self._board[2 * BAR - 1 - point] if OFF < point < BAR else 0
+
+    def _fields(self) -> dict[str, Any]:
+        return {"mover": self.mover, "opponent": self.opponent}
+
+    def __eq__(self, other: object) -> bool:
+        return self._board == other._board if isinstance(other, Position) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._board)
+
+    def __repr__(self) -> str:
+        return f"Position.from_id({self.id!r})"
+
+    def __str__(self) -> str:
+        return board_text(Diagram((self.opponent, self.mover)))
+
+    def _repr_svg_(self) -> str:
+        return board_svg(Diagram((self.opponent, self.mover)))
+
+
+def core_board(position: Position) -> bytes:
+    return position._board
+
+
+class Play(Value):
+    """A way to play a roll. Get one from a position or an engine. Plays are equal when their results are."""
+
+    __slots__ = ("_position", "_result", "_steps")
+
+    def __init__(self, position: Position, steps: int | tuple[Step, ...], result: Position | None = None) -> None:
+        # Most plays are never looked at, so steps stay packed, and the result unmade, until they are asked for.
+        self._position = position
+        self._steps = steps
+        self._result = result
+
+    @property
+    def position(self) -> Position:
+        """The position before the play."""
+        return self._position
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """(from, to) for each die, in a legal order. The bar is 25 and off is 0."""
+        if not isinstance(self._steps, int):
+            return self._steps
+        places = self._steps.to_bytes(8, "little")
+        return tuple(step for step in zip(places[::2], places[1::2], strict=True) if step[0])
+
+    @property
+    def hits(self) -> tuple[int, ...]:
+        """The mover's points on which it hits, highest first."""
+        return tuple(sorted({end for _, end in self.steps if self._position._opposing(end) == 1}, reverse=True))
+
+    @property
+    def result(self) -> Position:
+        """The position after the play, with the opponent on roll."""
+        if self._result is None:
+            board = self._position._board
+            self._result = (
+                Position._of(_core.after(board, self._steps)) if isinstance(self._steps, int) else self._walk()
+            )
+        return self._result
+
+    def _walk(self) -> Position:
+        """Follows steps that need not be legal, as real matches have them."""
+        mover, opponent = [0, *self._position.mover], [0, *self._position.opponent]
+        for start, end in self.steps:
+            mover[start] -= 1
+            mover[end] += 1
+        for point in self.hits:
+            opponent[BAR - point] = 0
+            opponent[BAR] += 1
+        return Position(mover[1:], opponent[1:]).flipped()
+
+    def _fields(self) -> dict[str, Any]:
+        return {"position": self._position, "steps": self.steps, "result": self.result}
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            (self._position, self.result) == (other._position, other.result)
+            if isinstance(other, Play)
+            else NotImplemented
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._position, self.result))
+
+    def __str__(self) -> str:
+        return notation.write(self.steps, self.hits)
+
+    def __repr__(self) -> str:
+        return f"<Play {str(self) or 'with no steps'}>"
+
+
+def checked_play(position: Position, play: Play | str | None, dice: checks.Dice, rules: Rules) -> Play:
+    """`play`, if it is legal. None, or no text, is the play of a blocked roll."""
+    if isinstance(play, str) and play.strip():
+        return position.parse_play(play, dice, rules)
+    legal = position.legal_plays(dice, rules)
+    if play is None or isinstance(play, str) or not checks.instance("the play", play, Play).steps:
+        if legal:
+            raise IllegalPlayError(f"the roll must be played, for example as {legal[0]}", reason="must_play")
+        return Play(position, ())
+    if play not in legal:
+        raise IllegalPlayError(f"{play} is not a legal play of {dice[0]}{dice[1]} here", dice=dice)
+    return legal[legal.index(play)]
+
+
+def find_play(position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules) -> Play:
+    counts = [0, *position._board[:BAR]]
+    for start, end in written.steps:
+        counts[start] -= 1
+        counts[end] += 1
+    plays = _plays_reaching(position, counts, dice, rules)
+
+    # A checker hits wherever it is said to land. On its way it hits only if it must, or if a star says so.
+    landed = {end for _, end in written.steps if position._opposing(end) == 1}
+    fitting = [play for play in plays if landed.issubset(play.hits)] if landed else plays
+    if len(fitting) > 1:
+        misfits = [abs(len(play.hits) - len(landed | written.starred)) for play in fitting]
+        fitting = [play for play, misfit in zip(fitting, misfits, strict=True) if misfit == min(misfits)]
+    if len(fitting) > 1:
+        raise AmbiguousPlayError(f"{written} is ambiguous: it may mean {' or '.join(map(str, fitting))}", plays=fitting)
+    if not fitting:
+        reason, fields = _objection(position, written, counts, dice, rules)
+        cause = OBJECTIONS[reason].format_map(fields | {"plays": " or ".join(map(str, fields.get("plays", ())))})
+        message = f"{written} is not a legal play of {dice[0]}{dice[1]}: {cause}"
+        raise IllegalPlayError(message, reason=reason, dice=dice, **fields)
+    return fitting[0]
+
+
+def _plays_reaching(position: Position, counts: list[int], dice: checks.Dice, rules: Rules) -> list[Play]:
+    """Those that leave the mover with `counts`, which begin with the checkers that the play bears off."""
+    found = (
+        _core.plays_reaching(position._board, *dice, core_rules(rules), bytes(counts[1:])) if min(counts) >= 0 else []
+    )
+    return [Play(position, steps, Position._of(result)) for steps, result in found]
+
+
+def _objection(
+    position: Position, written: notation.WrittenPlay, counts: list[int], dice: checks.Dice, rules: Rules
+) -> tuple[str, dict[str, Any]]:
+    plays = position.legal_plays(dice, rules)
+    if not plays:
+        return "blocked", {}
+    for start, end in written.steps:
+        if counts[start] < 0:
+            return "too_few_on_bar" if start == BAR else "too_few_on_point", {"point": start}
+        if end >= start:
+            return "backwards", {}
+        if position._opposing(end) > 1:
+            return "closed_point", {"point": end}
+    if counts[BAR] and any(start != BAR for start, _ in written.steps):
+        return "must_enter", {}
+    if counts[OFF] and any(counts[7:]):
+        return "not_home", {}
+    if rules.hit_and_hide != "allowed" and _plays_reaching(position, counts, dice, STANDARD):
+        return "hit_and_hide", {}
+    return ("forced", {"plays": plays}) if len(plays) <= 3 else ("dice_unused", {})

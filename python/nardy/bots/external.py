@@ -1,0 +1,72 @@
+"""An external player for GNU Backgammon, which connects and sends a line for each decision."""
+
+import contextlib
+import socket
+import socketserver
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from nardy.board.rules import Rules
+from nardy.bots import fibs
+from nardy.bots.bot import Bot
+from nardy.diagram.notation import WrittenPlay
+from nardy.errors import NardyError
+from nardy.games.moves import Action
+
+LONGEST_LINE = 4096
+MOST_CLIENTS = 64
+
+
+def reply(bot: Bot, line: str, rules: Rules) -> str:
+    """Raises NardyError for a malformed line."""
+    situation, awaits_answer = fibs.parse(line, rules)
+    if awaits_answer:
+        return "drop" if bot.answer(situation) == Action.PASS else "take"
+    if situation.dice is None:
+        return "double" if bot.doubles(situation) else "roll"
+    play = bot.play(situation)
+    if play is not None and play.result.is_over:
+        # GNU Backgammon wants both dice played even by the last checker, when they can be.
+        endings = (other for other in situation.position.legal_plays(situation.dice) if other.result.is_over)
+        play = max(endings, key=lambda ending: len(ending.steps))
+    return str(WrittenPlay(play.steps)) if play else ""
+
+
+class ExternalPlayer(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+
+    def __init__(self, listener: socket.socket, bot: Bot, rules: Rules, log: Callable[[str], None]) -> None:
+        socketserver.BaseServer.__init__(self, listener.getsockname(), _Conversation)  # TCPServer's would make a socket
+        self.socket, self._bot, self._rules, self._log = listener, bot, rules, log
+        self._seats = threading.BoundedSemaphore(MOST_CLIENTS)
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        return self._seats.acquire(blocking=False)
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        try:
+            with contextlib.suppress(OSError):
+                super().finish_request(request, client_address)
+        finally:
+            self._seats.release()
+
+    def answer(self, line: str) -> str:
+        try:
+            return reply(self._bot, line, self._rules)
+        except NardyError as error:
+            self._log(str(error))
+            return ""  # any other text could crash GNU Backgammon
+
+
+class _Conversation(socketserver.StreamRequestHandler):
+    server: ExternalPlayer
+
+    def handle(self) -> None:
+        while line := self.rfile.readline(LONGEST_LINE):
+            tail = line
+            while tail and not tail.endswith(b"\n"):  # the rest of an overlong line is dropped
+                tail = self.rfile.readline(LONGEST_LINE)
+            # Each line is followed by a NUL, which arrives in front of the next.
+            if text := line.replace(b"\0", b"").decode(errors="replace").strip():
+                self.wfile.write(f"{self.server.answer(text)}\n".encode())

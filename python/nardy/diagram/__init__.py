@@ -1,0 +1,1 @@
+"""Plain numbers as text and pictures."""

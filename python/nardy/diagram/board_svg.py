@@ -1,0 +1,146 @@
+"""The board as SVG. Seat 1 has the light checkers and sits at the bottom; points are numbered for the mover."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from nardy._support.language import ENGLISH, Language
+from nardy._support.text import element, markup
+from nardy.diagram.captions import stakes_caption, turn_caption
+from nardy.diagram.diagram import Diagram, Side, borne_off, pips
+from nardy.diagram.notation import BAR, OFF, Step, routes
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+PLAYED_COLOUR, BEST_COLOUR = "#ffb000", "#35d0ff"
+
+_WIDTH, _HEIGHT = 700, 576
+_POINT, _RADIUS, _STACK = 44, 20, 5
+_LEFT, _TOP, _BOTTOM = 64, 62, 514
+_MIDDLE = (_TOP + _BOTTOM) // 2
+_BAR_X, _TRAY_X, _CUBE_X = _LEFT + 6 * _POINT + _POINT // 2, 668, 32
+_WOOD, _RECESS, _FELT, _INK = "#4a2f1d", "#2f1c10", "#1f5c46", "#f1e4c8"
+_POINT_PAINT = ("#a8432f", "#d9c08c")
+# Fill, edge and text of each seat's checkers.
+_PAINT = (("#23232b", "#8a8a99", "#f7f1e3"), ("#f7f1e3", "#8d8168", "#23232b"))
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+
+
+def _rect(x: int, y: int, width: int, height: int, fill: str, radius: int = 0) -> Element:
+    return element("rect", x=x, y=y, width=width, height=height, rx=radius, fill=fill)
+
+
+def _point_x(point: int) -> int:
+    """For the bottom player's point."""
+    column = point - 13 if point > 12 else 12 - point
+    return _LEFT + (column if column < 6 else column + 1) * _POINT + _POINT // 2  # the bar is a column too
+
+
+def _centre(seat: int, place: int, level: int) -> tuple[int, int]:
+    """Where a seat's checker lies on its own `place`, at `level` in the stack."""
+    rise = min(level, _STACK - 1) * 2 * _RADIUS
+    if place == BAR:
+        return _BAR_X, _MIDDLE + (-1 if seat else 1) * (45 + rise)
+    if place == OFF:
+        return _TRAY_X, (_BOTTOM - 8 - 13 * level) if seat else (_TOP + 8 + 13 * level)
+    point = place if seat else BAR - place
+    return _point_x(point), _TOP + _RADIUS + 1 + rise if point > 12 else _BOTTOM - _RADIUS - 1 - rise
+
+
+def frame(*content: Element) -> Element:
+    """The empty board, with `content` on top."""
+    shapes = [_rect(0, 0, _WIDTH, _HEIGHT, _WOOD, 12)]
+    shapes += [_rect(_LEFT + half * 7 * _POINT, _TOP, 6 * _POINT, _BOTTOM - _TOP, _FELT) for half in (0, 1)]
+    shapes += [_rect(_TRAY_X - 23, y, 46, 202, _RECESS, 4) for y in (_TOP, _BOTTOM - 202)]
+    for point in range(1, 25):
+        base, length = (_TOP, 190) if point > 12 else (_BOTTOM, -190)
+        outline = f"M{_point_x(point) - 21} {base}h42l-21 {length}z"
+        shapes.append(element("path", d=outline, fill=_POINT_PAINT[point % 2]))
+    return element(
+        "svg", *shapes, *content, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {_WIDTH} {_HEIGHT}", width=_WIDTH,
+        height=_HEIGHT, role="img", font_family="sans-serif", font_size=15, text_anchor="middle", fill=_INK,
+    )  # fmt: skip
+
+
+def _checkers(seat: int, side: Side) -> Iterator[Element]:
+    fill, _, ink = _PAINT[seat]
+    for place, count in enumerate(side, 1):
+        for x, y in (_centre(seat, place, level) for level in range(min(count, _STACK))):
+            yield element("circle", cx=x, cy=y, r=_RADIUS - 1)
+        if count > _STACK:
+            yield element("text", text=count, x=x, y=y + 6, fill=ink, stroke="none", font_size=18)
+    for x, y in (_centre(seat, OFF, level) for level in range(borne_off(side))):
+        yield _rect(x - 19, y - 5, 38, 10, fill, 3)
+
+
+def _dice(seat: int, dice: tuple[int, ...]) -> Iterator[Element]:
+    fill, _, ink = _PAINT[seat]
+    for index, die in enumerate(dice):
+        x = _LEFT + (10 if seat else 3) * _POINT - 25 + 50 * index
+        yield _rect(x - 19, _MIDDLE - 19, 38, 38, fill, 7)
+        for row, column in (divmod(int(pip), 3) for pip in _PIPS[die]):
+            yield element("circle", cx=x + 10 * (column - 1), cy=_MIDDLE + 10 * (row - 1), r=3.6, fill=ink)
+
+
+def _cube(diagram: Diagram) -> Iterator[Element]:
+    value, x, y = diagram.cube, _CUBE_X, {None: _MIDDLE, 0: _TOP + 22, 1: _BOTTOM - 22}[diagram.holder]
+    if diagram.double_offered:
+        value, x, y = 2 * value, _LEFT + (3 if diagram.seat else 10) * _POINT, _MIDDLE
+    yield _rect(x - 21, y - 21, 42, 42, "#fffdf6", 7)
+    size, face = 22 if value < 100 else 13, "–" if diagram.crawford else value
+    yield element("text", text=face, x=x, y=y + size // 3, fill="#23232b", font_weight="bold", font_size=size)
+
+
+def _number(point: int, seat: int) -> Element:
+    y = _TOP - 6 if point > 12 else _BOTTOM + 15
+    return element("text", text=point if seat else BAR - point, x=_point_x(point), y=y)
+
+
+def pieces(diagram: Diagram, names: tuple[str, str], say: Language) -> Iterator[Element]:
+    """Everything on the board that changes from turn to turn."""
+    yield element("g", *(_number(point, diagram.seat) for point in range(1, 25)), font_size=12, opacity=".75")
+    for seat, y in enumerate((27, _HEIGHT - 17)):
+        side, (fill, edge, _) = diagram.sides[seat], _PAINT[seat]
+        yield element("g", *_checkers(seat, side), fill=fill, stroke=edge, stroke_width=2)
+        ring = PLAYED_COLOUR if seat == diagram.seat else edge
+        yield element("circle", cx=_CUBE_X, cy=y - 5, r=9, fill=fill, stroke=ring, stroke_width=3)
+        parts = [names[seat][:24], f"{say('score')} {diagram.score[seat]}", f"{say('pips')} {pips(side)}"]
+        yield element("text", text=" · ".join(filter(None, parts)), x=_LEFT, y=y, text_anchor="start")
+    yield element("text", text=stakes_caption(diagram, say), x=_WIDTH - 14, y=27, text_anchor="end", font_size=13)
+    yield from _cube(diagram)
+    yield from _dice(diagram.seat, diagram.dice or ())
+
+
+def _arrow(start: tuple[int, int], end: tuple[int, int]) -> Iterator[Element]:
+    length = math.dist(start, end)
+    # Along one row an arrow bows towards the middle of the board, clear of the checkers in between.
+    bow = min(length / 4, 50) * (1 if start[1] < _MIDDLE else -1) if (start[1] < _MIDDLE) == (end[1] < _MIDDLE) else 0
+    control = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2 + bow)
+    angle = math.degrees(math.atan2(end[1] - control[1], end[0] - control[0]))
+    yield element("path", d=f"M{start[0]} {start[1]}Q{control[0]:.0f} {control[1]:.0f} {end[0]} {end[1]}", fill="none")
+    yield element("path", d="M4 0l-13 -6v12z", transform=f"translate({end[0]} {end[1]})rotate({angle:.0f})")
+
+
+def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...], colour: str = PLAYED_COLOUR) -> Element:
+    seat, side = diagram.seat, diagram.sides[diagram.seat]
+    counts = [borne_off(side), *side]
+    group = element(
+        "g", fill=colour, stroke=colour, stroke_width=5, stroke_linecap="round", stroke_linejoin="round", opacity=".92"
+    )
+    for route in routes(steps):
+        counts[route[0]] -= 1
+        start = _centre(seat, route[0], max(counts[route[0]], 0))
+        for place in (*(place for place in route[1:-1] if place in hits), route[-1]):
+            end = _centre(seat, place, max(counts[place], 0))
+            group.extend(_arrow(start, end))
+            start = end
+        counts[route[-1]] += 1
+    return group
+
+
+def board_svg(diagram: Diagram, *on_top: Element, players: tuple[str, str] | None = None) -> str:
+    title = element("title", text=turn_caption(diagram, (players or ("Dark", "Light"))[diagram.seat], ENGLISH))
+    return markup(frame(title, *pieces(diagram, players or ("", ""), ENGLISH), *on_top))

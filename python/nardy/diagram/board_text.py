@@ -1,0 +1,52 @@
+"""The board in plain text. Seat 1 is X, at the bottom; the points are numbered for the player on roll."""
+
+from nardy._support.language import ENGLISH, Language
+from nardy._support.text import one_line
+from nardy.diagram.captions import stakes_caption, turn_caption
+from nardy.diagram.diagram import Diagram, borne_off, pips
+
+_MARKS = ("O", "X")
+_HEIGHT = 5
+
+
+def _cell(count: int, mark: str, level: int) -> str:
+    return " " * 3 if count <= level else f"{count:^3}" if level == _HEIGHT - 1 and count > _HEIGHT else f" {mark} "
+
+
+def board_text(diagram: Diagram, players: tuple[str, str] | None = None, say: Language = ENGLISH) -> str:
+    (top, bottom), seat, holder = diagram.sides, diagram.seat, diagram.holder
+    names = [f"{one_line(name)} ({mark})" for name, mark in zip(players, _MARKS, strict=True)] if players else _MARKS
+
+    def row(points: range, bar_seat: int, level: int) -> str:
+        stacks = [
+            (bottom[point - 1], _MARKS[1]) if bottom[point - 1] else (top[24 - point], _MARKS[0]) for point in points
+        ]
+        cells = [_cell(*stack, level) for stack in stacks]
+        bar = _cell(diagram.sides[bar_seat][24], _MARKS[bar_seat], _HEIGHT - 1 - level)
+        return f"|{''.join(cells[:6])}|{bar}|{''.join(cells[6:])}|"
+
+    def edge(points: range) -> str:
+        labels = [f"{point if seat else 25 - point:-^3}" for point in points]
+        return f"+{''.join(labels[:6])}+---+{''.join(labels[6:])}+"
+
+    def standing(player: int) -> list[str]:
+        side, score = diagram.sides[player], diagram.score[player]
+        counts = f"{say('pips')} {pips(side)}, {say('borne off')} {borne_off(side)}"
+        return [names[player], f"{say('score')} {score}, {counts}"]
+
+    upper, lower = range(13, 25), range(12, 0, -1)
+    rows = [
+        edge(upper),
+        *(row(upper, 1, level) for level in range(_HEIGHT)),
+        f"|{'':18}|{say('bar').upper()}|{'':18}|",
+        *(row(lower, 0, level) for level in reversed(range(_HEIGHT))),
+        edge(lower),
+    ]
+    place = say("in the centre") if holder is None else say("owned by {player}", player=names[holder])
+    middle = [
+        stakes_caption(diagram, say),
+        f"{say('Cube')} {diagram.cube}, {place}",
+        turn_caption(diagram, names[seat], say),
+    ]
+    notes = [*standing(0), "", "", "", *middle, "", "", "", *standing(1)]
+    return "\n".join(f"{line}  {note}".rstrip() for line, note in zip(rows, notes, strict=True))

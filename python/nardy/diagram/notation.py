@@ -1,0 +1,91 @@
+"""Plays in standard notation: `bar/22 13/7*(2) 6/off`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from nardy._support.checks import quoted
+from nardy.errors import MalformedPlayError
+
+BAR, OFF = 25, 0
+Step = tuple[int, int]
+
+MOST_STEPS = 30
+_PLACES = {
+    **{str(place): place for place in range(26)},
+    **{f"0{place}": place for place in range(10)},
+    **dict.fromkeys(("bar", "b", "бар", "б"), BAR),
+    **dict.fromkeys(("off", "o", "выброс", "в"), OFF),
+}
+_ROUTE = re.compile(r"([^\W_]+\*?(?:/[^\W_]+?\*?)+)(?:\(([1-4])\)|[x×]([1-4]))?(\*?)")
+_SEPARATOR = re.compile(r" ?(?:->|[/\\\-–—→]) ?")
+
+
+class WrittenPlay(NamedTuple):
+    """Steps as written, each of which may take several dice, and the points that are marked as hits."""
+
+    steps: tuple[Step, ...]
+    starred: frozenset[int] = frozenset()
+
+    def __str__(self) -> str:
+        return " ".join(f"{_name(start)}/{_name(end)}" for start, end in self.steps) or "no move"
+
+
+def _name(place: int) -> str:
+    return {BAR: "bar", OFF: "off"}.get(place) or str(place)
+
+
+@lru_cache(maxsize=1 << 13)
+def parse(text: str) -> WrittenPlay:
+    """Reads a play without checking it against a position."""
+    plain = _SEPARATOR.sub("/", " ".join(re.sub(r"[,;]", " ", text.lower()).split())).replace(" (", "(")
+    words = plain.split()
+    if words and "/" not in plain and len(words) % 2 == 0:  # "8 5 6 5"
+        words = [f"{start}/{end}" for start, end in zip(words[::2], words[1::2], strict=True)]
+
+    steps: list[Step] = []
+    starred = set()
+    for word in words:
+        route = _ROUTE.fullmatch(word) if len(word) < 50 else None
+        stops = (route[1] + route[4]).split("/") if route else []
+        places = [_PLACES.get(stop.rstrip("*"), -1) for stop in stops]
+        if route is None or min(places) < 0 or OFF in places[:-1] or len(steps) > MOST_STEPS:
+            advice = "write moves like 8/5, bar/22, 6/off or 13/7(2)"
+            raise MalformedPlayError(f"cannot read {quoted(word)} as a move; {advice}", word=word)
+        steps += list(pairwise(places)) * int(route[2] or route[3] or 1)
+        starred |= {place for place, stop in zip(places, stops, strict=True) if stop.endswith("*")}
+    return WrittenPlay(tuple(steps), frozenset(starred))
+
+
+def routes(steps: Iterable[Step]) -> list[list[int]]:
+    """The places that each moving checker touches, rearmost checker first."""
+    found: list[list[int]] = []
+    for start, end in sorted(steps, reverse=True):
+        # Coming home and bearing off stay two moves, as "9/off" looks illegal.
+        route = next((route for route in found if route[-1] == start and (end != OFF or route[0] <= 6)), None)
+        if route is None:
+            found.append([start, end])
+        else:
+            route.append(end)
+    return found
+
+
+@lru_cache(maxsize=1 << 13)
+def write(steps: tuple[Step, ...], hits: tuple[int, ...]) -> str:
+    all_routes = routes(steps)
+    unmarked = set(hits) - {route[-1] for route in all_routes}
+    shown = []
+    for route in all_routes:
+        shown.append((route[0], *(place for place in route[1:-1] if place in unmarked), route[-1]))
+        unmarked -= set(route[1:-1])
+
+    words, unstarred = [], set(hits)
+    for stops, count in Counter(shown).items():
+        landings = (f"{place}*" if place in unstarred else _name(place) for place in stops[1:])
+        word = "/".join([_name(stops[0]), *landings])
+        unstarred -= set(stops[1:])
+        words.append(word if count == 1 else f"{word}({count})")
+    return " ".join(words)

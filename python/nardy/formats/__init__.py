@@ -1,1 +1,0 @@
-"""One module for each format that nardy reads or writes."""

@@ -1,0 +1,1 @@
+"""Games and matches, as they are played and kept."""

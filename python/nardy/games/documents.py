@@ -1,0 +1,121 @@
+"""Logs as JSON values, which both match files and pickles hold. docs/formats.md describes them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from nardy._support import checks
+from nardy.board.position import Play, Position, checked_play
+from nardy.board.rules import Rules
+from nardy.board.situation import Situation
+from nardy.diagram import notation
+from nardy.errors import NardyError
+from nardy.games.log import GameLog, MatchLog, frame_of
+from nardy.games.moves import Action, Move
+from nardy.games.state import State
+
+MOST_GAMES = 100_000
+FORMAT, VERSION = "nardy-match", 1
+
+Document = dict[str, Any]
+
+
+def _move_document(move: Move) -> Document:
+    fields: Document = {"player": move.player, "action": move.action.value}
+    if move.dice:
+        fields["dice"] = list(move.dice)
+    if move.play is not None and move.legal:
+        fields["play"] = str(notation.WrittenPlay(move.play.steps)) if move.play.steps else ""
+    elif move.play is not None:
+        fields |= {"steps": [list(step) for step in move.play.steps], "result": move.play.result.id}
+    optional = {"points": move.points, "illegal": not move.legal, "comment": move.comment}
+    return fields | {name: value for name, value in optional.items() if value}
+
+
+def game_document(game: GameLog) -> Document:
+    return {
+        "score": list(game.frame.score),
+        "crawford": game.frame.crawford,
+        "start": game.start.xgid if game.start else None,
+        "opener": game.opener,
+        "comment": game.comment,
+        "winner": game.winner,
+        "points": game.points,
+        "moves": [_move_document(move) for move in game.moves],
+    }
+
+
+def match_document(match: MatchLog) -> Document:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "length": match.length,
+        "players": list(match.players),
+        "rules": asdict(match.rules),
+        "tags": dict(match.tags),
+        "comment": match.comment,
+        "games": [game_document(game) for game in match.games],
+    }
+
+
+def _field(fields: object, name: str, kind: type, default: Any = ...) -> Any:
+    value = checks.instance("an entry", fields, dict).get(name)
+    if value is None and default is ...:
+        raise NardyError(f"{name!r} is missing")
+    return default if value is None else checks.instance(repr(name), value, kind)
+
+
+def read_match_document(fields: object) -> MatchLog:
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise NardyError(f'this JSON is not a match: it lacks "format": "{FORMAT}"')
+    if fields.get("version") != VERSION:
+        raise NardyError(
+            f"the match has format version {checks.quoted(fields.get('version'))}, and this release reads {VERSION}"
+        )
+    options, games = _field(fields, "rules", dict, {}), _field(fields, "games", list)
+    if unknown := options.keys() - asdict(Rules()).keys():
+        raise NardyError(f"there is no rule called {checks.quoted(min(unknown))}")
+    checks.whole_number("the number of games", len(games), 0, MOST_GAMES)
+    length, rules, logs = _field(fields, "length", int), Rules(**options), []
+    for number, game in enumerate(games, 1):
+        with checks.located(f"game {number}"):
+            logs.append(read_game_document(game, rules, length))
+    tags, comment = _field(fields, "tags", dict, {}), _field(fields, "comment", str, "")
+    return MatchLog(length, _field(fields, "players", list), rules, tags, comment, logs)
+
+
+def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
+    frame = frame_of(rules, length, _field(fields, "score", list), _field(fields, "crawford", bool, False))
+    start, opener = _field(fields, "start", str, None), _field(fields, "opener", int, None)
+    log = GameLog(frame, None if start is None else Situation.parse(start), _field(fields, "comment", str, ""), opener)
+    state = State.first(frame, log.start)
+    state = state if opener is None else state.opened(opener)
+    for number, move in enumerate(_field(fields, "moves", list), 1):
+        with checks.located(f"move {number}"):
+            log.moves.append(_read_move(move, state.position, rules))
+            state = state.after(log.moves[-1])
+    log.winner = _field(fields, "winner", int, None)
+    if log.winner != (state.result.winner if state.result else None):
+        raise NardyError("the moves do not lead to the stated winner")
+    if state.result:
+        log.points = checks.whole_number("the points won", _field(fields, "points", int), 1, 10**6)
+    return log
+
+
+def _read_move(fields: object, position: Position, rules: Rules) -> Move:
+    name = _field(fields, "action", str)
+    if name not in list(Action):
+        raise NardyError(f"there is no action called {checks.quoted(name)}")
+    action, legal = Action(name), not _field(fields, "illegal", bool, False)
+    dice = checks.dice(_field(fields, "dice", list)) if action in (Action.ROLL, Action.PLAY) else None
+    play = None
+    if dice and action == Action.PLAY and legal:
+        play = checked_play(position, _field(fields, "play", str), dice, rules)
+    elif action == Action.PLAY:
+        steps = (checks.pair("a step", step) for step in _field(fields, "steps", list))
+        checked = tuple(
+            (checks.whole_number("a point", start, 0, 25), checks.whole_number("a point", end, 0, 25))
+            for start, end in steps
+        )
+        play = Play(position, checked, Position.from_id(_field(fields, "result", str)))
+    points = _field(fields, "points", int) if action == Action.RESIGN else 0
+    return Move(_field(fields, "player", int), action, dice, play, points, legal, _field(fields, "comment", str, ""))

@@ -1,0 +1,238 @@
+"""One game, with its history and its dice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from nardy._support import checks
+from nardy._values import Value
+from nardy.board.position import Play, checked_play
+from nardy.board.rules import STANDARD, Rules
+from nardy.board.situation import Situation
+from nardy.errors import IllegalActionError
+from nardy.games import documents
+from nardy.games.dice import DiceSource, Script
+from nardy.games.log import GameLog, frame_of
+from nardy.games.moves import Action, Move
+from nardy.games.state import Ending, State
+
+
+class Game(Value):
+    """A game between players 0 and 1. An illegal action raises IllegalActionError and changes nothing.
+
+    Dice come from `seed`, from a script of `dice`, or from the caller of `roll`. `start` sets up the checkers, the
+    cube and the seat on roll, in place of the opening throw. A Match makes its own games.
+    """
+
+    def __init__(
+        self,
+        rules: Rules = STANDARD,
+        *,
+        seed: int | None = None,
+        dice: Script | None = None,
+        match_length: int = 0,
+        score: tuple[int, int] = (0, 0),
+        crawford: bool = False,
+        start: Situation | None = None,
+    ) -> None:
+        self._state = State.first(frame_of(rules, match_length, score, crawford), start)
+        self._start = None if start is None else self.situation
+        self._dice, self._number = DiceSource(seed, dice), 0
+        self._history: list[tuple[State, Move | None]] = []
+        self.comment = ""
+
+    @property
+    def rules(self) -> Rules:
+        return self._state.frame.rules
+
+    @property
+    def match_length(self) -> int:
+        return self._state.frame.match_length
+
+    @property
+    def start_score(self) -> tuple[int, int]:
+        return self._state.frame.score
+
+    @property
+    def crawford(self) -> bool:
+        return self._state.frame.crawford
+
+    @property
+    def start(self) -> Situation | None:
+        """The set-up, or None for a game from the usual start."""
+        return self._start
+
+    @property
+    def situation(self) -> Situation:
+        """The game as it stands, seen by the player on roll, whose number is its `seat`."""
+        return self._state.situation
+
+    @property
+    def player(self) -> int | None:
+        """Who must act: None before the opening throw and after the end."""
+        return self._state.player
+
+    @property
+    def is_over(self) -> bool:
+        return self._state.result is not None
+
+    @property
+    def winner(self) -> int | None:
+        return self._state.result.winner if self._state.result else None
+
+    @property
+    def points(self) -> int:
+        """What the winner scores, cube included; 0 until then."""
+        return self._state.result.points if self._state.result else 0
+
+    @property
+    def ending(self) -> Ending | None:
+        return self._state.result.ending if self._state.result else None
+
+    @property
+    def moves(self) -> list[Move]:
+        return [move for _, move in self._recorded()]
+
+    def replay(self) -> Iterator[tuple[Situation, Move]]:
+        """Each move, after the situation in which it was made. A play's situation has its dice."""
+        return ((state.situation, move) for state, move in self._recorded())
+
+    @property
+    def legal_actions(self) -> list[Action]:
+        return [action for action in Action if not self._state.objection(action)]
+
+    @property
+    def legal_plays(self) -> list[Play]:
+        """The plays of the dice that were rolled; none before the roll, or if it is blocked."""
+        state = self._state
+        return state.position.legal_plays(state.dice, self.rules) if state.dice and not state.result else []
+
+    def roll(self, dice: Sequence[int] | str | None = None) -> tuple[int, int]:
+        """Rolls, or takes the caller's dice, and returns them.
+
+        The first call is the opening throw: player 0's die, then player 1's. A tie from the caller changes nothing.
+        Under the "reroll" opening, the higher player then rolls again.
+        """
+        state = self._state
+        state.require(Action.ROLL)
+        while True:
+            throw = self._dice.throw(self._number, state.throws) if dice is None else checks.thrown_dice(dice)
+            state = state.thrown(*throw)
+            if state.roller is not None:
+                self._advance(state, Move(state.roller, Action.ROLL, state.dice) if state.dice else None)
+            if state.roller is not None or dice is not None:
+                return throw
+
+    def play(self, play: Play | str | None = None) -> None:
+        """Plays the roll. A blocked roll is played as None."""
+        state = self._state
+        state.require(Action.PLAY)
+        play = checked_play(state.position, play, checks.dice(state.dice), self.rules)
+        self._make(Move(state.roller or 0, Action.PLAY, state.dice, play))
+
+    def double(self) -> None:
+        self._turn_cube(Action.DOUBLE)
+
+    def take(self) -> None:
+        self._turn_cube(Action.TAKE)
+
+    def pass_(self) -> None:
+        self._turn_cube(Action.PASS)
+
+    def beaver(self) -> None:
+        """Answers a double, or a beaver, by doubling again. The other player must then answer."""
+        self._turn_cube(Action.BEAVER)
+
+    def resign(self, size: int = 1, player: int | None = None) -> None:
+        """`player`, by default the one to act, concedes a single game (1), a gammon (2) or a backgammon (3)."""
+        self._state.require(Action.RESIGN)
+        player = self.player if player is None else checks.whole_number("the player", player, 0, 1)
+        if player is None:
+            raise IllegalActionError("nobody is on roll yet, so say which player resigns")
+        points = self._state.points(checks.whole_number("the size of a resignation", size, 1, 3))
+        self._make(Move(player, Action.RESIGN, points=points))
+
+    def undo(self) -> None:
+        """Takes back the last action, which may be a roll."""
+        if not self._history:
+            raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
+        self._state = self._history.pop()[0]
+
+    def annotate(self, comment: str) -> None:
+        """Sets the last move's comment."""
+        if not self._history or (move := self._history[-1][1]) is None:
+            raise IllegalActionError("there is no move to comment on")
+        self._history[-1] = (self._history[-1][0], replace(move, comment=checks.instance("a comment", comment, str)))
+
+    def record(self, move: Move) -> None:
+        """Makes a move of a record: a play brings its own roll, and the first mover wins the opening throw.
+
+        A move that is marked as not legal must be made in turn, but may break the other rules.
+        """
+        if checks.instance("the move", move, Move).action == Action.PLAY and move.legal:
+            position = self._state.rolled(move).position
+            move = replace(move, play=checked_play(position, move.play, checks.dice(move.dice), self.rules))
+        self._make(move)
+
+    def _turn_cube(self, action: Action) -> None:
+        self._make(Move(self.player or 0, action))
+
+    def _make(self, move: Move) -> None:
+        if move.action != Action.PLAY:
+            self._advance(self._state.after(move), move)
+            return
+        rolled = self._state.rolled(move)
+        after = rolled.played(move.play)
+        if self._state.dice is None:  # the roll is undone apart from its play
+            self._advance(rolled, Move(move.player, Action.ROLL, rolled.dice))
+        self._advance(after, move)
+
+    def _advance(self, state: State, move: Move | None) -> None:
+        self._history.append((self._state, move))
+        self._state = state
+
+    def _recorded(self) -> list[tuple[State, Move]]:
+        entries: list[tuple[State, Move]] = []
+        for state, move in self._history:
+            if move is not None:
+                if move.action == Action.PLAY:
+                    entries.pop()  # its roll
+                entries.append((state, move))
+        return entries
+
+    def _fields(self) -> dict[str, Any]:
+        fields = {"rules": self.rules, "match_length": self.match_length, "seed": self._dice.seed}
+        return fields | {"number": self._number, "game": documents.game_document(game_log(self))}
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any]) -> Game:
+        log = documents.read_game_document(fields["game"], fields["rules"], fields["match_length"])
+        return game_from(log, DiceSource(fields["seed"], None), fields["number"])
+
+    def __repr__(self) -> str:
+        result = f"player {self.winner} wins {self.points}" if self.is_over else "unfinished"
+        return f"<Game from {self.start_score[0]}-{self.start_score[1]}, {len(self.moves)} moves, {result}>"
+
+
+def game_log(game: Game) -> GameLog:
+    state, moves = game._state, game.moves
+    opener = state.roller if game.start is None and not any(move.dice for move in moves) else None
+    return GameLog(state.frame, game.start, game.comment, opener, moves, game.winner, game.points)
+
+
+def game_from(log: GameLog, dice: DiceSource, number: int) -> Game:
+    """`number` is the game's place in its match, on which its dice depend."""
+    frame = log.frame
+    game = Game(
+        frame.rules, match_length=frame.match_length, score=frame.score, crawford=frame.crawford, start=log.start
+    )
+    game._dice, game._number, game.comment = dice, number, log.comment
+    if log.opener is not None:
+        game._advance(game._state.opened(log.opener), None)
+    for move in log.moves:
+        game._make(move)
+    if game.is_over:
+        game._state = game._state.awarded(log.points)
+    return game

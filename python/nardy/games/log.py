@@ -1,0 +1,34 @@
+"""Games and matches as plain data: what readers make, and what pickles and JSON keep."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from nardy.board.rules import Rules
+from nardy.board.situation import Situation
+from nardy.games.moves import Move
+
+
+@dataclass(eq=False)
+class GameLog:
+    frame: Situation
+    """As in State."""
+    start: Situation | None = None
+    comment: str = ""
+    opener: int | None = None
+    """Who won the opening throw, if no roll followed it."""
+    moves: list[Move] = field(default_factory=list)
+    winner: int | None = None
+    points: int = 0
+
+
+class MatchLog(NamedTuple):
+    length: int
+    players: tuple[str, str]
+    rules: Rules
+    tags: dict[str, str]
+    comment: str
+    games: list[GameLog]
+
+
+def frame_of(rules: Rules, length: int, score: tuple[int, int], crawford: bool) -> Situation:
+    return Situation(score=score, match_length=length, crawford=crawford, rules=rules, seat=0)

@@ -1,0 +1,1 @@
+"""Match files, and lists of ids."""

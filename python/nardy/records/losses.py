@@ -1,0 +1,25 @@
+"""What .mat and .sgf files cannot hold."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from nardy.board.position import Play
+from nardy.board.rules import STANDARD
+from nardy.diagram.notation import OFF, Step
+from nardy.errors import NardyError
+from nardy.games.match import Match
+
+
+def lost_rules(match: Match, **also: bool) -> Iterator[str]:
+    """The house rules, and the options that `also` marks, where they are not standard."""
+    for name in ("opening", "hit_and_hide", "backgammon", *(name for name, is_lost in also.items() if is_lost)):
+        if getattr(match.rules, name) != getattr(STANDARD, name):
+            yield f"the rule {name}={getattr(match.rules, name)!r}"
+
+
+def written_steps(play: Play) -> tuple[Step, ...]:
+    """Raises NardyError for an illegal play that steps cannot describe."""
+    with suppress(NardyError):
+        if all(start != OFF for start, _ in play.steps) and Play(play.position, play.steps).result == play.result:
+            return play.steps
+    raise NardyError("an illegal play changes the board in a way that only .json can hold")

@@ -1,0 +1,24 @@
+"""nardy's own match format, which loses nothing."""
+
+import json
+
+from nardy.errors import RecordError
+from nardy.games import documents
+from nardy.games.match import Match, match_from, match_log
+
+
+def write(match: Match) -> str:
+    """One move to a line."""
+    text = json.dumps(documents.match_document(match_log(match)), ensure_ascii=False)
+    # Inside a string a quote has a backslash before it, so these patterns occur only as structure.
+    return text.replace('{"score": [', '\n{"score": [').replace('{"player": ', '\n {"player": ') + "\n"
+
+
+def read(text: str) -> Match:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise RecordError(f"the JSON is not well formed: {error.msg}", error.lineno) from error
+    except (RecursionError, ValueError):
+        raise RecordError("the JSON is nested far deeper than a match is, or has a huge number") from None
+    return match_from(documents.read_match_document(document))

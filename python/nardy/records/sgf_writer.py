@@ -1,0 +1,96 @@
+"""Writes .sgf files as GNU Backgammon does."""
+
+import re
+from collections.abc import Iterator
+
+from nardy._core import VERSION
+from nardy.board.situation import Situation
+from nardy.diagram.diagram import from_seat
+from nardy.diagram.notation import BAR, OFF
+from nardy.games.game import Game
+from nardy.games.match import Match
+from nardy.games.moves import Action, Move
+from nardy.records.losses import lost_rules, written_steps
+from nardy.records.sgf_reader import COLOURS, TAGS
+
+_CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "take", Action.PASS: "drop"}
+
+
+def losses(match: Match) -> Iterator[str]:
+    beavered = any(move.action == Action.BEAVER for game in match.games for move in game.moves)
+    yield from lost_rules(match, max_cube=match.rules.max_cube > 1, beavers=not match.length and not beavered)
+    yield from (f"the tag {key!r}" for key in match.tags if key not in TAGS.values())
+    if any(move.comment for game in match.games for move in game.moves[-1:] if move.action == Action.RESIGN):
+        yield "comments on resignations"
+    if not match.games:
+        yield "a match with no game, so an empty game was added"
+
+
+def write(match: Match) -> str:
+    games = match.games or [Game(match.rules, match_length=match.length)]
+    return "".join(f"({chr(10).join(_nodes(match, game, number))})\n" for number, game in enumerate(games))
+
+
+def _property(name: str, text: str) -> str:
+    escaped = re.sub(r"([\\\]:])", r"\\\1", text.replace("\0", " "))
+    return f"{name}[{escaped}]" if text else ""
+
+
+def _letter(place: int, player: int) -> str:
+    if place in (BAR, OFF):
+        return "y" if place == BAR else "z"
+    return chr(ord("a") - 1 + (BAR - place if player else place))
+
+
+def _root(match: Match, game: Game, number: int) -> str:
+    rules = match.rules
+    names = {
+        "NoCube": rules.max_cube == 1,
+        "Crawford": match.length and rules.crawford,
+        "CrawfordGame": game.crawford,
+        "Jacoby": not match.length and rules.jacoby,
+    }
+    parts = [
+        f";FF[4]GM[6]CA[UTF-8]AP[nardy:{VERSION}]",
+        f"MI[length:{match.length}][game:{number}][ws:{game.start_score[0]}][bs:{game.start_score[1]}]",
+        _property("PW", match.players[0]),
+        _property("PB", match.players[1]),
+        f"RU[{':'.join(name for name, applies in names.items() if applies)}]",
+    ]
+    if number == 0:
+        parts += [_property(name, match.tags.get(tag, "")) for name, tag in TAGS.items()]
+        parts.append(_property("GC", match.comment))
+    if game.winner is not None:
+        parts.append(f"RE[{COLOURS[game.winner]}+{game.points}{'R' if game.ending == 'resignation' else ''}]")
+    return "".join(parts) + _property("C", game.comment)
+
+
+def _set_up(start: Situation) -> Iterator[str]:
+    yield f";PL[{COLOURS[start.seat]}]"
+    sides = from_seat((start.position.mover, start.position.opponent), start.seat)
+    yield ";AE[a:y]" + "".join(
+        f"A{COLOURS[player]}" + "".join(f"[{_letter(place, player)}]" * count for place, count in enumerate(side, 1))
+        for player, side in enumerate(sides)
+    )
+    if start.cube.value > 1:
+        yield f";CV[{start.cube.value}]"
+    if (holder := start.cube.holder(start.seat)) is not None:
+        yield f";CP[{COLOURS[holder].lower()}]"
+
+
+def _move(move: Move) -> str:
+    colour = COLOURS[move.player]
+    if move.dice is None:
+        return f";{colour}[{_CUBE_WORDS[move.action]}]"
+    dice = f"{move.dice[0]}{move.dice[1]}"
+    if move.play is None:
+        return f";PL[{colour}]DI[{dice}]"
+    steps = move.play.steps if move.legal else written_steps(move.play)
+    return f";{colour}[{dice}{''.join(_letter(place, move.player) for step in steps for place in step)}]"
+
+
+def _nodes(match: Match, game: Game, number: int) -> Iterator[str]:
+    yield _root(match, game, number)
+    if game.start is not None:
+        yield from _set_up(game.start)
+    yield from (_move(move) + _property("C", move.comment) for move in game.moves if move.action != Action.RESIGN)

@@ -1,1 +1,0 @@
-"""Boards, charts and reports, for terminals and browsers."""

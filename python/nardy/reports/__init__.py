@@ -1,0 +1,1 @@
+"""Results as documents, words, charts and pages."""

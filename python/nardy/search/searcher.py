@@ -1,0 +1,104 @@
+"""The core's search, in terms of situations and plays. Arguments have been checked by the time they come here."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from nardy import _core
+from nardy._support import checks
+from nardy._support.checks import Dice
+from nardy.board.cube import CubeAction, name_action
+from nardy.board.position import Play, core_board
+from nardy.board.rules import core_rules
+from nardy.board.situation import Situation
+from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, valued
+from nardy.search.match_equity import MatchEquityTable
+from nardy.search.stakes import Stakes, stakes_of
+
+MOST_PLIES = 4
+_ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
+
+
+def checked_plies(plies: int, name: str = "plies") -> int:
+    return checks.whole_number(name, plies, 0, MOST_PLIES)
+
+
+@dataclass(frozen=True, eq=False)
+class Searcher:
+    network: str | bytes | None
+    """A shipped network's name, or a file's bytes; None if nobody chose."""
+    table: MatchEquityTable | None
+    threads: int
+    exact_endings: bool = True
+    """Off only when a checkpoint of the first release is extended."""
+
+    @cached_property
+    def model(self) -> _core.Model:
+        source, kernel = self.network, os.environ.get("NARDY_KERNEL", "")
+        model = (
+            _core.Model(source, kernel)
+            if isinstance(source, bytes)
+            else _core.Model.named(source or _core.DEFAULT_NETWORK, kernel)
+        )
+        return model if self.exact_endings else model.without_exact_endings()
+
+    @property
+    def network_id(self) -> str:
+        return f"{self.model.checksum:08x}"
+
+    def stakes(self, situation: Situation, *, cubeful: bool) -> Stakes:
+        return stakes_of(situation, self.table, cubeful=cubeful)
+
+    def evaluate(self, situation: Situation, plies: int) -> Evaluation:
+        found: Evaluation
+        if situation.dice is None or situation.position.is_over:
+            found = self.cube(situation, plies)
+        elif ranking := self.hint(situation, situation.dice, plies, top=1):
+            found = ranking[0]
+        else:
+            reply = self.cube(situation.after(None), plies)
+            _, gammon, backgammon, lose_gammon, lose_backgammon = reply.probabilities
+            chances = (reply.probabilities.lose, lose_gammon, lose_backgammon, gammon, backgammon)
+            return Evaluation(*valued(chances, -reply.equity, self.stakes(situation, cubeful=False)), plies)
+        return Evaluation(found.probabilities, found.equity, found.cubeless_equity, found.match_winning_chance, plies)
+
+    def best_play(self, situation: Situation, dice: Dice, plies: int, *, cubeful: bool) -> Play | None:
+        steps = self.model.best_play(*self._question(situation, cubeful), *dice, plies, self.threads)
+        return Play(situation.position, steps) if steps else None
+
+    def hint(
+        self, situation: Situation, dice: Dice, plies: int, *,
+        cubeful: bool = True, least: int = 2, required: Play | None = None, top: int | None = None,
+    ) -> list[RankedPlay]:  # fmt: skip
+        """At least `least` plays, and `required`, reach the full depth."""
+        key = required.result.key if required else 0
+        rows = self.model.rank_plays(*self._question(situation, cubeful), *dice, plies, least, key, self.threads)
+        cubeless, position = self.stakes(situation, cubeful=False), situation.position
+        return [
+            RankedPlay(*valued(chances, equity, cubeless), depth, Play(position, steps))
+            for steps, chances, equity, depth in rows[:top]
+        ]
+
+    def cube(self, situation: Situation, plies: int) -> CubeDecision:
+        chances, no_double, take, drop = self.model.verdict(*self._question(situation, True), plies)
+        value = valued(chances, max(no_double, min(take, drop)), self.stakes(situation, cubeful=False))
+        return CubeDecision(*value, plies, no_double, take, drop, self.cube_action(situation, no_double, take, drop))
+
+    def cube_action(self, situation: Situation, no_double: float, double_take: float, double_pass: float) -> CubeAction:
+        if not situation.may_double:
+            return CubeAction.NOT_AVAILABLE
+        beaver = self.stakes(situation, cubeful=True).for_core.is_beavered(double_take, 0)
+        return name_action(no_double, double_take, double_pass, owned=situation.cube.owner == "mover", beaver=beaver)
+
+    def roll_equities(self, situation: Situation, *, cubeful: bool) -> dict[Dice, float]:
+        """At 0-ply, after the best play of each roll."""
+        return dict(zip(_ROLLS, self.model.roll_equities(*self._question(situation, cubeful)), strict=True))
+
+    def _question(self, situation: Situation, cubeful: bool) -> tuple[bytes, _core.Rules, _core.Stakes]:
+        stakes = stakes_of(situation, self.table, cubeful=cubeful)
+        return core_board(situation.position), core_rules(situation.rules), stakes.for_core
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker loads the model for itself."""
+        return Searcher, (self.network, self.table, self.threads, self.exact_endings)

@@ -1,0 +1,48 @@
+"""Says what each result scores and who may double. The core makes its table of stakes from that."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from nardy import _core
+from nardy.board import scoring
+from nardy.board.cube import OWNERS, Cube
+from nardy.board.rules import Rules
+from nardy.board.situation import Situation
+from nardy.search.match_equity import MatchEquityTable, core_table
+
+_SIZES = (scoring.SINGLE, scoring.GAMMON, scoring.BACKGAMMON)
+
+
+class Stakes(NamedTuple):
+    for_core: _core.Stakes
+    wins: list[list[float]]
+    """At the present cube, the worth of each size of win to the mover and to the opponent."""
+    match: _core.MatchValues | None
+
+
+def stakes_of(situation: Situation, table: MatchEquityTable | None, *, cubeful: bool) -> Stakes:
+    """Values are per unit of the present cube. Without `cubeful` nobody doubles, and the Jacoby rule is off."""
+    return _stakes(situation.cube, situation.away, situation.crawford, situation.rules, table, cubeful)
+
+
+@lru_cache(maxsize=1024)
+def _stakes(
+    cube: Cube,
+    away: tuple[int, int] | None,
+    crawford: bool,
+    rules: Rules,
+    table: MatchEquityTable | None,
+    cubeful: bool,
+) -> Stakes:
+    match = _core.MatchValues(core_table(table), away, cube.value, rules.crawford) if away else None
+    centred = cubeful and cube.owner == "centre"
+    limits = [scoring.cube_limit(needed, crawford=crawford, rules=rules) for needed in away or (None, None)]
+    terms = _core.Terms(
+        cube=cube.value,
+        owner=OWNERS.index(cube.owner),
+        points=[scoring.points_won(size, cube.value, centred=centred, money=not away, rules=rules) for size in _SIZES],
+        cube_limit=limits if cubeful else [1, 1],
+        beavers=rules.beavers,
+        match=match,
+    )
+    return Stakes(terms.stakes(), [[terms.worth(player, size, 0) for size in _SIZES] for player in (0, 1)], match)
