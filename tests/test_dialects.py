@@ -76,10 +76,19 @@ def test_dialects_read_alike(text):
         ("Анна", "cp1251"),
         ("Ян", "cp1251"),
         ("Renée Müller", "latin-1"),
+        ("李明", "utf-8"),
+        ("Bob™ №1 \uabfa", "utf-8"),
     ],
 )
 def test_names_in_any_encoding(text, name, encoding):
     assert read(text.replace("Anna", name), encoding).players == (name, "Boris")
+
+
+def test_an_error_in_a_record_keeps_its_reason_and_fields():
+    with pytest.raises(nardy.RecordError) as refused:
+        read(HEAD + rows(("31: 8/x", "")))
+    assert (refused.value.reason, refused.value.fields) == ("malformed_play", {"word": "8/x"})
+    assert refused.value.line == HEAD.count("\n") + 1
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ COMMANDS = [
 def test_commands(cli, command):
     """Rollouts are cut short, by a later --trials."""
     words = shlex.split(command, comments=True)[1:]
-    status, _, errors = cli(*words, *["--trials", 4] * (words[0] == "rollout"))
+    status, _, errors = cli(*words, *(["--trials", 4] if words[0] == "rollout" else []))
     assert (status, errors) == (0, "")
 
 

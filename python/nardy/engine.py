@@ -45,9 +45,8 @@ def _name_or_bytes(network: PathLike | bytes | None) -> str | bytes | None:
     try:
         return read_limited(network, _MOST_NETWORK_BYTES)
     except NardyError as error:
-        raise NardyError(
-            f"{error}; a network is a file, or one of {', '.join(_core.NETWORKS)}", reason=error.reason, **error.fields
-        ) from error
+        error.args = (f"{error}; a network is a file, or one of {', '.join(_core.NETWORKS)}",)
+        raise
 
 
 class Engine(Value):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from nardy import _core
-from nardy._support import checks
+from nardy._support.checks import Dice
 from nardy.analysis import ratings
 from nardy.analysis.results import Decision, MatchAnalysis, RollLuck
 from nardy.board.situation import Situation
@@ -34,10 +34,8 @@ def _turns(match: Match) -> Iterator[_Turn]:
                 answer = entries[index + 1][1] if index + 1 < len(entries) else None
                 yield _Turn(game_number, number, situation, move, answer, False)
             elif move.dice:
-                is_opening = index == 0 and game.start is None
-                yield _Turn(
-                    game_number, number, replace(situation, dice=move.dice, seat=move.player), move, None, is_opening
-                )
+                rolled = replace(situation, dice=move.dice, seat=move.player)
+                yield _Turn(game_number, number, rolled, move, None, index == 0 and game.start is None)
                 number += 1
 
 
@@ -100,15 +98,13 @@ class _Judge:
             obvious = abs(cube.double_take - cube.double_pass) < ratings.XG_TRIVIAL
             yield decision("take", turn.answer.action.value, cube.action.answer, loss, close=True, obvious=obvious)
 
-    def _play_decision(self, turn: _Turn, dice: checks.Dice) -> Decision:
+    def _play_decision(self, turn: _Turn, dice: Dice) -> Decision:
         play, legal = turn.move.play, turn.move.legal
         ranking = self._searcher.hint(turn.situation, dice, self._plies, least=1, required=play)
-        best = ranking[0] if ranking else None
-        loss = (
-            ranking[0].equity - next(ranked.equity for ranked in ranking if ranked.play == play)
-            if ranking and legal
-            else 0.0
-        )
+        best, loss = ranking[0] if ranking else None, 0.0
+        if best and legal:
+            loss = best.equity - next(ranked.equity for ranked in ranking if ranked.play == play)
+        best_play = best.play if best and (loss or not legal) else play
         unforced = legal and len(ranking) > 1
         equities = [ranked.equity for ranked in ranking]
         return Decision(
@@ -118,7 +114,7 @@ class _Judge:
             "play",
             turn.situation,
             str(play),
-            str(best.play) if best and (loss or not legal) else str(play),
+            str(best_play),
             loss,
             ratings.mark(loss),
             _winning_chance(best or self._searcher.evaluate(turn.situation, 0)),
@@ -126,10 +122,10 @@ class _Judge:
             counts_for_xg=unforced and max(equities) - min(equities) >= ratings.XG_TRIVIAL,
             legal=legal,
             play=play,
-            best_play=best.play if best and (loss or not legal) else play,
+            best_play=best_play,
         )
 
-    def _luck(self, turn: _Turn, dice: checks.Dice) -> float:
+    def _luck(self, turn: _Turn, dice: Dice) -> float:
         """The 0-ply equity after this roll, less its mean over all rolls."""
         situation = turn.situation
         equities = self._searcher.roll_equities(situation, cubeful=True)
@@ -141,7 +137,7 @@ class _Judge:
         return equities[dice] - (_mean(equities, doubles=doubles) - _mean(theirs, doubles=doubles)) / 2
 
 
-def _mean(equities: dict[checks.Dice, float], *, doubles: bool) -> float:
+def _mean(equities: dict[Dice, float], *, doubles: bool) -> float:
     ways = {(high, low): 1 if high == low else 2 for high, low in equities if doubles or high != low}
     return sum(equities[dice] * count for dice, count in ways.items()) / sum(ways.values())
 

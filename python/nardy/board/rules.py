@@ -50,4 +50,4 @@ def _core_rules(hit_and_hide: str, backgammon: str) -> _core.Rules:
 
 
 STANDARD = Rules()
-PRESETS = {"standard": STANDARD, "russian": Rules.russian()}
+PRESETS: dict[str | None, Rules] = {"standard": STANDARD, "russian": Rules.russian()}

@@ -34,7 +34,7 @@ def convert(
     encoding: common.EncodingOption = None,
 ) -> None:
     """Convert a match between .mat, .sgf and .json."""
-    write_match(read_match(source, rules=PRESETS[rules] if rules else None, encoding=encoding), target)
+    write_match(read_match(source, rules=PRESETS.get(rules), encoding=encoding), target)
 
 
 def analyse(
@@ -60,7 +60,7 @@ def analyse(
     failures = []
     for path in files:
         try:
-            match = read_match(path, rules=PRESETS[rules] if rules else None, encoding=encoding)
+            match = read_match(path, rules=PRESETS.get(rules), encoding=encoding)
             with located(path):
                 analyses.append((path, _analyse_with_progress(engine, match, plies, say)))
         except NardyError as error:

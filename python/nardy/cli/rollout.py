@@ -65,9 +65,7 @@ def rollout(
     """Roll out a position. With dice, compare its best plays."""
     common.one_format(json=as_json, csv=as_csv)
     if source and (id_words or dice or play or plot):
-        raise NardyError(
-            "--from takes its positions from the file, so it cannot go with an ID, --dice, --play or --plot"
-        )
+        raise NardyError("--from has its own positions, so it cannot go with an ID, --dice, --play or --plot")
     situation = common.read_situation(id_words, dice, rules)
     searcher = searcher_of(common.make_engine(threads, network, met))
     if play and (cube or not situation.dice):

@@ -19,27 +19,10 @@ from nardy.rollouts.options import Plan
 from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, RolloutResult
 
 _CSV_COLUMNS = (
-    "line",
-    "id",
-    "xgid",
-    "play",
-    "equity",
-    "standard_error",
-    "difference",
-    "difference_error",
-    "no_double",
-    "double_take",
-    "action",
-    "win",
-    "win_gammon",
-    "win_backgammon",
-    "lose_gammon",
-    "lose_backgammon",
-    "trials",
-    "seed",
-    "status",
-    "error",
-)
+    "line", "id", "xgid", "play", "equity", "standard_error", "difference", "difference_error", "no_double",
+    "double_take", "action", "win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon", "trials", "seed",
+    "status", "error",
+)  # fmt: skip
 
 
 def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
@@ -65,11 +48,8 @@ class Monitor:
         self.convergence = Convergence()
         self._plan, self._began = plan, time.monotonic()
         self._first: tuple[float, int] | None = None
-        self._live = (
-            Live(console=common.console(stderr=True), transient=True, auto_refresh=False)
-            if sys.stderr.isatty()
-            else None
-        )
+        console = common.console(stderr=True)
+        self._live = Live(console=console, transient=True, auto_refresh=False) if sys.stderr.isatty() else None
         self._shown_at = 0.0
 
     def __enter__(self) -> "Monitor":

@@ -3,7 +3,6 @@
 import re
 
 from nardy._support import checks
-from nardy._support.checks import quoted
 from nardy.diagram import position_id
 from nardy.diagram.diagram import Diagram, Side, from_seat
 from nardy.errors import NardyError
@@ -36,7 +35,7 @@ def parse(text: str) -> Diagram:
         # Whatever follows the id, as in eXtreme Gammon's clipboard text, is left out.
         return _from_xgid(re.sub(r" ?: ?", ":", plain[labelled.end() if labelled else 0 :]).partition(" ")[0])
     raise NardyError(
-        f"{quoted(text.strip())} is neither an XGID nor a GNU ID "
+        f"{checks.quoted(text.strip())} is neither an XGID nor a GNU ID "
         "(a position ID of 14 characters, then a match ID of 12)"
     )
 
@@ -44,7 +43,7 @@ def parse(text: str) -> Diagram:
 def read_xg_board(board: str) -> tuple[Side, Side]:
     """In seat order. The bottom player's letters are upper case."""
     if not re.fullmatch(r"[-A-Pa-p]{26}", board):
-        raise NardyError(f"an XGID's board is 26 of the characters -, A to O and a to o, not {quoted(board)}")
+        raise NardyError(f"an XGID's board is 26 of the characters -, A to O and a to o, not {checks.quoted(board)}")
     if board[0].isupper() or board[25].islower():
         raise NardyError("the XGID's board has a checker on the other side's bar")
     bottom = [ord(letter) - ord("A") + 1 if letter.isupper() else 0 for letter in board[1:]]
@@ -68,7 +67,7 @@ def _from_xgid(text: str) -> Diagram:
         raise NardyError("an XGID in the middle of a beaver or raccoon is not supported: give the cube as it ends up")
     for name, field in zip(_XGID_FIELDS, fields, strict=False):
         if name != "dice" and not re.fullmatch(r"[-+]?[0-9]{1,6}", field):
-            raise NardyError(f"the XGID's {name} is {quoted(field)}, not a number")
+            raise NardyError(f"the XGID's {name} is {checks.quoted(field)}, not a number")
     cube, owner, turn, bottom, top, flags, length, limit = (
         int(field) for field in [*fields[:3], *fields[4:], str(_USUAL_LIMIT)][:8]
     )

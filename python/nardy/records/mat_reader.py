@@ -2,8 +2,7 @@
 
 import re
 
-from nardy._support import checks
-from nardy._support.checks import quoted
+from nardy._support.checks import dice, quoted
 from nardy.board.position import Position
 from nardy.diagram import notation
 from nardy.diagram.ids import read_xg_board
@@ -192,7 +191,7 @@ class _Reader:
                 self._read_result(cell, player, game, is_sure=cell.start() > 0)
 
     def _read_roll(self, cell: re.Match[str], text: str, player: int) -> None:
-        move = WrittenMove(self._line, player, Action.PLAY, checks.dice(cell["dice"]))
+        move = WrittenMove(self._line, player, Action.PLAY, dice(cell["dice"]))
         if cell["board"]:
             move.result = _snowie_board(cell["board"])
         elif text and not text.strip("?"):

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from nardy._support import checks
-from nardy._support.checks import quoted
+from nardy._support.checks import cube_value, dice, quoted
 from nardy.board.position import Position
 from nardy.diagram.notation import BAR, MOST_STEPS, OFF, WrittenPlay
 from nardy.errors import NardyError, RecordError
@@ -150,7 +149,7 @@ def _read_node(node: Node, line: int, transcript: Transcript, *, is_root: bool) 
     if "DI" in node and not node.keys() & {"W", "B"} and _first(node, "DI") != "00":
         if game.moves and game.moves[-1].action == Action.ROLL:
             game.moves.pop()
-        transcript.add_move(WrittenMove(line, game.roller or 0, Action.ROLL, checks.dice(_first(node, "DI"))))
+        transcript.add_move(WrittenMove(line, game.roller or 0, Action.ROLL, dice(_first(node, "DI"))))
     if comment := _first(node, "C"):
         owner = game.moves[-1] if game.moves and not is_root else game
         owner.comment = f"{owner.comment}\n{comment}" if owner.comment else comment
@@ -163,7 +162,7 @@ def _read_move(text: str, line: int, player: int) -> WrittenMove:
         raise NardyError(f"cannot read {quoted(text)} as a move")
     places = [_place(letter, player) for letter in text[2:]]
     play = WrittenPlay(tuple(zip(places[::2], places[1::2], strict=True))) if places else None
-    return WrittenMove(line, player, Action.PLAY, checks.dice(text[:2]), play)
+    return WrittenMove(line, player, Action.PLAY, dice(text[:2]), play)
 
 
 def _letters(values: list[str]) -> Iterator[str]:
@@ -184,6 +183,6 @@ def _read_set_up(node: Node, game: WrittenGame) -> None:
                 side[_place(letter, player)] += 1
         game.board = Position(sides[0][1:], sides[1][1:])
     if "CV" in node:
-        game.cube = checks.cube_value("the cube", _number("the cube", _first(node, "CV")))
+        game.cube = cube_value("the cube", _number("the cube", _first(node, "CV")))
     if "CP" in node:
         game.holder = {"w": 0, "b": 1}.get(_first(node, "CP").strip().lower())

@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from nardy import _core
-from nardy._support import checks
-from nardy._support.checks import Dice
+from nardy._support.checks import Dice, whole_number
 from nardy.board.cube import CubeAction, name_action
 from nardy.board.position import Play, core_board
 from nardy.board.rules import core_rules
@@ -21,7 +20,7 @@ _ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
 
 
 def checked_plies(plies: int, name: str = "plies") -> int:
-    return checks.whole_number(name, plies, 0, MOST_PLIES)
+    return whole_number(name, plies, 0, MOST_PLIES)
 
 
 @dataclass(frozen=True, eq=False)

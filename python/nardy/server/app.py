@@ -62,11 +62,8 @@ class _Searches:
 
     async def _on(self, pool: ThreadPoolExecutor, work: Callable[[], Document]) -> JSONResponse:
         if self._pending >= self._limits.max_searches:
-            raise HTTPException(
-                503,
-                f"the server is busy: it takes {self._limits.max_searches} searches at a time",
-                {"Retry-After": "1"},
-            )
+            cause = f"the server is busy: it takes {self._limits.max_searches} searches at a time"
+            raise HTTPException(503, cause, {"Retry-After": "1"})
         self._pending += 1
         try:
             return await asyncio.wrap_future(pool.submit(lambda: _AsciiResponse(work())))
@@ -159,14 +156,12 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
 
         def work() -> Document:
             began = time.monotonic()
-            match, warnings = parse_match(data, "", rules=PRESETS[rules] if rules else None)
-            analysis = engine.analyse(
-                match,
-                depth,
-                progress=lambda *_: limits.check(
-                    "the analysis's time in seconds", time.monotonic() - began, limits.max_seconds
-                ),
-            )
+            match, warnings = parse_match(data, "", rules=PRESETS.get(rules))
+
+            def check_time(*_: int) -> None:
+                limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)
+
+            analysis = engine.analyse(match, depth, progress=check_time)
             return {**documents.plain(analysis), "warnings": warnings}
 
         return await searches.analysis(work)
@@ -174,15 +169,8 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
     @app.get("/v1/health")
     async def health() -> JSONResponse:
         """The version, the network and this server's limits."""
-        return JSONResponse(
-            {
-                "status": "ok",
-                "version": __version__,
-                "network": engine.network_id,
-                "needs_token": bool(token),
-                "limits": asdict(limits),
-            }
-        )
+        known = {"status": "ok", "version": __version__, "network": engine.network_id}
+        return JSONResponse({**known, "needs_token": bool(token), "limits": asdict(limits)})
 
     @app.get("/", include_in_schema=False)
     async def home() -> HTMLResponse:

@@ -47,11 +47,8 @@ class RolloutQueue:
     def start(self, work: Callable[[Ticket], None]) -> Ticket:
         self._forget_old()
         if sum(ticket.ended_at is None for ticket in self._tickets.values()) >= self._limits.max_jobs:
-            raise HTTPException(
-                429,
-                f"the queue is full: this server takes {self._limits.max_jobs} rollouts at a time",
-                {"Retry-After": "5"},
-            )
+            cause = f"the queue is full: this server takes {self._limits.max_jobs} rollouts at a time"
+            raise HTTPException(429, cause, {"Retry-After": "5"})
         ticket = Ticket()
         self._tickets[ticket.id] = ticket
         self._waiting[ticket.id] = self._runner.submit(_run, ticket, work)
