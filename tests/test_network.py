@@ -25,7 +25,7 @@ def as_array(positions):
 def boards():
     """Half from self-play, and half absurd."""
     dice = random.Random(1)
-    samples, _ = _core.self_play(_core.Model("first", ""), 1, 50_000, False, 0.0, 0.05)
+    samples, _ = _core.self_play(_core.Model.named("first", ""), 1, 50_000, False, 0.0, 0.05)
     played = samples[:50_000, :52].reshape(-1, 2, 26)[:, :, 1:]
     absurd = as_array(random_position(dice) for _ in range(66_000))
     both = np.concatenate([played, absurd])

@@ -18,13 +18,17 @@ def as_path(path: PathLike) -> Path:
     return Path(path)
 
 
+def _failure(verb: str, path: PathLike, error: OSError) -> NardyError:
+    return NardyError(f"cannot {verb} {path}: {error.strerror}", reason=f"cannot_{verb}", path=path)
+
+
 def read_limited(path: PathLike, most_bytes: int) -> bytes:
     """The file's bytes. Raises NardyError if it cannot be opened or is longer than `most_bytes`."""
     try:
         with as_path(path).open("rb") as file:
             data = b"" if (large := os.fstat(file.fileno()).st_size > most_bytes) else file.read(most_bytes + 1)
     except OSError as error:
-        raise NardyError(f"cannot read {path}: {error.strerror}", reason="cannot_read", path=path) from error
+        raise _failure("read", path, error) from error
     if large or len(data) > most_bytes:
         raise NardyError(f"{path} is larger than the limit of {most_bytes >> 20} MB", reason="too_large", path=path)
     return data
@@ -56,9 +60,7 @@ def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise NardyError(
-            f"cannot make the folder {path}: {error.strerror}", reason="cannot_write", path=path
-        ) from error
+        raise _failure("create", path, error) from error
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
@@ -70,7 +72,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         else:
             _replace(target.resolve(), data)
     except OSError as error:
-        raise NardyError(f"cannot write {path}: {error.strerror}", reason="cannot_write", path=path) from error
+        raise _failure("write", path, error) from error
 
 
 def _replace(target: Path, data: bytes) -> None:

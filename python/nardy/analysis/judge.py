@@ -55,9 +55,8 @@ class _Judge:
             return decisions, []
         if turn.move.play is not None:
             decisions.append(self._play_decision(turn, turn.move.dice))
-        return decisions, [
-            RollLuck(turn.game, turn.number, turn.move.player, turn.situation, self._luck(turn, turn.move.dice))
-        ]
+        luck = self._luck(turn, turn.move.dice)
+        return decisions, [RollLuck(turn.game, turn.number, turn.move.player, turn.situation, luck)]
 
     def _cube_decisions(self, turn: _Turn) -> Iterator[Decision]:
         situation = replace(turn.situation, dice=None)
@@ -169,8 +168,8 @@ def analyse(
     first, second = (
         ratings.summarise(
             name,
-            [item for item in decisions if item.player == player],
-            [item for item in rolls if item.player == player],
+            [each for each in decisions if each.player == player],
+            [each for each in rolls if each.player == player],
         )
         for player, name in enumerate(match.players)
     )

@@ -41,9 +41,7 @@ def _side(name: str, counts: Iterable[int]) -> list[int]:
         raise NardyError(f"the {name} needs 25 counts, for points 1 to 24 and the bar, not {checks.quoted(counts)}")
     if all(type(count) is int and 0 <= count <= CHECKERS for count in side):
         return side
-    return [
-        checks.whole_number(f"the number of the {name}'s checkers on a point", count, 0, CHECKERS) for count in side
-    ]
+    return [checks.whole_number(f"a count of the {name}'s checkers", count, 0, CHECKERS) for count in side]
 
 
 class Position(Value):
@@ -179,10 +177,8 @@ class Play(Value):
     def result(self) -> Position:
         """The position after the play, with the opponent on roll."""
         if self._result is None:
-            board = self._position._board
-            self._result = (
-                Position._of(_core.after(board, self._steps)) if isinstance(self._steps, int) else self._walk()
-            )
+            board, steps = self._position._board, self._steps
+            self._result = Position._of(_core.after(board, steps)) if isinstance(steps, int) else self._walk()
         return self._result
 
     def _walk(self) -> Position:
@@ -200,11 +196,9 @@ class Play(Value):
         return {"position": self._position, "steps": self.steps, "result": self.result}
 
     def __eq__(self, other: object) -> bool:
-        return (
-            (self._position, self.result) == (other._position, other.result)
-            if isinstance(other, Play)
-            else NotImplemented
-        )
+        if not isinstance(other, Play):
+            return NotImplemented
+        return (self._position, self.result) == (other._position, other.result)
 
     def __hash__(self) -> int:
         return hash((self._position, self.result))

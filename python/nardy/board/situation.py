@@ -43,9 +43,7 @@ class Situation(Value):
         checks.instance("the cube", self.cube, Cube)
         checks.instance("rules", self.rules, Rules)
         length = checks.whole_number("the match length", self.match_length, 0, ids.MOST_POINTS)
-        score = tuple(
-            checks.whole_number("a score", points, 0, 10**9) for points in checks.pair("the score", self.score)
-        )
+        score = tuple(checks.whole_number("a score", each, 0, 10**9) for each in checks.pair("the score", self.score))
         # At 1-away 1-away the cube is dead anyway, and programs differ on the flag.
         crawford = checks.flag("crawford", self.crawford) and not (length and min(score) == length - 1)
         for name, value in (

@@ -90,9 +90,7 @@ def _analyse_with_progress(engine: Engine, match: Match, plies: int, say: Langua
         return engine.analyse(match, plies)
     with Progress(console=common.console(stderr=True), transient=True) as progress:
         task = progress.add_task(say("Analysing"))
-        return engine.analyse(
-            match, plies, progress=lambda done, total: progress.update(task, completed=done, total=total)
-        )
+        return engine.analyse(match, plies, progress=lambda done, of: progress.update(task, completed=done, total=of))
 
 
 def _summaries(analyses: list[MatchAnalysis]) -> list[PlayerSummary]:

@@ -100,6 +100,5 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise NardyError(
-            f"this needs {error.name}: install nardy with its extra, as in pip install '.[{extra}]'"
-        ) from error
+        advice = f"install nardy with its extra, as in pip install '.[{extra}]'"
+        raise NardyError(f"this needs {error.name}: {advice}") from error

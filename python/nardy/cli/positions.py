@@ -54,7 +54,7 @@ def hint(
     engine = common.make_engine(threads, network, met)
     if situation.dice:
         ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top)
-        document, table = documents.ranked_plays(situation, ranking), tables.plays_table(ranking, say)
+        document, table = documents.with_plays(situation, ranking), tables.plays_table(ranking, say)
     else:
         decision = engine.cube(situation, plies)
         document, table = documents.answer(situation, decision), tables.cube_table(decision, say)

@@ -25,9 +25,8 @@ PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to lis
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
-        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         raise NardyError(f"cannot listen on {host} port {port}: {error.strerror}") from error
 
@@ -116,8 +115,6 @@ def train(
         for report in trainer.train(folder, rounds, seed):
             progress.update(task, completed=report.round)
             if report.round % trainer.ROUNDS_PER_SAVE == 0 or report.round == rounds:
-                print(
-                    f"round {report.round}: loss {report.main_loss:.5f}, pruner's loss {report.pruner_loss:.5f}",
-                    flush=True,
-                )
+                losses = f"loss {report.main_loss:.5f}, pruner's loss {report.pruner_loss:.5f}"
+                print(f"round {report.round}: {losses}", flush=True)
     print(f"The network is {folder / trainer.NETWORK_NAME}")

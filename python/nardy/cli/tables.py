@@ -74,9 +74,8 @@ def cube_table(cube: CubeDecision | CubeRollout, say: Language) -> RenderableTyp
         rows.append([say.action(name), f"{equity:+.{digits}f}", loss])
     notes = []
     if isinstance(cube, CubeRollout):
-        for row, spread in zip(
-            rows, ("", _spread(cube.no_double_error), _spread(cube.double_take_error), ""), strict=True
-        ):
+        spreads = ("", _spread(cube.no_double_error), _spread(cube.double_take_error), "")
+        for row, spread in zip(rows, spreads, strict=True):
             row.insert(2, spread)
         notes.append(Text(f"{taken} less no double: {cube.difference:+.4f} {_spread(cube.difference_error)}"))
     return Group(*_chances(cube, say), table(rows), Text(), *notes, verdict)
@@ -102,8 +101,7 @@ def rollout_table(result: AnyRollout) -> RenderableType:
     if isinstance(result, CubeRollout):
         return cube_table(result, ENGLISH)
     if isinstance(result, RolloutResult):
-        equity = (
-            f"Equity {result.equity:+.4f} {_spread(result.standard_error)} (standard error {result.standard_error:.4f})"
-        )
+        error = result.standard_error
+        equity = f"Equity {result.equity:+.4f} {_spread(error)} (standard error {error:.4f})"
         return Group(*_chances(result, ENGLISH), Text(equity, style="bold"))
     return _play_rollouts(result)

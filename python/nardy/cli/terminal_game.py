@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -158,20 +157,14 @@ class _Table:
         return self._say("Your play" if Action.PLAY in actions else "Enter rolls; or double")
 
     def _obey(self, game: Game, command: str, words: list[str]) -> None:
-        actions: dict[str, Callable[[], object]] = {
-            "roll": game.roll,
-            "double": game.double,
-            "take": game.take,
-            "pass": game.pass_,
-            "beaver": game.beaver,
-        }
+        actions = {"double": game.double, "take": game.take, "pass": game.pass_, "beaver": game.beaver}
         if not command and game.is_over:
             self._begin_game()
         elif not command and len(game.legal_plays) == 1:
             game.play(game.legal_plays[0])
             self._announce(game)
-        elif command in actions or (not command and Action.ROLL in game.legal_actions):
-            actions[command or "roll"]()
+        elif command in (*actions, "roll") or (not command and Action.ROLL in game.legal_actions):
+            actions.get(command, game.roll)()
             self._announce(game)
         elif command == "play":
             game.play(" ".join(words))
@@ -196,12 +189,10 @@ class _Table:
 
     def _hint(self, game: Game) -> None:
         situation, engine = game.situation, self._engine
-        table = (
-            tables.plays_table(engine.hint(situation, top=5), self._say)
-            if situation.dice
-            else tables.cube_table(engine.cube(situation), self._say)
-        )
-        common.console().print(table)
+        if situation.dice:
+            common.console().print(tables.plays_table(engine.hint(situation, top=5), self._say))
+        else:
+            common.console().print(tables.cube_table(engine.cube(situation), self._say))
 
     def _undo(self) -> None:
         """Goes back to the human's last choice in this game."""

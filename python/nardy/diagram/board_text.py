@@ -18,10 +18,8 @@ def board_text(diagram: Diagram, players: tuple[str, str] | None = None, say: La
     names = [f"{one_line(name)} ({mark})" for name, mark in zip(players, _MARKS, strict=True)] if players else _MARKS
 
     def row(points: range, bar_seat: int, level: int) -> str:
-        stacks = [
-            (bottom[point - 1], _MARKS[1]) if bottom[point - 1] else (top[24 - point], _MARKS[0]) for point in points
-        ]
-        cells = [_cell(*stack, level) for stack in stacks]
+        stacks = ((top[24 - point], bottom[point - 1]) for point in points)
+        cells = [_cell(xs, "X", level) if xs else _cell(os, "O", level) for os, xs in stacks]
         bar = _cell(diagram.sides[bar_seat][24], _MARKS[bar_seat], _HEIGHT - 1 - level)
         return f"|{''.join(cells[:6])}|{bar}|{''.join(cells[6:])}|"
 

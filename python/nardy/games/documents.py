@@ -67,10 +67,8 @@ def _field(fields: object, name: str, kind: type, default: Any = ...) -> Any:
 def read_match_document(fields: object) -> MatchLog:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise NardyError(f'this JSON is not a match: it lacks "format": "{FORMAT}"')
-    if fields.get("version") != VERSION:
-        raise NardyError(
-            f"the match has format version {checks.quoted(fields.get('version'))}, and this release reads {VERSION}"
-        )
+    if (version := fields.get("version")) != VERSION:
+        raise NardyError(f"the match has format version {checks.quoted(version)}, and this release reads {VERSION}")
     options, games = _field(fields, "rules", dict, {}), _field(fields, "games", list)
     if unknown := options.keys() - asdict(Rules()).keys():
         raise NardyError(f"there is no rule called {checks.quoted(min(unknown))}")
@@ -101,6 +99,10 @@ def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
     return log
 
 
+def _place(value: object) -> int:
+    return checks.whole_number("a point", value, 0, 25)
+
+
 def _read_move(fields: object, position: Position, rules: Rules) -> Move:
     name = _field(fields, "action", str)
     if name not in list(Action):
@@ -111,11 +113,8 @@ def _read_move(fields: object, position: Position, rules: Rules) -> Move:
     if dice and action == Action.PLAY and legal:
         play = checked_play(position, _field(fields, "play", str), dice, rules)
     elif action == Action.PLAY:
-        steps = (checks.pair("a step", step) for step in _field(fields, "steps", list))
-        checked = tuple(
-            (checks.whole_number("a point", start, 0, 25), checks.whole_number("a point", end, 0, 25))
-            for start, end in steps
-        )
-        play = Play(position, checked, Position.from_id(_field(fields, "result", str)))
+        pairs = (checks.pair("a step", step) for step in _field(fields, "steps", list))
+        steps = tuple((_place(start), _place(end)) for start, end in pairs)
+        play = Play(position, steps, Position.from_id(_field(fields, "result", str)))
     points = _field(fields, "points", int) if action == Action.RESIGN else 0
     return Move(_field(fields, "player", int), action, dice, play, points, legal, _field(fields, "comment", str, ""))

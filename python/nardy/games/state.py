@@ -175,8 +175,7 @@ class State(NamedTuple):
             return "no_beavers"
         if action == Action.DOUBLE and self.holder not in (None, self.roller):
             return "opponents_cube"
-        if cube < scoring.cube_limit(
-            frame.away[self.roller] if frame.away else None, crawford=frame.crawford, rules=rules
-        ):
+        away = frame.away[self.roller] if frame.away else None
+        if cube < scoring.cube_limit(away, crawford=frame.crawford, rules=rules):
             return None
         return "crawford" if frame.crawford else "cube_at_limit" if cube >= rules.max_cube else "dead_cube"

@@ -80,7 +80,6 @@ def write_match(match: Match, path: PathLike) -> None:
     writer = sgf_writer if suffix == ".sgf" else mat_writer
     text = writer.write(match)
     if lost := list(writer.losses(match)):
-        warnings.warn(
-            f"{path}: {suffix} cannot hold {'; '.join(lost)}. Use .json to keep everything", RecordWarning, stacklevel=2
-        )
+        note = f"{path}: {suffix} cannot hold {'; '.join(lost)}. Use .json to keep everything"
+        warnings.warn(note, RecordWarning, stacklevel=2)
     write_atomically(path, text.encode(errors="replace"))

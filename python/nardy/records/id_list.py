@@ -72,6 +72,4 @@ def read_ids(path: PathLike) -> list[tuple[int, str]]:
             and (len(rows[first - 1][1]) == 1 or ":" in above)
         ):
             first -= 1
-    return [
-        (line, _id_in(cells, column)) for line, cells in rows[first:] if not _is_heading(cells[column : column + 1])
-    ]
+    return [(line, _id_in(row, column)) for line, row in rows[first:] if not _is_heading(row[column : column + 1])]

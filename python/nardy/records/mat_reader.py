@@ -177,9 +177,8 @@ class _Reader:
         begins_on_right = bool(cells) and cells[0].start() > _MIDDLE
         first = 0 if begins_on_right == self._swapped else 1
         for index, cell in enumerate(cells):
-            rest = _ROW_NUMBER.sub(
-                "", row[cell.end() : cells[index + 1].start() if index + 1 < len(cells) else len(row)]
-            ).strip()
+            end = cells[index + 1].start() if index + 1 < len(cells) else len(row)
+            rest = _ROW_NUMBER.sub("", row[cell.end() : end]).strip()
             player = (first + index) % 2
             if cell["dice"]:
                 self._read_roll(cell, rest, player)

@@ -108,12 +108,8 @@ class _GameReplayer:
         if written.board is not None or written.cube > 1 or written.holder is not None:
             seat = written.moves[0].player if written.moves else written.roller or 0
             board = written.board or Position.start()
-            start = Situation(
-                board.flipped() if seat else board,
-                cube=Cube.held_by(written.holder, written.cube, seat),
-                seat=seat,
-                rules=match.rules,
-            )
+            cube = Cube.held_by(written.holder, written.cube, seat)
+            start = Situation(board.flipped() if seat else board, cube=cube, seat=seat, rules=match.rules)
         self._log = GameLog(next_frame(match, score, crawford), start, written.comment)
         self._state = State.first(self._log.frame, start)
 

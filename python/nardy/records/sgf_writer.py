@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nardy._core import VERSION
-from nardy.board.situation import Situation
-from nardy.diagram.diagram import from_seat
+from nardy.board.situation import Situation, diagram_of
 from nardy.diagram.notation import BAR, OFF
 from nardy.games.game import Game
 from nardy.games.match import Match
@@ -67,10 +66,9 @@ def _root(match: Match, game: Game, number: int) -> str:
 
 def _set_up(start: Situation) -> Iterator[str]:
     yield f";PL[{COLOURS[start.seat]}]"
-    sides = from_seat((start.position.mover, start.position.opponent), start.seat)
     yield ";AE[a:y]" + "".join(
         f"A{COLOURS[player]}" + "".join(f"[{_letter(place, player)}]" * count for place, count in enumerate(side, 1))
-        for player, side in enumerate(sides)
+        for player, side in enumerate(diagram_of(start).sides)
     )
     if start.cube.value > 1:
         yield f";CV[{start.cube.value}]"

@@ -17,16 +17,10 @@ def heading(analysis: MatchAnalysis, say: Language) -> str:
 def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[str]]:
     """Headings, then a row for each player."""
     headings = (
-        "Player",
-        "Error rate (GNU Backgammon)",
-        "Rating (GNU Backgammon)",
-        "Decisions (GNU Backgammon)",
-        "Performance rating (XG style)",
-        "Equity lost on checkers",
-        "Equity lost on the cube",
-        "Doubtful / bad / very bad",
-        "Luck",
-    )
+        "Player", "Error rate (GNU Backgammon)", "Rating (GNU Backgammon)", "Decisions (GNU Backgammon)",
+        "Performance rating (XG style)", "Equity lost on checkers", "Equity lost on the cube",
+        "Doubtful / bad / very bad", "Luck",
+    )  # fmt: skip
     return [list(map(say, headings))] + [
         [
             one_line(player.name),

@@ -34,9 +34,8 @@ class Convergence:
         series = self._series.setdefault(name, [])
         if not math.isfinite(reading.standard_error):
             return
-        if series and (
-            series[-1].trials == reading.trials or (len(series) > 1 and series[-1].trials < 1.03 * series[-2].trials)
-        ):
+        is_crowded = len(series) > 1 and series[-1].trials < 1.03 * series[-2].trials
+        if is_crowded or (series and series[-1].trials == reading.trials):
             series.pop()
         series.append(reading)
 

@@ -1,12 +1,12 @@
 """Results as JSON, for the command line and the HTTP service. Keys are named as the Python attributes are."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from nardy.board.position import Play, Position
 from nardy.board.situation import Situation
 from nardy.rollouts.results import AnyRollout, RolloutResult
-from nardy.search.evaluation import RankedPlay
 
 Document = dict[str, Any]
 
@@ -25,33 +25,26 @@ def plain(value: Any) -> Any:
         return value.id
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return _fields(value)
-
-
-def _fields(value: Any) -> Document:
-    return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    fields = (
+        value if isinstance(value, dict) else {field: getattr(value, field) for field in value.__dataclass_fields__}
+    )
+    return {name: plain(item) for name, item in fields.items()}
 
 
 def answer(situation: Situation, result: object) -> Document:
     return {"xgid": situation.xgid, **plain(result)}
 
 
-def _with_plays(situation: Situation, plays: list[Document]) -> Document:
-    return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plays}
+def with_plays(situation: Situation, plays: Sequence[object]) -> Document:
+    return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plain(plays)}
 
 
 def legal_plays(situation: Situation, plays: list[Play]) -> Document:
-    return _with_plays(
-        situation, [{"play": str(play), "steps": plain(play.steps), "result": play.result.id} for play in plays]
-    )
-
-
-def ranked_plays(situation: Situation, plays: list[RankedPlay]) -> Document:
-    return _with_plays(situation, plain(plays))
+    return with_plays(situation, [{"play": play, "steps": play.steps, "result": play.result} for play in plays])
 
 
 def rollout(situation: Situation, result: AnyRollout) -> Document:
-    return answer(situation, result) if isinstance(result, RolloutResult) else _with_plays(situation, plain(result))
+    return answer(situation, result) if isinstance(result, RolloutResult) else with_plays(situation, result)
 
 
 def description(situation: Situation) -> Document:
@@ -59,6 +52,6 @@ def description(situation: Situation) -> Document:
     return {
         "xgid": situation.xgid,
         "gnubg_id": situation.gnubg_id,
-        **_fields(situation),
+        **plain(vars(situation)),
         "position": {name: plain(getattr(position, name)) for name in ("id", "mover", "opponent", "pips", "borne_off")},
     }

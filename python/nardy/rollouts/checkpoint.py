@@ -53,10 +53,8 @@ class Stored:
             is_ours = False
         if not is_ours:
             raise self._refusal("is damaged, or is not a rollout checkpoint")
-        if document.get("version") != VERSION:
-            raise self._refusal(
-                f"has version {checks.quoted(document.get('version'))}, and this release reads {VERSION}"
-            )
+        if (version := document.get("version")) != VERSION:
+            raise self._refusal(f"has version {checks.quoted(version)}, and this release reads {VERSION}")
         if document.pop("checksum", None) != _checksum(document) or not isinstance(document.get("rollout"), dict):
             raise self._refusal("is damaged: its checksum does not match")
         self._identity = IMPLIED | document["rollout"]

@@ -35,16 +35,17 @@ class Job:
         return self.settings.opening and self.situation.rules.opening == "shared_roll" and not self.candidates[0].played
 
     def start(self, threads: int) -> _core.Rollout:
+        own = self.settings
         settings = _core.RolloutSettings(
             seed=self.seed,
-            plies=self.settings.plies,
-            cube_plies=self.settings.cube_plies,
-            most_turns=self.settings.truncate or _core.LONGEST_TRIAL,
-            variance_reduction=self.settings.variance_reduction,
-            stop_at_database=self.settings.stop_at_database,
+            plies=own.plies,
+            cube_plies=own.cube_plies,
+            most_turns=own.truncate or _core.LONGEST_TRIAL,
+            variance_reduction=own.variance_reduction,
+            stop_at_database=own.stop_at_database,
             no_opening_double=self.no_opening_double,
         )
-        stakes = self.searcher.stakes(self.situation, cubeful=self.settings.cubeful).for_core
+        stakes = self.searcher.stakes(self.situation, cubeful=own.cubeful).for_core
         starts = [(core_board(candidate.position), *candidate[1:]) for candidate in self.candidates]
         return _core.Rollout(self.searcher.model, core_rules(self.situation.rules), stakes, starts, settings, threads)
 

@@ -42,7 +42,6 @@ class Runner:
         situation: Situation,
         candidates: list[Candidate],
         plan: Plan,
-        *,
         drop_beaten: bool = False,
     ) -> None:
         stored = _stored(plan)

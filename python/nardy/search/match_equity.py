@@ -55,8 +55,8 @@ class MatchEquityTable(Value):
 
     def chance(self, away: int, opponent_away: int, *, after_crawford: bool = False) -> float:
         """The chance, between games, of the player who needs `away` points. 0 or less means that the match is won."""
-        aways = (checks.whole_number("the points needed", points, -(2**20), 2**20) for points in (away, opponent_away))
-        return self._for_core.chance(next(aways), next(aways), bool(after_crawford))
+        own, other = (checks.whole_number("the points needed", each, -(2**20), 2**20) for each in (away, opponent_away))
+        return self._for_core.chance(own, other, bool(after_crawford))
 
     @cached_property
     def _for_core(self) -> _core.MatchEquities:

@@ -34,12 +34,9 @@ class Searcher:
 
     @cached_property
     def model(self) -> _core.Model:
-        source, kernel = self.network, os.environ.get("NARDY_KERNEL", "")
-        model = (
-            _core.Model(source, kernel)
-            if isinstance(source, bytes)
-            else _core.Model.named(source or _core.DEFAULT_NETWORK, kernel)
-        )
+        source = _core.DEFAULT_NETWORK if self.network is None else self.network
+        kernel = os.environ.get("NARDY_KERNEL", "")
+        model = _core.Model(source, kernel) if isinstance(source, bytes) else _core.Model.named(source, kernel)
         return model if self.exact_endings else model.without_exact_endings()
 
     @property

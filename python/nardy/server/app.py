@@ -108,9 +108,8 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
         def work() -> Document:
             if situation.dice is None:
                 return documents.answer(situation, engine.cube(situation, plies))
-            return documents.ranked_plays(
-                situation, engine.hint(situation, plies, cubeful=request.cubeful, top=request.top)
-            )
+            ranking = engine.hint(situation, plies, cubeful=request.cubeful, top=request.top)
+            return documents.with_plays(situation, ranking)
 
         return await searches.answer(plies, work)
 
