@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import nardy
 import pytest
-from helpers import COMMAND, PLAIN, START, random_match, story
+from helpers import COMMAND, PLAIN, START, position, random_match, story
 from nardy import Action
 
 
@@ -107,6 +107,17 @@ def test_a_resumed_game_keeps_its_roll_after_an_undo(cli, engine, tmp_path, monk
     monkeypatch.setattr("builtins.input", lambda _: next(words))
     assert cli("play", path)[0] == 0
     assert nardy.read_match(path).games[0].moves == [nardy.Move(1, Action.ROLL, (3, 1))]
+
+
+def test_the_engine_accepts_only_a_resignation_of_what_it_would_win(cli, tmp_path, monkeypatch):
+    path, match = tmp_path / "match.json", nardy.Match(0)
+    sure_gammon = position({13: 15}, {1: 2})
+    match.new_game(start=nardy.Situation(sure_gammon, seat=1))
+    nardy.write_match(match, path)
+    words = iter(["resign", "resign gammon", "quit"])
+    monkeypatch.setattr("builtins.input", lambda _: next(words))
+    status, output, _ = cli("play", path)
+    assert (status, output.count("declines"), nardy.read_match(path).score) == (0, 1, (2, 0))
 
 
 def test_undo_goes_back_to_the_last_choice(cli, engine, tmp_path, monkeypatch):

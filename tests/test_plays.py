@@ -124,9 +124,12 @@ def test_an_illegal_play_is_refused_with_its_cause(text, cause, reason, fields):
     assert (type(error), error.reason, error.fields) == (nardy.IllegalPlayError, reason, {"dice": (3, 1), **fields})
 
 
-@pytest.mark.parametrize(("text", "kind"), [("13/x", nardy.MalformedPlayError), ("13/9", nardy.AmbiguousPlayError)])
-def test_malformed_and_ambiguous_plays_are_not_called_illegal(text, kind):
-    with pytest.raises(nardy.NardyError) as refused:
+@pytest.mark.parametrize(
+    ("text", "kind", "cause"),
+    [("13/x", nardy.MalformedPlayError, "cannot read"), ("13/9", nardy.AmbiguousPlayError, "ambiguous")],
+)
+def test_malformed_and_ambiguous_plays_are_not_called_illegal(text, kind, cause):
+    with pytest.raises(nardy.NardyError, match=cause) as refused:
         position({13: 1}, {15: 1, 13: 1}).parse_play(text, (3, 1))
     assert (type(refused.value), issubclass(kind, nardy.IllegalActionError)) == (kind, False)
 

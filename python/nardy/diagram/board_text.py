@@ -19,7 +19,7 @@ def board_text(diagram: Diagram, players: tuple[str, str] | None = None, say: La
 
     def row(points: range, bar_seat: int, level: int) -> str:
         stacks = ((top[24 - point], bottom[point - 1]) for point in points)
-        cells = [_cell(xs, "X", level) if xs else _cell(os, "O", level) for os, xs in stacks]
+        cells = [_cell(low, _MARKS[1], level) if low else _cell(high, _MARKS[0], level) for high, low in stacks]
         bar = _cell(diagram.sides[bar_seat][24], _MARKS[bar_seat], _HEIGHT - 1 - level)
         return f"|{''.join(cells[:6])}|{bar}|{''.join(cells[6:])}|"
 

@@ -92,7 +92,7 @@ class Searcher:
         return dict(zip(_ROLLS, self.model.roll_equities(*self._question(situation, cubeful)), strict=True))
 
     def _question(self, situation: Situation, cubeful: bool) -> tuple[bytes, _core.Rules, _core.Stakes]:
-        stakes = stakes_of(situation, self.table, cubeful=cubeful)
+        stakes = self.stakes(situation, cubeful=cubeful)
         return core_board(situation.position), core_rules(situation.rules), stakes.for_core
 
     def __reduce__(self) -> tuple[Any, ...]:
