@@ -22,10 +22,10 @@ if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
-    bindings/board.cpp bindings/model.cpp bindings/module.cpp bindings/rollout.cpp
-    bindings/stakes.cpp bindings/training.cpp)
+    bindings/board.cpp bindings/diagram.cpp bindings/games.cpp bindings/many.cpp bindings/model.cpp
+    bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp bindings/training.cpp)
   # Most of a binding's time goes on pybind11's headers, so a package compiles them once for all.
-  set_target_properties(_core PROPERTIES UNITY_BUILD ${for_python})
+  set_target_properties(_core PROPERTIES UNITY_BUILD ${for_python} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(_core PRIVATE nardy_core)
   target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
   install(TARGETS _core DESTINATION nardy COMPONENT python)
@@ -33,12 +33,14 @@ endif()
 
 add_library(nardy_core OBJECT ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_strong.cpp embedded_fast.cpp embedded_first.cpp
-  base/workers.cpp
+  base/workers.cpp board/batch.cpp
+  diagram/gnu_id.cpp diagram/ids.cpp diagram/notation.cpp diagram/xgid.cpp
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
   kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp
   eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
-  cube/cubeful.cpp cube/endings.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
-  search/ranking.cpp search/searcher.cpp
+  cube/cubeful.cpp cube/endings.cpp cube/frame.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
+  search/many.cpp search/ranking.cpp search/searcher.cpp
+  games/contest.cpp games/duel.cpp games/player.cpp games/records.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)

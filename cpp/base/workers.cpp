@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
@@ -48,6 +49,24 @@ void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& wo
     });
     for (std::thread& worker : workers) worker.join();
     if (failure) std::rethrow_exception(failure);
+}
+
+void share_out(std::size_t count, std::size_t most, int threads, StopFlag& stop,
+               const std::function<void(int, std::size_t, std::size_t)>& work, const Progress& progress) {
+    constexpr std::size_t kRangesEach = 4;  // so that the workers end at about the same time
+    const std::size_t step = std::clamp<std::size_t>(count / (kRangesEach * threads), 1, most);
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> done = 0;
+    const auto take_ranges = [&](int worker) {
+        for (std::size_t first = next.fetch_add(step); first < count; first = next.fetch_add(step)) {
+            stop.check();
+            const std::size_t last = std::min(first + step, count);
+            work(worker, first, last);
+            done += last - first;
+        }
+    };
+    const std::function<void()> watch = [&] { progress(done); };
+    run_workers(static_cast<int>(std::min<std::size_t>(threads, count)), stop, take_ranges, progress ? watch : nullptr);
 }
 
 }  // namespace nardy

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <exception>
 #include <functional>
 
@@ -30,5 +31,13 @@ constexpr int kMostThreads = 1024;
 /// `stop` and is thrown on. A lone worker that nobody watches runs on the caller's thread.
 void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
                  const std::function<void()>& watch = {});
+
+/// Gets how many items are done, and may throw to stop the work.
+using Progress = std::function<void(std::size_t done)>;
+
+/// Has up to `threads` workers take the items 0 to count - 1 in ranges of at most `most`, as `work(worker, first,
+/// last)`, where `last` is past the end. `progress` is watched as by `run_workers`.
+void share_out(std::size_t count, std::size_t most, int threads, StopFlag& stop,
+               const std::function<void(int, std::size_t, std::size_t)>& work, const Progress& progress);
 
 }  // namespace nardy

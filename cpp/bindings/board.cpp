@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "bindings/bindings.h"
-#include "board/plays.h"
+#include "board/batch.h"
 
 namespace nardy::bindings {
 
@@ -12,49 +12,77 @@ Position to_position(std::string_view board) {
         std::span<const std::uint8_t, kBoardSize>(reinterpret_cast<const std::uint8_t*>(board.data()), kBoardSize));
 }
 
-py::bytes to_board(const Position& position) {
-    std::array<std::uint8_t, kBoardSize> board{};
-    position.write(board);
-    return {reinterpret_cast<const char*>(board.data()), board.size()};
-}
+py::bytes to_bytes(const Board& board) { return {reinterpret_cast<const char*>(board.data()), board.size()}; }
 
 namespace {
 
-py::list legal_plays(std::string_view board, int first, int second, Rules rules) {
+py::list legal_plays(std::string_view board, int first, int second, const GameRules& rules) {
     PlayList plays;
-    generate_plays(to_position(board), Roll::checked(first, second), rules, plays);
+    generate_plays(to_position(board), Roll::checked(first, second), rules.checkers, plays);
     py::list packed(plays.size);
     for (int index = 0; index < plays.size; ++index) packed[index] = plays[index].packed;
     return packed;
 }
 
-py::list plays_reaching(std::string_view board, int first, int second, Rules rules, std::string_view mover) {
+py::list plays_reaching(std::string_view board, int first, int second, const GameRules& rules, std::string_view mover) {
     const Position position = to_position(board);
     PlayList plays;
-    generate_plays(position, Roll::checked(first, second), rules, plays);
+    generate_plays(position, Roll::checked(first, second), rules.checkers, plays);
     py::list found;
     for (const Play play : plays) {
         const Position result = after(position, play);
         if (std::ranges::equal(std::span(result.opponent.count).subspan(1, kBar), mover)) {
-            found.append(py::make_tuple(play.packed, to_board(result)));
+            found.append(py::make_tuple(play.packed, to_bytes(result.board())));
         }
     }
     return found;
 }
 
+py::tuple legal_plays_batch(const Array<std::uint8_t>& boards, const Array<std::uint8_t>& dice,
+                            const GameRules& rules) {
+    const auto board_rows = view_of<Board>(boards);
+    const auto dice_rows = view_of<Dice>(dice);
+    if (board_rows.size() != dice_rows.size()) throw Error("each board needs one roll");
+    Array<std::int64_t> offsets(std::ssize(board_rows) + 1);
+    const auto firsts = rows_of<std::int64_t>(offsets);
+    released([&] { count_results(board_rows, dice_rows, rules.checkers, firsts, &check_signals); });
+    Array<std::uint8_t> results({static_cast<py::ssize_t>(firsts.back()), py::ssize_t{2}, py::ssize_t{kBar}});
+    const auto result_rows = rows_of<Board>(results);
+    released([&] { write_results(board_rows, dice_rows, rules.checkers, result_rows, &check_signals); });
+    return py::make_tuple(results, offsets);
+}
+
+Array<std::int8_t> points_batch(const Array<std::uint8_t>& boards, const GameRules& rules) {
+    const auto board_rows = view_of<Board>(boards);
+    Array<std::int8_t> points(std::ssize(board_rows));
+    const auto point_rows = rows_of<std::int8_t>(points);
+    released([&] { write_final_points(board_rows, rules.checkers, point_rows, &check_signals); });
+    return points;
+}
+
+GameRules make_rules(int hit_and_hide, bool backgammon_on_bar_only, int max_cube, bool jacoby, bool beavers,
+                     bool crawford, bool opening_reroll) {
+    const Rules checkers{static_cast<HitAndHide>(std::clamp(hit_and_hide, 0, 2)), backgammon_on_bar_only};
+    return {checkers, max_cube, jacoby, beavers, crawford, opening_reroll};
+}
+
 }  // namespace
 
 void bind_board(py::module_& module) {
-    py::class_<Rules>(module, "Rules").def(py::init([](int hit_and_hide, bool backgammon_on_bar_only) {
-        return Rules{static_cast<HitAndHide>(std::clamp(hit_and_hide, 0, 2)), backgammon_on_bar_only};
-    }));
-    module.def("checked_board",
-               [](const std::array<std::int64_t, kBoardSize>& counts) { return to_board(Position::checked(counts)); });
+    using namespace py::literals;
+    py::class_<GameRules>(module, "Rules")
+        .def(py::init(&make_rules), py::kw_only(), "hit_and_hide"_a, "backgammon_on_bar_only"_a, "max_cube"_a,
+             "jacoby"_a, "beavers"_a, "crawford"_a, "opening_reroll"_a);
+    module.def("legal_plays_batch", &legal_plays_batch);
+    module.def("points_batch", &points_batch);
+    module.def("checked_board", [](const std::array<std::int64_t, kBoardSize>& counts) {
+        return to_bytes(Position::checked(counts).board());
+    });
     module.def("key", [](std::string_view board) { return to_position(board).key(); });
     module.def("legal_plays", &legal_plays);
     module.def("plays_reaching", &plays_reaching);
     module.def("after", [](std::string_view board, std::uint64_t play) {
-        return to_board(checked_after(to_position(board), {play}));
+        return to_bytes(checked_after(to_position(board), {play}).board());
     });
 }
 

@@ -12,22 +12,27 @@ py::tuple to_tuple(const Probabilities& p) {
     return py::make_tuple(p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon);
 }
 
-template <typename Question>
-auto ask(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question) {
-    const py::gil_scoped_release released;
-    return search(model, rules, stakes, plies, question, &check_signals);
-}
-
-py::tuple verdict(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int plies) {
+py::tuple verdict(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int plies) {
     const Position position = to_position(board);
-    const auto [chances, equities] = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+    const auto [chances, equities, action] = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
         return searcher.verdict(position, stakes.start(), plies);
     });
-    return py::make_tuple(to_tuple(chances), equities.no_double, equities.double_take, equities.double_pass);
+    return py::make_tuple(to_tuple(chances), equities.no_double, equities.double_take, equities.double_pass,
+                          kActionNames[action.index()]);
 }
 
-py::list rank(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second,
-              int plies, int least, std::uint64_t required_result, int threads) {
+py::tuple roll_value(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes,
+                     int first, int second, int plies, int threads) {
+    const Position position = to_position(board);
+    const Roll roll = Roll::checked(first, second);
+    const Value value = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+        return value_of_roll(searcher, position, roll, plies, threads);
+    });
+    return py::make_tuple(to_tuple(value.chances), value.equity);
+}
+
+py::list rank(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int first,
+              int second, int plies, int least, std::uint64_t required_result, int threads) {
     const Position position = to_position(board);
     const Roll roll = Roll::checked(first, second);
     const auto ranking = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
@@ -44,8 +49,8 @@ py::list rank(const Model& model, std::string_view board, Rules rules, const Sta
     return rows;
 }
 
-std::uint64_t best(const Model& model, std::string_view board, Rules rules, const Stakes& stakes, int first, int second,
-                   int plies, int threads) {
+std::uint64_t best(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int first,
+                   int second, int plies, int threads) {
     const Position position = to_position(board);
     const Roll roll = Roll::checked(first, second);
     return ask(model, rules, stakes, plies, [&](Searcher& searcher) {
@@ -54,7 +59,7 @@ std::uint64_t best(const Model& model, std::string_view board, Rules rules, cons
     });
 }
 
-std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_view board, Rules rules,
+std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_view board, const GameRules& rules,
                                                 const Stakes& stakes) {
     const Position position = to_position(board);
     return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
@@ -101,6 +106,7 @@ void bind_model(py::module_& module) {
         for (const Kernels* kernels : available_kernels()) names.append(kernels->name);
         return names;
     });
+    module.attr("LEAST_HINTED") = kLeastHinted;
     const py::dict checksums;
     for (const std::string_view name : Network::kNames) checksums[py::str(name)] = Network::checksum_of(name);
     module.attr("NETWORKS") = checksums;
@@ -117,6 +123,7 @@ void bind_model(py::module_& module) {
         .def_property_readonly("checksum", [](const Model& model) { return model.network.checksum(); })
         .def_property_readonly("kernel", [](const Model& model) { return model.kernels->name; })
         .def("verdict", &verdict)
+        .def("value_of_roll", &roll_value)
         .def("rank_plays", &rank)
         .def("best_play", &best)
         .def("roll_equities", &roll_equities)

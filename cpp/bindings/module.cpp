@@ -8,6 +8,14 @@ void check_signals() {
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
+Progress to_progress(py::handle progress) {
+    return [progress](std::size_t done) {
+        const py::gil_scoped_acquire acquired;
+        check_signals();
+        progress(done);
+    };
+}
+
 namespace {
 
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
@@ -27,7 +35,10 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
     module.attr("VERSION") = NARDY_RELEASE;
     bind_board(module);
     bind_stakes(module);
+    bind_diagram(module);
     bind_model(module);
+    bind_many(module);
+    bind_games(module);
     bind_rollout(module);
     bind_training(module);
 }

@@ -10,7 +10,7 @@ namespace {
 /// A board, whether it is the other player's turn, whether the cube has been doubled, and whether it may be now.
 using StartFields = std::tuple<std::string, bool, bool, bool>;
 
-std::unique_ptr<Rollout> make_rollout(const Model& model, Rules rules, const Stakes& stakes,
+std::unique_ptr<Rollout> make_rollout(const Model& model, const GameRules& rules, const Stakes& stakes,
                                       const std::vector<StartFields>& fields, const RolloutSettings& settings,
                                       int threads) {
     std::vector<Start> starts;
@@ -18,7 +18,7 @@ std::unique_ptr<Rollout> make_rollout(const Model& model, Rules rules, const Sta
         const CubeState cube = doubled ? stakes.start().doubled() : stakes.start();
         starts.push_back({to_position(board), played ? cube.flipped() : cube, may_double});
     }
-    return std::make_unique<Rollout>(model, rules, stakes, starts, settings, threads);
+    return std::make_unique<Rollout>(model, rules.checkers, stakes, starts, settings, threads);
 }
 
 std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint64_t count,

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 namespace nardy {
 
 constexpr int kDistinctRolls = 21;
+
+/// Two dice as they come in arrays, unchecked and in either order.
+using Dice = std::array<std::uint8_t, 2>;
 
 /// Two dice, the higher first.
 struct Roll {

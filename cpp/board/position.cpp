@@ -65,7 +65,7 @@ Position Position::start() {
 Position Position::checked(std::span<const std::int64_t, kBoardSize> board) {
     check_counts(board.first<kBar>(), "mover");
     check_counts(board.last<kBar>(), "opponent");
-    std::array<std::uint8_t, kBoardSize> bytes;
+    Board bytes;
     std::ranges::transform(board, bytes.begin(), [](std::int64_t count) { return static_cast<std::uint8_t>(count); });
     return checked(bytes);
 }
@@ -94,6 +94,12 @@ Position Position::checked_without_hash(std::span<const std::uint8_t, kBoardSize
 void Position::write(std::span<std::uint8_t, kBoardSize> board) const {
     std::copy_n(mover.count.begin() + 1, kBar, board.begin());
     std::copy_n(opponent.count.begin() + 1, kBar, board.begin() + kBar);
+}
+
+Board Position::board() const {
+    Board counts;
+    write(counts);
+    return counts;
 }
 
 }  // namespace nardy

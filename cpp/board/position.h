@@ -78,6 +78,7 @@ struct Side {
 
 /// Numbers in the public layout of a position: the mover's points 1..24 and bar, then the opponent's.
 constexpr int kBoardSize = 2 * kBar;
+using Board = std::array<std::uint8_t, kBoardSize>;
 
 /// The checkers, seen by the player on roll.
 struct Position {
@@ -91,6 +92,7 @@ struct Position {
     /// Quicker, and enough for a static evaluation; `key` means nothing.
     static Position checked_without_hash(std::span<const std::uint8_t, kBoardSize> board);
     void write(std::span<std::uint8_t, kBoardSize> board) const;
+    [[nodiscard]] Board board() const;
 
     [[nodiscard]] constexpr Position flipped() const { return {opponent, mover}; }
     /// The same on every machine and in every release.
@@ -114,6 +116,12 @@ constexpr Bitboard backgammon_zone(Rules rules) {
 constexpr int size_of_loss(const Side& loser, Rules rules) {
     if (loser.count[kOff] > 0) return 1;
     return (loser.occupied & backgammon_zone(rules)) != 0 ? 3 : 2;
+}
+
+/// The size of the mover's win, which is negative for a loss, and 0 while the game goes on.
+constexpr int final_points(const Position& position, Rules rules) {
+    if (position.mover.occupied == 0) return size_of_loss(position.opponent, rules);
+    return position.opponent.occupied == 0 ? -size_of_loss(position.mover, rules) : 0;
 }
 
 }  // namespace nardy

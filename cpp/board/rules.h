@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 namespace nardy {
@@ -12,7 +13,7 @@ struct Rules {
     HitAndHide hit_and_hide = HitAndHide::Allowed;
     bool backgammon_on_bar_only = false;
 
-    bool operator==(const Rules&) const = default;
+    auto operator<=>(const Rules&) const = default;
 };
 
 }  // namespace nardy

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "capi/situation.h"
+#include "diagram/ids.h"
 #include "rollout/rollout.h"
 #include "search/ranking.h"
 
@@ -71,7 +72,7 @@ struct Question {
 
     explicit Question(const nardy_situation* situation, bool cubeful = true)
         : position(position_of(required(situation, "situation"))),
-          rules(rules_of(*situation)),
+          rules(rules_of(situation->rules).checkers),
           stakes(stakes_of(*situation, cubeful)) {}
 
     [[nodiscard]] CubeVerdict verdict(const nardy_engine* engine, int plies) const {
@@ -176,12 +177,21 @@ nardy_status nardy_engine_create_from_bytes(int32_t threads, const void* network
 
 void nardy_engine_destroy(nardy_engine* engine) { delete engine; }
 
+nardy_status nardy_read_id(const char* id, nardy_situation* situation, int32_t dice[2], nardy_error* error) {
+    return guarded(error, [&] {
+        const Diagram diagram = read_id(&required(id, "id"));
+        nardy_situation& found = required(situation, "situation");
+        found = situation_of(diagram, found.rules);
+        if (dice != nullptr) std::ranges::copy(diagram.dice, dice);
+    });
+}
+
 nardy_status nardy_legal_plays(const nardy_situation* situation, int32_t die1, int32_t die2, nardy_play* plays,
                                size_t capacity, size_t* count, nardy_error* error) {
     return guarded(error, [&] {
         const Position position = position_of(required(situation, "situation"));
         PlayList list;
-        generate_plays(position, Roll::checked(die1, die2), rules_of(*situation), list);
+        generate_plays(position, Roll::checked(die1, die2), rules_of(situation->rules).checkers, list);
         write_list(list, plays, capacity, count, [&](Play play) { return to_c(position, play); });
     });
 }
@@ -202,7 +212,7 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
             search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
                 std::vector<RankedPlay> found;
                 rank_plays(searcher, question.position, Roll::checked(die1, die2), question.stakes.start(),
-                           {plies, 2, 0, engine->threads}, found);
+                           {plies, kLeastHinted, 0, engine->threads}, found);
                 return found;
             });
         write_list(ranking, plays, capacity, count, [&](const RankedPlay& ranked) {
@@ -216,9 +226,8 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
 nardy_status nardy_cube(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                         nardy_cube_equities* equities, nardy_error* error) {
     return guarded(error, [&] {
-        const Question question(situation);
-        const auto [chances, found] = question.verdict(engine, plies);
-        const bool may_double = question.stakes.may_double(question.stakes.start()) && !question.position.is_over();
+        const auto [chances, found, action] = Question(situation).verdict(engine, plies);
+        const bool may_double = action.verb != CubeAction::Verb::NotAvailable;
         required(equities, "equities") = {to_c(chances), found.no_double, found.double_take, found.double_pass,
                                           may_double ? 1 : 0};
     });

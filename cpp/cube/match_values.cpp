@@ -43,9 +43,26 @@ double MatchValues::winning_chance(double equity) const {
     return std::clamp(lost + (equity + 1) / 2 * (won - lost), 0.0, 1.0);
 }
 
+double Worths::equity(const std::array<double, 5>& chances) const {
+    const auto expected = [&](int player, double wins, double gammons, double backgammons) {
+        return win[player][0] * (wins - gammons) + win[player][1] * (gammons - backgammons) +
+               win[player][2] * backgammons;
+    };
+    return expected(0, chances[0], chances[1], chances[2]) - expected(1, 1 - chances[0], chances[3], chances[4]);
+}
+
+int Terms::scored(int size, int level) const { return level == 0 ? points.at(size - 1) : size * (cube << level); }
+
 double Terms::worth(int player, int size, int level) const {
-    const int scored = level == 0 ? points.at(size - 1) : size * (cube << level);
-    return match ? match->of_winning(player, scored) : static_cast<double>(scored) / cube;
+    return match ? match->of_winning(player, scored(size, level)) : static_cast<double>(scored(size, level)) / cube;
+}
+
+Worths Terms::worths() const {
+    Worths found{};
+    for (int player = 0; player < 2; ++player) {
+        for (int size = 1; size <= 3; ++size) found.win[player][size - 1] = worth(player, size, 0);
+    }
+    return found;
 }
 
 Stakes Terms::stakes() const {

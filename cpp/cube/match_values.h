@@ -32,6 +32,14 @@ class MatchValues {
     double lost_;
 };
 
+/// What each size of win is worth to each player if the cube stays as it is.
+struct Worths {
+    std::array<std::array<double, 3>, 2> win;
+
+    /// Player 0's, from chances in the order of Probabilities.
+    [[nodiscard]] double equity(const std::array<double, 5>& chances) const;
+};
+
 /// What the rules of scoring and doubling have decided about a game.
 struct Terms {
     int cube = 1;
@@ -44,8 +52,11 @@ struct Terms {
     /// Empty for money.
     std::optional<MatchValues> match = std::nullopt;
 
-    /// To `player`, of a win of `size` 1 to 3 after `level` doublings.
+    /// The points of a win of `size` 1 to 3 after `level` doublings.
+    [[nodiscard]] int scored(int size, int level) const;
+    /// Of those points, to `player`.
     [[nodiscard]] double worth(int player, int size, int level) const;
+    [[nodiscard]] Worths worths() const;
     [[nodiscard]] Stakes stakes() const;
 };
 

@@ -56,14 +56,17 @@ class EndingSolver {
 
     /// The mean over the rolls of the best play's equities. `position` must be a small ending.
     Equities before_roll(const Position& position, int player) {
-        if (solved_.size() > kMostRemembered) {
-            solved_.clear();
-            places_ = {};
-        }
+        if (solved_.size() > kMostRemembered) forget();
         const int mover = boards_.number_of(position.mover);
         const int opponent = boards_.number_of(position.opponent);
         for (auto& rows : places_) rows.resize(boards_.size());
         return before_roll(mover, opponent, player);
+    }
+
+    /// Needed when the game has changed.
+    void forget() {
+        solved_.clear();
+        places_ = {};
     }
 
    private:

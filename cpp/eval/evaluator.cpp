@@ -69,33 +69,38 @@ Probabilities Evaluator::evaluate(const Position& position, int turn, Role role)
     return is_looked_up(position) ? look_up(position) : chances_from(run(position, turn, role), position, role);
 }
 
-Assessment Evaluator::assess(const Position& position, int turn, Role role) {
-    if (is_exact_bearoff(position) && !position.is_over()) {
-        const auto exact = exact_cubeful_equities(position);
-        return {look_up(position), MoneyEquities{exact, exact[0]}};
-    }
+/// In a large bear-off the chances are looked up, but a network may know the cube.
+bool Evaluator::is_assessed_by_network(const Position& position, Role role) const {
+    if (model_.network.weights(role).shape.learnt == Learnt::Chances) return !is_looked_up(position);
+    return !position.is_over() && !is_exact_bearoff(position) && !is_solved(position);
+}
+
+Assessment Evaluator::assessment_from(const Outputs& outputs, const Position& position, Role role) {
     const Learnt learnt = model_.network.weights(role).shape.learnt;
-    if (position.is_over() || is_solved(position) || learnt == Learnt::Chances) {
-        return {evaluate(position, turn, role), std::nullopt};
-    }
-    const Outputs outputs = run(position, turn, role);
     const Probabilities chances = is_bearoff(position) ? look_up(position) : chances_from(outputs, position, role);
+    if (learnt == Learnt::Chances) return {chances, std::nullopt};
     return {chances, learnt_equities(outputs, chances, learnt == Learnt::ScaledCube)};
 }
 
-void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilities* results) {
+Assessment Evaluator::assess(const Position& position, int turn, Role role) {
+    if (is_assessed_by_network(position, role)) return assessment_from(run(position, turn, role), position, role);
+    if (position.is_over() || !is_exact_bearoff(position)) return {look_up(position), std::nullopt};
+    const auto exact = exact_cubeful_equities(position);
+    return {look_up(position), MoneyEquities{exact, exact[0]}};
+}
+
+template <typename Wanted, typename Use>
+void Evaluator::run_batch(std::span<const Position> positions, Wanted wanted, Use use) {
     const Weights& weights = model_.network.weights(Role::Judge);
-    if (weights.shape.is_chained()) {
-        for (const Position& position : positions) *results++ = evaluate(position);
-        return;
-    }
     // Contact by head, then races.
     constexpr int kRaces = Shape::kMostHeads;
     std::array<std::array<const Position*, kBatch>, kRaces + 1> groups;
     std::array<std::size_t, kRaces + 1> sizes{};
-    for (const Position& position : positions) {
-        if (is_looked_up(position)) {
-            results[&position - positions.data()] = look_up(position);
+    for (std::size_t index = 0; index < positions.size(); ++index) {
+        const Position& position = positions[index];
+        if (!wanted(index)) continue;
+        if (weights.shape.is_chained()) {
+            use(index, run(position, 0, Role::Judge));
         } else {
             const int group = position.is_race() ? kRaces : weights.shape.head_of(position);
             groups[group][sizes[group]++] = &position;
@@ -103,12 +108,35 @@ void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilitie
     }
     for (std::size_t group = 0; group < groups.size(); ++group) {
         const auto members = std::span(groups[group]).first(sizes[group]);
+        if (members.empty()) continue;
         std::array<Outputs, kBatch> found;
         model_.kernels->evaluate_batch(weights, model_.network.stacks(), members, found.data());
         for (std::size_t index = 0; index < members.size(); ++index) {
-            results[members[index] - positions.data()] = chances_from(found[index], *members[index], Role::Judge);
+            use(members[index] - positions.data(), found[index]);
         }
     }
+}
+
+void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilities* results) {
+    const auto wanted = [&](std::size_t index) {
+        const bool is_known = is_looked_up(positions[index]);
+        if (is_known) results[index] = look_up(positions[index]);
+        return !is_known;
+    };
+    run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
+        results[index] = chances_from(outputs, positions[index], Role::Judge);
+    });
+}
+
+void Evaluator::assess_batch(std::span<const Position> positions, Assessment* results) {
+    const auto wanted = [&](std::size_t index) {
+        const bool is_known = !is_assessed_by_network(positions[index], Role::Judge);
+        if (is_known) results[index] = assess(positions[index]);
+        return !is_known;
+    };
+    run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
+        results[index] = assessment_from(outputs, positions[index], Role::Judge);
+    });
 }
 
 Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth breadth, int turn) {

@@ -55,6 +55,8 @@ class Evaluator {
 
     /// As `evaluate` for up to kBatch positions, and faster.
     void evaluate_batch(std::span<const Position> positions, Probabilities* results);
+    /// Likewise for `assess`.
+    void assess_batch(std::span<const Position> positions, Assessment* results);
 
     /// Never empty: a blocked roll has the empty play. Where no network is needed every play is kept, as they are
     /// cheap to judge.
@@ -69,6 +71,11 @@ class Evaluator {
 
     [[nodiscard]] bool is_looked_up(const Position& position) const;
     Probabilities look_up(const Position& position);
+    [[nodiscard]] bool is_assessed_by_network(const Position& position, Role role) const;
+    Assessment assessment_from(const Outputs& outputs, const Position& position, Role role);
+    /// Calls `use(index, outputs)` with the judge's outputs for each position for which `wanted(index)`.
+    template <typename Wanted, typename Use>
+    void run_batch(std::span<const Position> positions, Wanted wanted, Use use);
     Outputs run(const Position& position, int turn, Role role);
     [[nodiscard]] Probabilities chances_from(const Outputs& outputs, const Position& position, Role role) const;
 

@@ -44,13 +44,13 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
         if (const bool settled = is_settled(position, cube); settled || turn == settings_.most_turns) {
-            const auto [chances, equities] =
+            const auto [chances, equities, action] =
                 searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
             return total;
         }
         if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
-            const auto [chances, equities] = searcher_.verdict(position, cube, settings_.cube_plies);
+            const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
             if (equities.doubled() > equities.no_double) {
                 if (equities.double_pass < equities.double_take) {
                     total.add({chances, equities.double_pass}, cube.player, 1);

@@ -92,6 +92,19 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     sort_best_first(std::span(ranking).subspan(alive.size()));
 }
 
+void rank_turn(Searcher& searcher, const Position& position, Roll roll, int plies, int threads,
+               std::vector<RankedPlay>& ranking) {
+    const CubeState cube = searcher.stakes().start();
+    rank_plays(searcher, position, roll, cube, {plies, kLeastHinted, 0, threads}, ranking);
+    if (ranking.empty()) ranking.push_back({searcher.judge(position, Play{0}, cube, plies), plies});
+}
+
+Value value_of_roll(Searcher& searcher, const Position& position, Roll roll, int plies, int threads) {
+    std::vector<RankedPlay> ranking;
+    rank_turn(searcher, position, roll, plies, threads, ranking);
+    return ranking[0].choice.value;
+}
+
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch) {
     if (plies == 0) return searcher.best_play(position, roll, cube, Role::Judge);

@@ -13,6 +13,9 @@ struct RankedPlay {
     bool required = false;
 };
 
+/// In a hint this many plays reach full depth, so that the best has a rival.
+constexpr int kLeastHinted = 2;
+
 struct RankingRequest {
     int plies = 0;
     /// This many of the best plays reach full depth even when one stands out. With 1, the search ends as soon as one
@@ -28,6 +31,13 @@ struct RankingRequest {
 /// plays that were near the best one ply shallower. A blocked roll gives an empty ranking.
 void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeState cube, const RankingRequest& request,
                 std::vector<RankedPlay>& ranking);
+
+/// A hint at the start of the stakes. It is never empty: a blocked roll, or a finished game, has the empty play.
+void rank_turn(Searcher& searcher, const Position& position, Roll roll, int plies, int threads,
+               std::vector<RankedPlay>& ranking);
+
+/// Of the first play in that hint.
+Value value_of_roll(Searcher& searcher, const Position& position, Roll roll, int plies, int threads);
 
 /// The play of a rollout at this depth; empty when blocked. `scratch` saves allocating.
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,

@@ -1,6 +1,7 @@
 #include "search/searcher.h"
 
 #include <string>
+#include <utility>
 
 #include "base/error.h"
 #include "eval/bearoff.h"
@@ -42,44 +43,60 @@ int checked_plies(int plies) {
     return plies;
 }
 
-Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop)
+Searcher::Searcher(const Model& model, Rules rules, Stakes stakes, const StopFlag& stop)
     : model_(model),
-      stakes_(stakes),
+      stakes_(std::move(stakes)),
       stop_(stop),
       evaluator_(model, rules),
-      endings_(CubefulRace(stakes)),
+      endings_(CubefulRace(stakes_)),
       assessments_(has_judge() ? kAssessments : 0) {}
 
+void Searcher::play_for(const Stakes& stakes) {
+    stakes_ = stakes;
+    endings_.forget();
+    cache_.clear();
+}
+
 CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plies) {
+    if (plies == 0 || is_known_exactly(position, cube)) {
+        return verdict(position, assess(position, cube, Role::Judge), cube);
+    }
     const Outlook outlook = look_ahead(position, cube, plies);
     const float kept = outlook.no_double[0];
-    if (!stakes_.may_double(cube) || position.is_over()) return {outlook.chances, {kept, kept, kept}};
-    return {outlook.chances, cube_equities(kept, outlook.no_double[2], stakes_, cube)};
+    if (!stakes_.may_double(cube)) return {outlook.chances, {kept, kept, kept}};
+    const CubeEquities equities = cube_equities(kept, outlook.no_double[2], stakes_, cube);
+    return {outlook.chances, equities, CubeAction::of(equities, stakes_, cube)};
+}
+
+CubeVerdict Searcher::verdict(const Position& position, const Assessment& assessment, CubeState cube) {
+    const CubeEquities equities = equities_of(position, assessment, cube);
+    if (!stakes_.may_double(cube) || position.is_over()) return {assessment.chances, equities};
+    return {assessment.chances, equities, CubeAction::of(equities, stakes_, cube)};
+}
+
+CubeEquities Searcher::equities_of(const Position& position, const Assessment& assessment, CubeState cube) {
+    const float kept = no_double(position, assessment, cube);
+    if (!stakes_.may_double(cube) || position.is_over()) return {kept, kept, kept};
+    return cube_equities(kept, no_double(position, assessment, cube.doubled()), stakes_, cube);
 }
 
 bool Searcher::might_double(const Position& position, CubeState cube) {
     if (!has_judge()) return true;
-    const Assessment assessment = assess(position, cube, Role::Scout);
-    const float kept = no_double(position, assessment, cube);
-    const float doubled = cube_equities(kept, no_double(position, assessment, cube.doubled()), stakes_, cube).doubled();
-    return doubled > kept - kCloseCube * stakes_.unit(cube);
+    const CubeEquities equities = equities_of(position, assess(position, cube, Role::Scout), cube);
+    return equities.doubled() > equities.no_double - kCloseCube * stakes_.unit(cube);
 }
 
 Choice Searcher::judge(const Position& position, Play play, CubeState cube, int plies) {
     if (plies == 0) return glance(position, play, cube, Role::Judge);
     const Position result = after(position, play);
-    const CubeVerdict reply = verdict(result, cube.flipped(), plies);
-    return {play, Value{reply.chances, reply.equities.best()}.flipped(), result.opponent.count[kOff], std::nullopt};
+    return {play, verdict(result, cube.flipped(), plies).value().flipped(), result.opponent.count[kOff], std::nullopt};
 }
 
 Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role) {
     const Position result = after(position, play);
     const CubeState next = cube.flipped();
     const Assessment reply = assess(result, next, role);
-    float equity = no_double(result, reply, next);
-    if (stakes_.may_double(next) && !result.is_over()) {
-        equity = cube_equities(equity, no_double(result, reply, next.doubled()), stakes_, next).best();
-    }
+    const float equity = equities_of(result, reply, next).best();
     return {play, Value{reply.chances, equity}.flipped(), result.opponent.count[kOff], reply.money};
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/workers.h"
+#include "cube/action.h"
 #include "cube/cubeful.h"
 #include "cube/endings.h"
 #include "cube/stakes.h"
@@ -47,13 +48,21 @@ struct CubeVerdict {
     Probabilities chances;
     /// The doubled equities equal `no_double` when the mover may not double.
     CubeEquities equities;
+    CubeAction action = {};
+
+    [[nodiscard]] Value value() const { return {chances, equities.best()}; }
 };
 
-/// Expectimax search, for one thread. A searcher is tied to one set of rules and stakes, and so is its cache.
-/// It keeps references to its arguments, and throws Stopped soon after `stop` is raised.
+/// Expectimax search, for one thread. It keeps references to the model and to `stop`, and throws Stopped soon after
+/// that is raised.
 class Searcher {
    public:
-    Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop);
+    Searcher(const Model& model, Rules rules, Stakes stakes, const StopFlag& stop);
+    Searcher(const Searcher&) = delete;
+    Searcher& operator=(const Searcher&) = delete;
+
+    /// Changes the stakes, and forgets what depended on them.
+    void play_for(const Stakes& stakes);
 
     /// Another searcher of the same kind, for another thread.
     [[nodiscard]] Searcher sibling() const { return {model_, rules(), stakes_, stop_}; }
@@ -64,6 +73,12 @@ class Searcher {
 
     /// The position before the mover's action with the cube.
     CubeVerdict verdict(const Position& position, CubeState cube, int plies);
+    /// The same at 0-ply, from the position's assessment.
+    CubeVerdict verdict(const Position& position, const Assessment& assessment, CubeState cube);
+    /// The judge's, for up to kBatch positions.
+    void assess_batch(std::span<const Position> positions, Assessment* results) {
+        evaluator_.assess_batch(positions, results);
+    }
     /// False if the scout is sure that the mover should not double, so that a rollout need not ask for a verdict.
     bool might_double(const Position& position, CubeState cube);
     /// One play, as the network in `role` sees its result.
@@ -103,6 +118,7 @@ class Searcher {
     static CubeState cube_state(CubeState base, int index);
     [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
     Assessment assess(const Position& position, CubeState cube, Role role);
+    CubeEquities equities_of(const Position& position, const Assessment& assessment, CubeState cube);
     float no_double(const Position& position, const Assessment& assessment, CubeState cube);
     Outlook leaf(const Position& position, const Assessment& assessment, CubeState cube);
     /// What `reply`, the outlook of the result of a play, is worth to the player who made it.
@@ -117,7 +133,7 @@ class Searcher {
     Choice best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role);
 
     const Model& model_;
-    const Stakes& stakes_;
+    Stakes stakes_;
     const StopFlag& stop_;
     Evaluator evaluator_;
     EndingSolver<CubefulRace> endings_;

@@ -2,10 +2,13 @@
 
 from nardy._core import VERSION as __version__  # noqa: N811
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.board.batch import legal_plays_batch, points_batch
 from nardy.board.cube import Cube, CubeAction
 from nardy.board.position import Play, Position
 from nardy.board.rules import Rules
 from nardy.board.situation import Situation
+from nardy.bots.bot import Bot
+from nardy.bots.duel import DuelResult, duel
 from nardy.engine import Engine
 from nardy.errors import (
     AmbiguousPlayError,
@@ -24,11 +27,13 @@ from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
+from nardy.search.self_play import SelfPlay
 
 __all__ = [
-    "Action", "AmbiguousPlayError", "BatchRow", "Cube", "CubeAction", "CubeDecision", "CubeRollout", "Decision",
-    "Engine", "Evaluation", "Game", "IllegalActionError", "IllegalPlayError", "MalformedPlayError", "Match",
-    "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play", "PlayRollout", "PlayerSummary", "Position",
-    "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolloutOptions", "RolloutResult",
-    "Rules", "Situation", "__version__", "read_match", "write_match",
+    "Action", "AmbiguousPlayError", "BatchRow", "Bot", "Cube", "CubeAction", "CubeDecision", "CubeRollout", "Decision",
+    "DuelResult", "Engine", "Evaluation", "Game", "IllegalActionError", "IllegalPlayError", "MalformedPlayError",
+    "Match", "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play", "PlayRollout", "PlayerSummary",
+    "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolloutOptions",
+    "RolloutResult", "Rules", "SelfPlay", "Situation", "__version__", "duel", "legal_plays_batch", "points_batch",
+    "read_match", "write_match",
 ]  # fmt: skip

@@ -10,26 +10,32 @@ from typing import TYPE_CHECKING, Any, Unpack
 from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike, read_limited
+from nardy._support.progress import Progress
 from nardy._values import Value
 from nardy.analysis import judge
 from nardy.analysis.results import MatchAnalysis
 from nardy.board.position import Play
-from nardy.board.situation import SituationLike, as_situation, dice_to_play, with_dice
+from nardy.board.rules import STANDARD, Rules
+from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play, with_dice
 from nardy.errors import NardyError
 from nardy.games.match import Match
 from nardy.rollouts import batch, questions
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
+from nardy.search import many, self_play
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
+from nardy.search.rows import read_rows
 from nardy.search.searcher import Searcher, checked_plies
+from nardy.search.self_play import SelfPlay
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 MOST_THREADS = 1024
+_MOST_TOP = 10**6
 _MOST_NETWORK_BYTES = 64 << 20
 
 
@@ -118,13 +124,80 @@ class Engine(Value):
         top: int | None = None,
     ) -> list[RankedPlay]:
         """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first."""
-        top = None if top is None else checks.whole_number("top", top, 1, 10**6)
+        top = None if top is None else checks.whole_number("top", top, 1, _MOST_TOP)
         situation, plies, cubeful = as_situation(situation), checked_plies(plies), checks.flag("cubeful", cubeful)
         return self._searcher.hint(situation, dice_to_play(situation, dice), plies, cubeful=cubeful, top=top)
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
         """The action with the cube at the start of the turn, whatever dice the situation has."""
         return self._searcher.cube(as_situation(situation), checked_plies(plies))
+
+    def evaluate_many(
+        self,
+        situations: Iterable[SituationLike] | ArrayLike,
+        plies: int = 0,
+        *,
+        rules: Rules = STANDARD,
+        progress: Progress | None = None,
+    ) -> many.Columns:
+        """`evaluate` for a sequence or Series of situations, or an (N, 2, 25) array, as a dict of NumPy columns.
+
+        `row` is the place in the input, and `error` is "" or why that row has no answer. `rules` supplies what ids,
+        positions and boards leave open. `progress` gets the number of rows done, and of all rows.
+        """
+        return many.evaluate(self._searcher, read_rows(situations, rules), checked_plies(plies), progress)
+
+    def hint_many(
+        self,
+        situations: Iterable[SituationLike] | ArrayLike,
+        plies: int = 2,
+        top: int | None = 1,
+        dice: Iterable[Any] | None = None,
+        *,
+        cubeful: bool = True,
+        rules: Rules = STANDARD,
+        progress: Progress | None = None,
+    ) -> many.Columns:
+        """Likewise for `hint`, with a row for each of the `top` plays. `dice` is one roll, or one for each situation.
+
+        `result` is a position ID. A blocked roll has one row, with no `play`.
+        """
+        top = _MOST_TOP if top is None else checks.whole_number("top", top, 1, _MOST_TOP)
+        rows, cubeful = read_rows(situations, rules, dice), checks.flag("cubeful", cubeful)
+        return many.hint(self._searcher, rows, checked_plies(plies), top, cubeful=cubeful, progress=progress)
+
+    def cube_many(
+        self,
+        situations: Iterable[SituationLike] | ArrayLike,
+        plies: int = 2,
+        *,
+        rules: Rules = STANDARD,
+        progress: Progress | None = None,
+    ) -> many.Columns:
+        """Likewise for `cube`."""
+        return many.cube(self._searcher, read_rows(situations, rules), checked_plies(plies), progress)
+
+    def self_play(
+        self,
+        games: int,
+        seed: int | None = None,
+        *,
+        start: SituationLike | None = None,
+        cubeful: bool = False,
+        plies: int = 0,
+        rules: Rules = STANDARD,
+        progress: Progress | None = None,
+    ) -> SelfPlay:
+        """Whole games against itself, from the opening throw or from `start`, whose dice are the first roll.
+
+        `rules` supplies what `start` leaves open. `progress` gets the number of games done, and of all games.
+        """
+        situation = Situation(rules=rules) if start is None else as_situation(start, rules)
+        return self_play.play(
+            self._searcher, situation, checks.whole_number("games", games, 0, self_play.MOST_GAMES),
+            checked_plies(plies), checks.seed(seed), progress,
+            has_opening_throw=start is None, cubeful=checks.flag("cubeful", cubeful),
+        )  # fmt: skip
 
     def rollout(
         self,
@@ -187,9 +260,7 @@ class Engine(Value):
         """
         return batch.roll_out_many(self._searcher, situations, Question(cube, top), Plan.of(trials, options))
 
-    def analyse(
-        self, match: Match, plies: int = 2, *, progress: Callable[[int, int], object] | None = None
-    ) -> MatchAnalysis:
+    def analyse(self, match: Match, plies: int = 2, *, progress: Progress | None = None) -> MatchAnalysis:
         """Judges every decision and roll. `progress` gets the number of turns done, and of all turns."""
         return judge.analyse(self._searcher, checks.instance("the match", match, Match), checked_plies(plies), progress)
 

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -47,6 +48,11 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
     if number is None or not least <= number <= most:
         raise refusal(name, value, f"a whole number from {least:,} to {most:,}")
     return number
+
+
+def seed(value: Any) -> int:
+    """A random one for None."""
+    return int.from_bytes(os.urandom(8)) if value is None else whole_number("the seed", value, 0, 2**64 - 1)
 
 
 def positive_number(name: str, value: Any) -> float:

@@ -56,14 +56,3 @@ class CubeAction(Name):
     def answer(self) -> str:
         """What the opponent should say to a double: "take", "pass" or "beaver"."""
         return self.partition("/")[2] or "take"
-
-
-def name_action(no_double: float, double_take: float, double_pass: float, *, owned: bool, beaver: bool) -> CubeAction:
-    answer = "pass" if double_pass <= double_take else "beaver" if beaver else "take"
-    verb = "redouble" if owned else "double"
-    # A sure single win is cashed, not called too good.
-    if min(double_take, double_pass) > no_double or (answer == "pass" and no_double <= double_pass + 1e-6):
-        return CubeAction(f"{verb}/{answer}")
-    if no_double > double_pass and answer != "beaver":
-        return CubeAction(f"too good/{answer}")
-    return CubeAction(f"no {verb}/beaver" if answer == "beaver" else f"no {verb}")

@@ -9,7 +9,7 @@ from nardy import _core
 from nardy._support import checks
 from nardy._values import Value
 from nardy.board.rules import STANDARD, Rules, core_rules
-from nardy.diagram import notation, position_id
+from nardy.diagram import ids, notation
 from nardy.diagram.board_svg import board_svg
 from nardy.diagram.board_text import board_text
 from nardy.diagram.diagram import CHECKERS, Diagram, borne_off, pips
@@ -67,12 +67,12 @@ class Position(Value):
     @classmethod
     def from_id(cls, text: str) -> Self:
         """Reads a GNU Position ID. `Situation.parse` reads the other kinds of id."""
-        return cls(*position_id.decode(checks.instance("a position ID", text, str)))
+        return cls(*ids.read_position_id(checks.instance("a position ID", text, str)))
 
     @property
     def id(self) -> str:
         """The GNU Position ID."""
-        return position_id.encode(self._board[:BAR], self._board[BAR:])
+        return _core.write_position_id(self._board)
 
     @property
     def mover(self) -> tuple[int, ...]:

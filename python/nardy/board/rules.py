@@ -1,7 +1,7 @@
 """The options on which backgammon players differ."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Literal, Self
 
 from nardy import _core
@@ -41,12 +41,20 @@ class Rules(Value):
 
 
 def core_rules(rules: Rules) -> _core.Rules:
-    return _core_rules(checks.instance("rules", rules, Rules).hit_and_hide, rules.backgammon)
+    return _core_rules(checks.instance("rules", rules, Rules))
 
 
-@cache
-def _core_rules(hit_and_hide: str, backgammon: str) -> _core.Rules:
-    return _core.Rules(_CHOICES["hit_and_hide"].index(hit_and_hide), backgammon == "bar_only")
+@lru_cache(maxsize=256)
+def _core_rules(rules: Rules) -> _core.Rules:
+    return _core.Rules(
+        hit_and_hide=_CHOICES["hit_and_hide"].index(rules.hit_and_hide),
+        backgammon_on_bar_only=rules.backgammon == "bar_only",
+        max_cube=rules.max_cube,
+        jacoby=rules.jacoby,
+        beavers=rules.beavers,
+        crawford=rules.crawford,
+        opening_reroll=rules.opening == "reroll",
+    )
 
 
 STANDARD = Rules()

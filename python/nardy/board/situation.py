@@ -161,11 +161,12 @@ def with_dice(situation: Situation, dice: Sequence[int] | str | None) -> Situati
 SituationLike = Situation | Position | str
 
 
-def as_situation(value: SituationLike) -> Situation:
+def as_situation(value: SituationLike, rules: Rules = STANDARD) -> Situation:
+    """`rules` supplies what a position or an id leaves open."""
     if isinstance(value, Situation):
         return value
     if isinstance(value, Position):
-        return Situation(value)
+        return Situation(value, rules=rules)
     if isinstance(value, str):
-        return Situation.parse(value)
+        return Situation.parse(value, rules)
     raise NardyError(f"expected a Situation, a Position or an id, not {checks.quoted(value)}")

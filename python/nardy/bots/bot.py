@@ -1,13 +1,18 @@
 """The engine as a player of a chosen strength."""
 
-import random
 from enum import StrEnum
+from typing import Any
+from zlib import crc32
 
+from nardy import _core
+from nardy._support import checks
+from nardy._values import Value
 from nardy.board.position import Play
-from nardy.board.situation import Situation
+from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play
 from nardy.engine import Engine, searcher_of
 from nardy.games.game import Game
 from nardy.games.moves import Action
+from nardy.search.searcher import checked_plies
 
 
 class Level(StrEnum):
@@ -19,43 +24,47 @@ class Level(StrEnum):
 
 
 # The depth of search, and the spread of the noise that is added to equities.
-STRENGTHS = {
+_SKILLS = {
     Level.BEGINNER: (0, 0.15),
     Level.CASUAL: (0, 0.07),
     Level.ADVANCED: (0, 0.03),
     Level.EXPERT: (0, 0.0),
     Level.WORLD_CLASS: (2, 0.0),
 }
+_ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
 
 
-class Bot:
-    def __init__(self, engine: Engine, plies: int, noise: float = 0.0, seed: int | None = None) -> None:
-        self._engine, self._plies, self._noise, self._random = engine, plies, noise, random.Random(seed)
+class Bot(Value):
+    """A player at a `level`: "beginner", "casual", "advanced", "expert" or "world-class".
 
-    def _blurred(self, equity: float) -> float:
-        return equity + self._random.gauss(0, self._noise)
+    With `plies` in place of a level, it searches that deep and makes no errors on purpose. Its errors depend only on
+    `seed` and the situation, so it may be shared between threads. `engine` is by default a new Engine.
+    """
 
-    def play(self, situation: Situation) -> Play | None:
-        deepest = [ranked for ranked in self._engine.hint(situation, self._plies) if ranked.plies == self._plies]
-        return max(deepest, key=lambda ranked: self._blurred(ranked.equity)).play if deepest else None
+    def __init__(
+        self,
+        level: str = "world-class",
+        engine: Engine | None = None,
+        seed: int | None = None,
+        *,
+        plies: int | None = None,
+    ) -> None:
+        checks.one_of("the level", level, tuple(Level))
+        if plies is not None and level != Level.WORLD_CLASS:
+            raise checks.refusal("plies", plies, "left out when a level is given")
+        self._level, self._seed = Level(level), checks.seed(seed)
+        self._plies = None if plies is None else checked_plies(plies)
+        self._engine = Engine() if engine is None else checks.instance("the engine", engine, Engine)
+        self._depth, noise = _SKILLS[self._level] if self._plies is None else (self._plies, 0)
+        self._for_core = searcher_of(self._engine).bot(self._depth, noise)
 
-    def doubles(self, situation: Situation) -> bool:
-        cube = self._engine.cube(situation, self._plies)
-        if not self._noise:
-            return cube.action.doubles
-        return self._blurred(min(cube.double_take, cube.double_pass)) > cube.no_double
-
-    def answer(self, situation: Situation) -> Action:
-        """To a double by the player on roll. A beaver is always taken."""
-        if not situation.may_double:
-            return Action.TAKE
-        cube = self._engine.cube(situation, self._plies)
-        if cube.action.answer == "beaver":
-            return Action.BEAVER
-        return Action.TAKE if self._blurred(cube.double_take) < cube.double_pass else Action.PASS
+    @property
+    def engine(self) -> Engine:
+        return self._engine
 
     def act(self, game: Game) -> None:
-        actions, situation = game.legal_actions, game.situation
+        """Takes the next action, whoever's turn it is: rolls, plays, doubles or answers a double."""
+        actions, situation = checks.instance("the game", game, Game).legal_actions, game.situation
         if Action.PLAY in actions:
             game.play(self.play(situation))
         elif Action.TAKE in actions:
@@ -65,10 +74,39 @@ class Bot:
         else:
             game.roll()
 
-    def accepts_resignation(self, game: Game, size: int, resigner: int) -> bool:
-        """Whether the offer is worth about as much as playing on."""
-        situation = game.situation
-        equity = self._engine.evaluate(situation, self._plies).equity
-        to_mover, to_opponent = searcher_of(self._engine).stakes(situation, cubeful=True).wins
-        offered, expected = (to_opponent, -equity) if situation.seat == resigner else (to_mover, equity)
-        return offered[size - 1] >= expected - 0.01
+    def play(self, situation: SituationLike) -> Play | None:
+        """Its play of the situation's dice, or None if they are blocked."""
+        situation = as_situation(situation)
+        steps = self._for_core.play(*self._question(situation), *dice_to_play(situation))
+        return Play(situation.position, steps) if steps else None
+
+    def doubles(self, situation: SituationLike) -> bool:
+        """Whether it would double at the start of this turn."""
+        return self._for_core.doubles(*self._question(as_situation(situation)))
+
+    def answer(self, situation: SituationLike) -> Action:
+        """To a double by the player on roll. A beaver is always taken."""
+        return _ANSWERS[self._for_core.answer(*self._question(as_situation(situation)))]
+
+    def _question(self, situation: Situation) -> tuple[bytes, _core.Rules, _core.Stakes, int]:
+        return *searcher_of(self._engine).question(situation), self._seed ^ crc32(situation.xgid.encode())
+
+    def _fields(self) -> dict[str, Any]:
+        return {"level": self._level.value, "engine": self._engine, "seed": self._seed, "plies": self._plies}
+
+    def __repr__(self) -> str:
+        skill = self._level.value if self._plies is None else f"{self._plies}-ply"
+        return f"<Bot {skill}, network={self._engine.network_id}>"
+
+
+def core_bot(bot: Bot) -> _core.Bot:
+    return bot._for_core
+
+
+def accepts_resignation(bot: Bot, game: Game, size: int, resigner: int) -> bool:
+    """Whether the offer is worth about as much as playing on."""
+    situation = game.situation
+    equity = bot.engine.evaluate(situation, bot._depth).equity
+    terms = searcher_of(bot.engine).stakes(situation, cubeful=True).terms
+    winner, expected = (1, -equity) if situation.seat == resigner else (0, equity)
+    return terms.worth(winner, size, 0) >= expected - 0.01

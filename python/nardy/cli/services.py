@@ -16,7 +16,6 @@ from nardy.bots.external import ExternalPlayer
 from nardy.cli import common
 from nardy.engine import usable_cores
 from nardy.errors import NardyError
-from nardy.search.searcher import checked_plies
 from nardy.server.limits import Limits
 
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -92,7 +91,7 @@ def bot(
     met: common.TableOption = None,
 ) -> None:
     """Be an external player for GNU Backgammon."""
-    player = Bot(common.make_engine(None, network, met), checked_plies(plies))
+    player = Bot(engine=common.make_engine(None, network, met), plies=plies)
     with _listen(host, port) as listener:
         if not _is_loopback(listener):
             common.complain("warning: listening beyond loopback, and this protocol has no password")

@@ -12,7 +12,7 @@ from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.board.rules import PRESETS
 from nardy.board.situation import diagram_of
-from nardy.bots.bot import STRENGTHS, Bot, Level
+from nardy.bots.bot import Bot, Level, accepts_resignation
 from nardy.cli import common, tables
 from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
@@ -71,7 +71,7 @@ def play(
     engine = Engine()
     print(say(_HELP))
     try:
-        _Table(match, path, engine, Bot(engine, *STRENGTHS[level], seed), say).run()
+        _Table(match, path, engine, Bot(level, engine, seed), say).run()
     except (KeyboardInterrupt, EOFError):
         print()
     write_match(match, path)
@@ -181,7 +181,7 @@ class _Table:
             print(self._say(_HELP))
 
     def _resign(self, game: Game, size: int) -> None:
-        if game.is_over or self._opponent.accepts_resignation(game, size, _HUMAN):
+        if game.is_over or accepts_resignation(self._opponent, game, size, _HUMAN):
             game.resign(size, _HUMAN)
             self._announce(game)
         else:

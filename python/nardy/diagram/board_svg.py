@@ -6,11 +6,12 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nardy import _core
 from nardy._support.language import ENGLISH, Language
 from nardy._support.text import element, markup
 from nardy.diagram.captions import stakes_caption, turn_caption
 from nardy.diagram.diagram import Diagram, Side, borne_off, pips
-from nardy.diagram.notation import BAR, OFF, Step, routes
+from nardy.diagram.notation import BAR, OFF, Step
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -130,7 +131,7 @@ def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...], col
     group = element(
         "g", fill=colour, stroke=colour, stroke_width=5, stroke_linecap="round", stroke_linejoin="round", opacity=".92"
     )
-    for route in routes(steps):
+    for route in _core.routes(steps):
         counts[route[0]] -= 1
         start = _centre(seat, route[0], max(counts[route[0]], 0))
         for place in (*(place for place in route[1:-1] if place in hits), route[-1]):

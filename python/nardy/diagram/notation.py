@@ -1,12 +1,11 @@
 """Plays in standard notation: `bar/22 13/7*(2) 6/off`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from nardy import _core
 from nardy._support.checks import quoted
 from nardy.errors import MalformedPlayError
 
@@ -60,32 +59,6 @@ def parse(text: str) -> WrittenPlay:
     return WrittenPlay(tuple(steps), frozenset(starred))
 
 
-def routes(steps: Iterable[Step]) -> list[list[int]]:
-    """The places that each moving checker touches, rearmost checker first."""
-    found: list[list[int]] = []
-    for start, end in sorted(steps, reverse=True):
-        # Coming home and bearing off stay two moves, as "9/off" looks illegal.
-        route = next((route for route in found if route[-1] == start and (end != OFF or route[0] <= 6)), None)
-        if route is None:
-            found.append([start, end])
-        else:
-            route.append(end)
-    return found
-
-
 @lru_cache(maxsize=1 << 13)
 def write(steps: tuple[Step, ...], hits: tuple[int, ...]) -> str:
-    all_routes = routes(steps)
-    unmarked = set(hits) - {route[-1] for route in all_routes}
-    shown = []
-    for route in all_routes:
-        shown.append((route[0], *(place for place in route[1:-1] if place in unmarked), route[-1]))
-        unmarked -= set(route[1:-1])
-
-    words, unstarred = [], set(hits)
-    for stops, count in Counter(shown).items():
-        landings = (f"{place}*" if place in unstarred else _name(place) for place in stops[1:])
-        word = "/".join([_name(stops[0]), *landings])
-        unstarred -= set(stops[1:])
-        words.append(word if count == 1 else f"{word}({count})")
-    return " ".join(words)
+    return _core.write_play(steps, sum(1 << point for point in hits))

@@ -1,6 +1,5 @@
 """Where a game's dice come from."""
 
-import os
 from collections.abc import Iterable, Sequence
 
 from nardy._support import checks
@@ -15,9 +14,7 @@ class DiceSource:
     def __init__(self, seed: int | None, script: Script | None) -> None:
         if seed is not None and script is not None:
             raise NardyError("dice come from a seed or from a script, not both")
-        self.seed = (
-            int.from_bytes(os.urandom(8)) if seed is None else checks.whole_number("the seed", seed, 0, 2**64 - 1)
-        )
+        self.seed = checks.seed(seed)
         self._script = None if script is None else iter(script.split() if isinstance(script, str) else script)
         self._scripted: dict[tuple[int, int], checks.Dice] = {}
 

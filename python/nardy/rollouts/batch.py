@@ -42,7 +42,7 @@ def roll_out_many(
                 return
             name = as_situation(item).xgid if isinstance(item, Situation | Position) else str(item)
             try:
-                situation = Situation.parse(item, rules) if isinstance(item, str) else as_situation(item)
+                situation = as_situation(item, rules)
                 row = BatchRow(line, name, situation, roll_out(searcher, situation, question, plan_for(situation)))
             except NardyError as error:
                 row = BatchRow(line, name, error=str(error))

@@ -63,11 +63,6 @@ def valued(
     chances: Iterable[float], equity: float, cubeless: Stakes
 ) -> tuple[Probabilities, float, float, float | None]:
     """The fields that every result begins with."""
-
-    def expected(values: list[float], win: float, gammon: float, backgammon: float) -> float:
-        return values[0] * (win - gammon) + values[1] * (gammon - backgammon) + values[2] * backgammon
-
     found = Probabilities(*chances)
-    won = expected(cubeless.wins[0], found.win, found.win_gammon, found.win_backgammon)
-    lost = expected(cubeless.wins[1], found.lose, found.lose_gammon, found.lose_backgammon)
-    return found, equity, won - lost, cubeless.match.winning_chance(equity) if cubeless.match else None
+    match_chance = cubeless.match.winning_chance(equity) if cubeless.match else None
+    return found, equity, cubeless.terms.cubeless_equity(tuple(found)), match_chance

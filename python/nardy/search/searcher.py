@@ -7,12 +7,12 @@ from typing import Any
 
 from nardy import _core
 from nardy._support.checks import Dice, whole_number
-from nardy.board.cube import CubeAction, name_action
+from nardy.board.cube import CubeAction
 from nardy.board.position import Play, core_board
 from nardy.board.rules import core_rules
 from nardy.board.situation import Situation
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, valued
-from nardy.search.match_equity import MatchEquityTable
+from nardy.search.match_equity import MatchEquityTable, core_table
 from nardy.search.stakes import Stakes, stakes_of
 
 MOST_PLIES = 4
@@ -47,29 +47,24 @@ class Searcher:
         return stakes_of(situation, self.table, cubeful=cubeful)
 
     def evaluate(self, situation: Situation, plies: int) -> Evaluation:
-        found: Evaluation
-        if situation.dice is None or situation.position.is_over:
-            found = self.cube(situation, plies)
-        elif ranking := self.hint(situation, situation.dice, plies, top=1):
-            found = ranking[0]
+        if situation.dice is None:
+            chances, no_double, take, drop, _ = self.model.verdict(*self.question(situation), plies)
+            equity = max(no_double, min(take, drop))
         else:
-            reply = self.cube(situation.after(None), plies)
-            _, gammon, backgammon, lose_gammon, lose_backgammon = reply.probabilities
-            chances = (reply.probabilities.lose, lose_gammon, lose_backgammon, gammon, backgammon)
-            return Evaluation(*valued(chances, -reply.equity, self.stakes(situation, cubeful=False)), plies)
-        return Evaluation(found.probabilities, found.equity, found.cubeless_equity, found.match_winning_chance, plies)
+            chances, equity = self.model.value_of_roll(*self.question(situation), *situation.dice, plies, self.threads)
+        return Evaluation(*valued(chances, equity, self.stakes(situation, cubeful=False)), plies)
 
     def best_play(self, situation: Situation, dice: Dice, plies: int, *, cubeful: bool) -> Play | None:
-        steps = self.model.best_play(*self._question(situation, cubeful), *dice, plies, self.threads)
+        steps = self.model.best_play(*self.question(situation, cubeful=cubeful), *dice, plies, self.threads)
         return Play(situation.position, steps) if steps else None
 
     def hint(
         self, situation: Situation, dice: Dice, plies: int, *,
-        cubeful: bool = True, least: int = 2, required: Play | None = None, top: int | None = None,
+        cubeful: bool = True, least: int = _core.LEAST_HINTED, required: Play | None = None, top: int | None = None,
     ) -> list[RankedPlay]:  # fmt: skip
         """At least `least` plays, and `required`, reach the full depth."""
         key = required.result.key if required else 0
-        rows = self.model.rank_plays(*self._question(situation, cubeful), *dice, plies, least, key, self.threads)
+        rows = self.model.rank_plays(*self.question(situation, cubeful=cubeful), *dice, plies, least, key, self.threads)
         cubeless, position = self.stakes(situation, cubeful=False), situation.position
         return [
             RankedPlay(*valued(chances, equity, cubeless), depth, Play(position, steps))
@@ -77,21 +72,23 @@ class Searcher:
         ]
 
     def cube(self, situation: Situation, plies: int) -> CubeDecision:
-        chances, no_double, take, drop = self.model.verdict(*self._question(situation, True), plies)
+        chances, no_double, take, drop, action = self.model.verdict(*self.question(situation), plies)
         value = valued(chances, max(no_double, min(take, drop)), self.stakes(situation, cubeful=False))
-        return CubeDecision(*value, plies, no_double, take, drop, self.cube_action(situation, no_double, take, drop))
+        return CubeDecision(*value, plies, no_double, take, drop, CubeAction(action))
 
     def cube_action(self, situation: Situation, no_double: float, double_take: float, double_pass: float) -> CubeAction:
         if not situation.may_double:
             return CubeAction.NOT_AVAILABLE
-        beaver = self.stakes(situation, cubeful=True).for_core.is_beavered(double_take, 0)
-        return name_action(no_double, double_take, double_pass, owned=situation.cube.owner == "mover", beaver=beaver)
+        return CubeAction(self.stakes(situation, cubeful=True).for_core.action(no_double, double_take, double_pass))
 
     def roll_equities(self, situation: Situation, *, cubeful: bool) -> dict[Dice, float]:
         """At 0-ply, after the best play of each roll."""
-        return dict(zip(_ROLLS, self.model.roll_equities(*self._question(situation, cubeful)), strict=True))
+        return dict(zip(_ROLLS, self.model.roll_equities(*self.question(situation, cubeful=cubeful)), strict=True))
 
-    def _question(self, situation: Situation, cubeful: bool) -> tuple[bytes, _core.Rules, _core.Stakes]:
+    def bot(self, plies: int, noise: float = 0) -> _core.Bot:
+        return _core.Bot(self.model, core_table(self.table), plies, noise)
+
+    def question(self, situation: Situation, *, cubeful: bool = True) -> tuple[bytes, _core.Rules, _core.Stakes]:
         stakes = self.stakes(situation, cubeful=cubeful)
         return core_board(situation.position), core_rules(situation.rules), stakes.for_core
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nardy import _core
 from nardy.board import scoring
 from nardy.board.cube import OWNERS, Cube
-from nardy.board.rules import Rules
+from nardy.board.rules import Rules, core_rules
 from nardy.board.situation import Situation
 from nardy.search.match_equity import MatchEquityTable, core_table
 
@@ -15,14 +15,23 @@ _SIZES = (scoring.SINGLE, scoring.GAMMON, scoring.BACKGAMMON)
 
 class Stakes(NamedTuple):
     for_core: _core.Stakes
-    wins: list[list[float]]
-    """At the present cube, the worth of each size of win to the mover and to the opponent."""
+    terms: _core.Terms
     match: _core.MatchValues | None
 
 
 def stakes_of(situation: Situation, table: MatchEquityTable | None, *, cubeful: bool) -> Stakes:
     """Values are per unit of the present cube. Without `cubeful` nobody doubles, and the Jacoby rule is off."""
     return _stakes(situation.cube, situation.away, situation.crawford, situation.rules, table, cubeful)
+
+
+def core_frame(situation: Situation) -> _core.Frame:
+    """For loops over rows and games, in which the core works out the stakes for itself."""
+    return _frame(situation.cube, situation.away, situation.crawford, situation.rules)
+
+
+@lru_cache(maxsize=1 << 14)
+def _frame(cube: Cube, away: tuple[int, int] | None, crawford: bool, rules: Rules) -> _core.Frame:
+    return _core.Frame(away or (0, 0), cube.value, OWNERS.index(cube.owner), crawford, core_rules(rules))
 
 
 @lru_cache(maxsize=1024)
@@ -45,4 +54,4 @@ def _stakes(
         beavers=rules.beavers,
         match=match,
     )
-    return Stakes(terms.stakes(), [[terms.worth(player, size, 0) for size in _SIZES] for player in (0, 1)], match)
+    return Stakes(terms.stakes(), terms, match)

@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "base/error.h"
+#include "diagram/ids.h"
+
+namespace nardy {
+namespace {
+
+/// What programs write as the cube's limit when nobody chose one.
+constexpr int kUsualLimit = 10;
+constexpr int kMostDoublings = 15;
+constexpr int kMostNumber = 999'999;
+
+enum Field { kBoard, kCube, kOwner, kTurn, kDice, kBottomScore, kTopScore, kRules, kLength, kLimit, kFields };
+using Fields = std::array<std::string_view, kFields>;
+
+Fields split(std::string_view text) {
+    while (text.ends_with(':')) text.remove_suffix(1);
+    const auto size = std::ranges::count(text, ':') + 1;
+    if (size != kFields && size != kFields - 1) {
+        throw Error("an XGID has 9 or 10 fields joined by colons, and this has " + std::to_string(size));
+    }
+    Fields fields;
+    auto first = text.begin();
+    for (int index = 0; index < size; ++index) {
+        const auto last = std::find(first, text.end(), ':');
+        fields[index] = {first, last};
+        first = last == text.end() ? last : last + 1;
+    }
+    return fields;
+}
+
+int number(std::string_view field, const char* name, int least, int most) {
+    const std::string_view digits = field.substr(field.starts_with('+') ? 1 : 0);
+    const char* const first = digits.data();
+    const char* const last = first + digits.size();
+    int value = 0;
+    if (const auto [end, error] = std::from_chars(first, last, value); error != std::errc{} || end != last) {
+        throw Error(std::string("the XGID's ") + name + " is " + in_quotes(field) + ", not a number");
+    }
+    if (value < least || value > most) {
+        throw Error(std::string("the XGID's ") + name + " must be " + std::to_string(least) + " to " +
+                    std::to_string(most) + ", not " + std::to_string(value));
+    }
+    return value;
+}
+
+/// Letter n is the bottom player's place n, in upper case, and the top player's place 25 - n, in lower case.
+Board read_board(std::string_view letters, int seat) {
+    const auto count = [](char letter, char one) {
+        const auto more = static_cast<std::uint8_t>(letter - one);
+        return static_cast<std::uint8_t>(more <= kCheckers ? more + 1 : 0);
+    };
+    std::array<std::uint8_t, kPlaces> bottom{};
+    std::array<std::uint8_t, kPlaces> top{};
+    std::uint8_t known = 0;
+    for (int place = 0; place < kPlaces && letters.size() == kPlaces; ++place) {
+        bottom[place] = count(letters[place], 'A');
+        top[place] = count(letters[place], 'a');
+        known += (bottom[place] | top[place] | (letters[place] == '-' ? 1 : 0)) != 0 ? 1 : 0;
+    }
+    if (known != kPlaces) {
+        throw Error("an XGID's board is 26 of the characters -, A to O and a to o, not " + in_quotes(letters));
+    }
+    if (bottom[0] != 0 || top[kBar] != 0) throw Error("the XGID's board has a checker on the other side's bar");
+    Board board{};
+    std::copy(bottom.begin() + 1, bottom.end(), board.begin() + (seat == 1 ? 0 : kBar));
+    std::reverse_copy(top.begin(), top.end() - 1, board.begin() + (seat == 1 ? kBar : 0));
+    return board;
+}
+
+std::string write_board(const Board& board, int seat) {
+    std::string letters(kPlaces, '-');
+    for (int place = 1; place < kPlaces; ++place) {
+        const int bottom = board[(seat == 1 ? 0 : kBar) + place - 1];
+        const int top = board[(seat == 1 ? kBar : 0) + place - 1];
+        if (bottom > 0) letters[place] = static_cast<char>('A' + bottom - 1);
+        if (top > 0) letters[kBar - place] = static_cast<char>('a' + top - 1);
+    }
+    return letters;
+}
+
+void read_dice(std::string_view field, Diagram& diagram) {
+    const bool is_letter = field.size() == 1;
+    diagram.double_offered = is_letter && (field[0] == 'D' || field[0] == 'd');
+    if (diagram.double_offered || field == "00" || field == "0") return;
+    if (is_letter && field.find_first_of("BRbr") == 0) {
+        throw Error("an XGID in the middle of a beaver or raccoon is not supported: give the cube as it ends up");
+    }
+    const bool is_pair = field.size() == 2 || (field.size() == 3 && (field[1] == '-' || field[1] == ','));
+    if (is_pair) diagram.dice = {field.front() - '0', field.back() - '0'};
+    if (!std::ranges::all_of(diagram.dice, [](int die) { return die >= 1 && die <= 6; })) {
+        throw Error("the XGID's dice are " + in_quotes(field) + ", but a die shows 1 to 6");
+    }
+}
+
+int doublings(int cube) { return std::countr_zero(static_cast<unsigned>(cube)); }
+
+}  // namespace
+
+Diagram read_xgid(std::string_view text) {
+    const Fields fields = split(text);
+    Diagram diagram;
+    read_dice(fields[kDice], diagram);
+    const int turn = number(fields[kTurn], "turn", -kMostNumber, kMostNumber);
+    if (turn != 1 && turn != -1) throw Error("the XGID's turn must be 1 or -1, not " + std::to_string(turn));
+    diagram.seat = turn == 1 ? 1 : 0;
+    diagram.board = read_board(fields[kBoard], diagram.seat);
+    diagram.score = {number(fields[kTopScore], "score", 0, kMostNumber),
+                     number(fields[kBottomScore], "score", 0, kMostNumber)};
+    diagram.length = number(fields[kLength], "match length", 0, kMostPoints);
+
+    const bool is_match = diagram.length > 0;
+    const int flags = number(fields[kRules], "rules field", 0, is_match ? 1 : 3);
+    diagram.crawford = is_match && flags != 0;
+    diagram.jacoby = !is_match && (flags & 1) != 0;
+    diagram.beavers = !is_match && (flags & 2) != 0;
+
+    const int cube = number(fields[kCube], "cube", 0, kMostDoublings);
+    diagram.cube = 1 << cube;
+    if (const int owner = number(fields[kOwner], "cube owner", -1, 1); owner != 0) diagram.holder = owner == 1 ? 1 : 0;
+    const int limit = fields[kLimit].empty() ? kUsualLimit : number(fields[kLimit], "cube limit", 0, kMostDoublings);
+    if (limit != kUsualLimit || cube > limit) diagram.max_cube = 1 << limit;
+    return diagram;
+}
+
+std::string write_xgid(const Diagram& diagram) {
+    std::string text = std::string(kXgidPrefix) + write_board(diagram.board, diagram.seat);
+    const auto add = [&](int value) { text.append(":").append(std::to_string(value)); };
+    const auto sign = [](int seat) { return seat == 1 ? 1 : -1; };
+    add(doublings(diagram.cube));
+    add(diagram.holder ? sign(*diagram.holder) : 0);
+    add(sign(diagram.seat));
+    text.append(":").append(diagram.double_offered ? "D"
+                                                   : std::to_string(diagram.dice[0]) + std::to_string(diagram.dice[1]));
+    add(written_score(diagram)[1]);
+    add(written_score(diagram)[0]);
+    const int money_flags = (diagram.jacoby ? 1 : 0) + (diagram.beavers ? 2 : 0);
+    add(diagram.length > 0 ? static_cast<int>(diagram.crawford) : money_flags);
+    add(diagram.length);
+    add(diagram.max_cube ? doublings(*diagram.max_cube) : kUsualLimit);
+    return text;
+}
+
+}  // namespace nardy

@@ -1,0 +1,64 @@
+#include "games/player.h"
+
+#include <limits>
+#include <numbers>
+
+#include "search/ranking.h"
+
+namespace nardy {
+namespace {
+
+// No play packs to these.
+constexpr std::uint64_t kDoubling = ~std::uint64_t{0};
+constexpr std::uint64_t kTaking = kDoubling - 1;
+
+/// Nearly normal, and the same on every platform: the sum of four uniform numbers.
+float standard_noise(std::uint64_t word) {
+    const std::uint64_t sum = (word & 0xFFFF) + (word >> 16 & 0xFFFF) + (word >> 32 & 0xFFFF) + (word >> 48);
+    return (static_cast<float>(sum) / 0xFFFF - 2) * std::numbers::sqrt3_v<float>;
+}
+
+}  // namespace
+
+float Player::blurred(float equity, const Position& position, CubeState cube, std::uint64_t choice) const {
+    const std::uint64_t word = random_word(random_word(seed_, position.key()), choice);
+    return equity + skill_.noise * searcher_.stakes().unit(cube) * standard_noise(word);
+}
+
+Play Player::play(const Position& position, Roll roll, CubeState cube) {
+    if (skill_.noise == 0 && skill_.plies == 0) return searcher_.best_play(position, roll, cube, Role::Judge);
+    if (skill_.noise == 0) {
+        std::vector<RankedPlay> ranking;
+        rank_plays(searcher_, position, roll, cube, {skill_.plies, kLeastHinted}, ranking);
+        return ranking.empty() ? Play{0} : ranking[0].choice.play;
+    }
+    PlayList plays;
+    generate_plays(position, roll, searcher_.rules(), plays);
+    Play best{0};
+    float most = std::numeric_limits<float>::lowest();
+    for (const Play play : plays) {
+        // The noise would drown what the judge adds.
+        const float equity = searcher_.glance(position, play, cube, Role::Scout).value.equity;
+        if (const float seen = blurred(equity, position, cube, play.packed); seen > most) {
+            most = seen;
+            best = play;
+        }
+    }
+    return best;
+}
+
+bool Player::doubles(const Position& position, CubeState cube) {
+    if (!searcher_.stakes().may_double(cube) || position.is_over()) return false;
+    if (skill_.noise == 0 && skill_.plies == 0 && !searcher_.might_double(position, cube)) return false;
+    const auto [chances, equities, action] = searcher_.verdict(position, cube, skill_.plies);
+    if (skill_.noise == 0) return action.doubles();
+    return blurred(equities.doubled(), position, cube, kDoubling) > equities.no_double;
+}
+
+Answer Player::answer(const Position& position, CubeState cube) {
+    const auto [chances, equities, action] = searcher_.verdict(position, cube, skill_.plies);
+    if (action.verb == CubeAction::Verb::NotAvailable || action.answer == Answer::Beaver) return action.answer;
+    return blurred(equities.double_take, position, cube, kTaking) < equities.double_pass ? Answer::Take : Answer::Pass;
+}
+
+}  // namespace nardy

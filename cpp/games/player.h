@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "search/frame_searcher.h"
+
+namespace nardy {
+
+struct Skill {
+    int plies = 0;
+    /// The standard deviation of what is added to each equity. With any, plays are not searched.
+    float noise = 0;
+};
+
+struct Bot {
+    Judgement judgement;
+    Skill skill;
+};
+
+/// Makes a bot's decisions. They depend only on the question and the seed. It keeps a reference to the searcher.
+class Player {
+   public:
+    Player(Searcher& searcher, Skill skill, std::uint64_t seed) : searcher_(searcher), skill_(skill), seed_(seed) {}
+
+    /// Empty when the roll is blocked.
+    Play play(const Position& position, Roll roll, CubeState cube);
+    bool doubles(const Position& position, CubeState cube);
+    /// To a double by the player on roll.
+    Answer answer(const Position& position, CubeState cube);
+
+   private:
+    /// `choice` tells the choices in one position apart.
+    [[nodiscard]] float blurred(float equity, const Position& position, CubeState cube, std::uint64_t choice) const;
+
+    Searcher& searcher_;
+    Skill skill_;
+    std::uint64_t seed_;
+};
+
+}  // namespace nardy

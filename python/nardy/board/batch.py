@@ -1,0 +1,84 @@
+"""Boards and dice as arrays, and the plays of many at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from nardy import _core
+from nardy._support import checks
+from nardy.board.rules import STANDARD, Rules, core_rules
+from nardy.errors import NardyError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+def integer_array(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[Any]:
+    """Of the shape (N, *row)."""
+    import numpy as np
+
+    wanted = f"{name} must be an array of integers with the shape (N, {', '.join(map(str, row))})"
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise NardyError(wanted) from error
+    if array.shape == (0,):
+        return np.zeros((0, *row), np.uint8)
+    if array.shape[1:] != row or array.dtype.kind not in "iu":
+        raise NardyError(f"{wanted}, not of {array.dtype} with the shape {array.shape}")
+    return array
+
+
+def rows_outside(array: NDArray[Any], least: int, most: int) -> list[int]:
+    """Those with a number that is out of range."""
+    if array.size == 0 or least <= array.min() <= array.max() <= most:
+        return []
+    rows: list[int] = ((array < least) | (array > most)).reshape(len(array), -1).any(axis=1).nonzero()[0].tolist()
+    return rows
+
+
+def is_one_roll(dice: Any) -> bool:
+    import numpy as np
+
+    return (
+        isinstance(dice, str)
+        or not np.iterable(dice)
+        or (hasattr(dice, "__len__") and len(dice) == 2 and all(isinstance(die, int | np.integer) for die in dice))
+    )
+
+
+def _bytes(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[np.uint8]:
+    """The core checks the rest, but would not see a number that wraps."""
+    array = integer_array(name, value, row)
+    if array.dtype != "uint8" and (bad := rows_outside(array, 0, 255)):
+        numbers = array[bad[0]]
+        number = numbers.min() if numbers.min() < 0 else numbers.max()
+        raise NardyError(f"board {bad[0]}: {name} cannot hold the number {number}")
+    return array.astype("uint8", order="C", copy=False)
+
+
+def legal_plays_batch(
+    boards: ArrayLike, dice: ArrayLike, rules: Rules = STANDARD
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """Every result of N boards, of the shape (N, 2, 25), and their rolls, of the shape (N, 2) or one for all.
+
+    Board i's results are `results[offsets[i]:offsets[i + 1]]`, with the opponent on roll and in the order of
+    `legal_plays`. A blocked roll or a finished game has one: the turn passed.
+    """
+    import numpy as np
+
+    boards = _bytes("boards", boards, (2, 25))
+    rolls = np.tile(checks.dice(dice), (len(boards), 1)) if is_one_roll(dice) else dice
+    rolls = _bytes("dice", rolls, (2,))
+    if len(rolls) != len(boards):
+        raise NardyError(f"there are {len(boards):,} boards but {len(rolls):,} rolls")
+    return _core.legal_plays_batch(boards, rolls, core_rules(rules))
+
+
+def points_batch(boards: ArrayLike, rules: Rules = STANDARD) -> NDArray[np.int8]:
+    """The points of each board's player on roll, without the cube: 0 while the game goes on.
+
+    The play that ends a game leaves its loser on roll, so that result has -1, -2 or -3.
+    """
+    return _core.points_batch(_bytes("boards", boards, (2, 25)), core_rules(rules))
