@@ -16,7 +16,7 @@ from workloads import money_session
 def measure(what: str, code: str) -> None:
     began = os.times()
     script = f"import nardy\n{code}\nprint(open('/proc/self/status').read())"
-    status = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    status = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
     peak = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
     seconds = sum(os.times()[2:4]) - sum(began[2:4])
     print(f"{what}: {seconds:.2f} s, {peak:.0f} MB", flush=True)

@@ -26,6 +26,11 @@ def engine():
 
 
 @pytest.fixture(scope="session")
+def fast():
+    return nardy.Engine(threads=2, network="fast")
+
+
+@pytest.fixture(scope="session")
 def sample_engine():
     """Its answers stay the same when the shipped network is replaced."""
     return nardy.Engine(threads=2, network=SAMPLES / "network-v1.nardy")

@@ -131,7 +131,7 @@ def try_network(data, _):
 
 
 def try_bot_line(data, _):
-    external.reply(Bot(ENGINE, 0), data.decode(errors="replace"), nardy.Rules())
+    external.reply(Bot("expert", ENGINE, 1), data.decode(errors="replace"), nardy.Rules())
 
 
 _SESSION = random_match(10, nardy.Rules(beavers=True), 3)

@@ -1,19 +1,22 @@
 import contextlib
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import nardy
-from nardy import Action
+import pytest
+from nardy import Action, Cube, Rules
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 START = "-b----E-C---eE---c-e----B-"
 ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
 PLAIN = {"cubeful": False, "variance_reduction": False}
+RULE_SETS = [Rules(), Rules.russian(), Rules(jacoby=True, beavers=True), Rules(crawford=False, max_cube=8)]
 COMMAND = [sys.executable, "-m", "nardy"]
 
 
@@ -31,6 +34,36 @@ def random_position(dice):
         for place in dice.choices(places, k=dice.choice([15, 15, 15, dice.randint(1, 15)])):
             own[place] = own.get(place, 0) + 1
     return position(*sides)
+
+
+def random_situation(dice):
+    """Any position, at any score, with any cube, under any rules, and rolled or not."""
+    rules = dice.choice(RULE_SETS)
+    length = dice.choice([0, 0, 1, 3, 5, 9, 40])
+    score = (dice.randrange(length or 9), dice.randrange(length or 9))
+    crawford = rules.crawford and length - 1 in score and dice.random() < 0.5
+    cube = Cube() if crawford else dice.choice([Cube(), Cube(2, "mover"), Cube(2, "opponent"), Cube(8, "mover")])
+    roll = dice.choice([None, dice.choice(ROLLS)])
+    return nardy.Situation(random_position(dice), roll, cube, score, length, crawford, rules, dice.randrange(2))
+
+
+def board_of(position):
+    return [position.mover, position.opponent]
+
+
+@contextlib.contextmanager
+def interrupted(seconds=0.1):
+    """Expects the block to end by a Ctrl-C that comes after `seconds`."""
+    if sys.platform == "win32":
+        pytest.skip("needs an interval timer")
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 def random_match(seed, rules, length, *, finish=False):

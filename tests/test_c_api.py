@@ -6,8 +6,8 @@ import random
 from ctypes import Structure, byref, c_double, c_int32, c_size_t, c_uint8, c_uint64, c_void_p
 
 import pytest
-from helpers import SAMPLES, random_position
-from nardy import Cube, Engine, Rules, Situation
+from helpers import SAMPLES, random_situation
+from nardy import Engine, Situation
 
 pytestmark = pytest.mark.skipif(
     "NARDY_C_LIBRARY" not in os.environ, reason="NARDY_C_LIBRARY does not name the C library"
@@ -44,18 +44,23 @@ def to_c(situation):
     return byref(CSituation(situation.position.mover + situation.position.opponent, numbers))
 
 
+def test_ids_are_read_as_python_reads_them(c):
+    (library, _), dice = c, random.Random(1)
+    for _ in range(200):
+        situation, roll = random_situation(dice), (c_int32 * 2)()
+        for text in (situation.xgid, situation.gnubg_id):
+            found, expected = to_c(Situation(rules=situation.rules)), Situation.parse(text, situation.rules)
+            assert library.nardy_read_id(text.encode(), found, roll, None) == 0
+            assert (bytes(found._obj), tuple(roll)) == (bytes(to_c(expected)._obj), expected.dice or (0, 0))
+    message = ctypes.create_string_buffer(256)
+    assert library.nardy_read_id(b"hello", found, None, message) == 1
+    assert b"neither an XGID" in message.value
+
+
 def test_every_kind_of_score_and_cube_gives_pythons_answers(c, engine):
     (library, handle), dice = c, random.Random(1)
     for _ in range(400):
-        rules = dice.choice(
-            [Rules(), Rules.russian(), Rules(jacoby=True, beavers=True), Rules(crawford=False, max_cube=8)]
-        )
-        length = dice.choice([0, 0, 3, 5, 9, 40])
-        score = (dice.randrange(length or 9), dice.randrange(length or 9))
-        crawford = rules.crawford and length - 1 in score and dice.random() < 0.5
-        cube = Cube() if crawford else dice.choice([Cube(), Cube(2, "mover"), Cube(2, "opponent"), Cube(8, "mover")])
-        situation = Situation(random_position(dice), None, cube, score, length, crawford, rules)
-
+        situation = random_situation(dice)
         found, expected = CCube(), engine.cube(situation, 1)
         assert library.nardy_cube(handle, to_c(situation), 1, byref(found), None) == 0
         assert list(found.equities) == pytest.approx(

@@ -1,12 +1,10 @@
-import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 
 import nardy
 import pytest
-from helpers import ROLLS, START, position
+from helpers import ROLLS, START, interrupted, position
 from nardy import Cube, Rules, Situation
 
 LAST_ROLL = "--A--A------------------a-:0:0:1:00:0:0:0:0:10"
@@ -132,15 +130,9 @@ def test_past_the_equity_table(engine, length):
     assert -1.5 < engine.cube(f"{START}:0:0:1:00:{length - 2}:0:0:{length}:10", 1).no_double < 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")
 def test_a_deep_search_can_be_interrupted(engine):
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.02)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            engine.hint(f"{START}:0:0:1:43:0:0:0:0:10", 4)
-    finally:
-        signal.signal(signal.SIGALRM, previous)
+    with interrupted(0.02):
+        engine.hint(f"{START}:0:0:1:43:0:0:0:0:10", 4)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from dataclasses import fields
 from multiprocessing import get_context
 
 import nardy
+import numpy as np
 import pytest
 from helpers import SAMPLES, START, random_match, story
 from nardy import Action, Rules, Situation
@@ -53,6 +54,22 @@ def test_pickle_version_1(engine):
     assert list(map(type, stored)) == list(map(type, one_of_each(engine)))
     assert stored[0] == Situation.parse(ROLLED, Rules.russian())
     assert (str(stored[4].play), stored[5].action, stored[-3].players[0]) == ("8/5 6/5", "no double", "Аня")
+
+
+def test_pickle_version_1_of_bots_duels_and_self_play():
+    bot, result, games = pickle.loads((SAMPLES / "players-v1.pickle").read_bytes())
+    assert (repr(bot).startswith("<Bot casual"), bot.engine.threads, result.games, result.seed) == (True, 1, 4, 3)
+    assert games.match(1).games[0].points == abs(games.points[1]) > 0
+
+
+def test_self_play_arrays_version_1(cli, tmp_path):
+    """NumPy is their reader, so what is written now must keep the sample's names and types."""
+    assert cli("selfplay", tmp_path / "now.npz", "--games", 1)[0] == 0
+    with np.load(SAMPLES / "selfplay-v1.npz") as stored, np.load(tmp_path / "now.npz") as now:
+        assert (stored["version"], stored["boards"].shape) == (1, (stored["offsets"][-1], 2, 25))
+        assert all(
+            (now[name].dtype.type, now[name].ndim) == (each.dtype.type, each.ndim) for name, each in stored.items()
+        )
 
 
 def test_match_version_1():

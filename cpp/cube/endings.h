@@ -10,7 +10,8 @@ namespace nardy {
 /// A Game for EndingSolver, with an equity for each state of the cube. It keeps a reference to the stakes.
 class CubefulRace {
    public:
-    static constexpr int kMostSize = 2 * Stakes::kMostLevels + 1;
+    /// One more than is needed, to fill whole vectors.
+    static constexpr int kMostSize = 2 * Stakes::kMostLevels + 2;
 
     explicit CubefulRace(const Stakes& stakes) : stakes_(stakes) {}
 

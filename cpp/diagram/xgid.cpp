@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "base/error.h"
 #include "diagram/ids.h"
@@ -16,58 +15,75 @@ constexpr int kMostNumber = 999'999;
 enum Field { kBoard, kCube, kOwner, kTurn, kDice, kBottomScore, kTopScore, kRules, kLength, kLimit, kFields };
 using Fields = std::array<std::string_view, kFields>;
 
+/// A board is most of the text, and is searched as a whole; the other fields are too short for that to pay.
 Fields split(std::string_view text) {
     while (text.ends_with(':')) text.remove_suffix(1);
-    const auto size = std::ranges::count(text, ':') + 1;
+    Fields fields;
+    std::size_t first = std::min(text.find(':'), text.size());
+    fields[kBoard] = text.substr(0, first++);
+    int size = 1;
+    for (std::size_t last = first; last <= text.size(); ++last) {
+        if (last < text.size() && text[last] != ':') continue;
+        if (size < kFields) fields[size] = {text.data() + first, last - first};
+        first = last + 1;
+        ++size;
+    }
     if (size != kFields && size != kFields - 1) {
         throw Error("an XGID has 9 or 10 fields joined by colons, and this has " + std::to_string(size));
-    }
-    Fields fields;
-    auto first = text.begin();
-    for (int index = 0; index < size; ++index) {
-        const auto last = std::find(first, text.end(), ':');
-        fields[index] = {first, last};
-        first = last == text.end() ? last : last + 1;
     }
     return fields;
 }
 
-int number(std::string_view field, const char* name, int least, int most) {
-    const std::string_view digits = field.substr(field.starts_with('+') ? 1 : 0);
-    const char* const first = digits.data();
-    const char* const last = first + digits.size();
+[[noreturn]] void refuse(std::string_view field, const char* name, int least, int most) {
+    throw Error(std::string("the XGID's ") + name + " must be a number from " + std::to_string(least) + " to " +
+                std::to_string(most) + ", not " + in_quotes(field));
+}
+
+inline int number(std::string_view field, const char* name, int least, int most) {
+    const bool is_negative = field.starts_with('-');
+    const std::string_view digits = field.substr(is_negative || field.starts_with('+') ? 1 : 0);
     int value = 0;
-    if (const auto [end, error] = std::from_chars(first, last, value); error != std::errc{} || end != last) {
-        throw Error(std::string("the XGID's ") + name + " is " + in_quotes(field) + ", not a number");
+    for (const char digit : digits) {
+        if (digit < '0' || digit > '9' || value > kMostNumber) refuse(field, name, least, most);
+        value = 10 * value + (digit - '0');
     }
-    if (value < least || value > most) {
-        throw Error(std::string("the XGID's ") + name + " must be " + std::to_string(least) + " to " +
-                    std::to_string(most) + ", not " + std::to_string(value));
-    }
+    if (is_negative) value = -value;
+    if (digits.empty() || value < least || value > most) refuse(field, name, least, most);
     return value;
 }
 
+struct Letter {
+    std::uint8_t bottom = 0;
+    std::uint8_t top = 0;
+    bool is_known = false;
+};
+
+/// With P, for 16, so that the error can say how many checkers there are.
+constexpr auto kLetters = [] {
+    std::array<Letter, 256> letters{};
+    letters['-'] = {0, 0, true};
+    for (std::uint8_t count = 1; count <= kCheckers + 1; ++count) {
+        letters['A' + count - 1] = {count, 0, true};
+        letters['a' + count - 1] = {0, count, true};
+    }
+    return letters;
+}();
+
 /// Letter n is the bottom player's place n, in upper case, and the top player's place 25 - n, in lower case.
 Board read_board(std::string_view letters, int seat) {
-    const auto count = [](char letter, char one) {
-        const auto more = static_cast<std::uint8_t>(letter - one);
-        return static_cast<std::uint8_t>(more <= kCheckers ? more + 1 : 0);
-    };
-    std::array<std::uint8_t, kPlaces> bottom{};
-    std::array<std::uint8_t, kPlaces> top{};
-    std::uint8_t known = 0;
-    for (int place = 0; place < kPlaces && letters.size() == kPlaces; ++place) {
-        bottom[place] = count(letters[place], 'A');
-        top[place] = count(letters[place], 'a');
-        known += (bottom[place] | top[place] | (letters[place] == '-' ? 1 : 0)) != 0 ? 1 : 0;
-    }
-    if (known != kPlaces) {
-        throw Error("an XGID's board is 26 of the characters -, A to O and a to o, not " + in_quotes(letters));
-    }
-    if (bottom[0] != 0 || top[kBar] != 0) throw Error("the XGID's board has a checker on the other side's bar");
+    const auto letter = [&](int index) { return kLetters[static_cast<std::uint8_t>(letters[index])]; };
     Board board{};
-    std::copy(bottom.begin() + 1, bottom.end(), board.begin() + (seat == 1 ? 0 : kBar));
-    std::reverse_copy(top.begin(), top.end() - 1, board.begin() + (seat == 1 ? kBar : 0));
+    bool is_known = letters.size() == kPlaces && letter(0).is_known;
+    for (int place = 1; place < kPlaces && is_known; ++place) {
+        is_known = letter(place).is_known;
+        board[(seat == 1 ? 0 : kBar) + place - 1] = letter(place).bottom;
+        board[(seat == 1 ? kBar : 0) + place - 1] = letter(kBar - place).top;
+    }
+    if (!is_known)
+        throw Error("an XGID's board is 26 of the characters -, A to O and a to o, not " + in_quotes(letters));
+    if (letter(0).bottom != 0 || letter(kBar).top != 0) {
+        throw Error("the XGID's board has a checker on the other side's bar");
+    }
     return board;
 }
 
@@ -89,8 +105,9 @@ void read_dice(std::string_view field, Diagram& diagram) {
     if (is_letter && field.find_first_of("BRbr") == 0) {
         throw Error("an XGID in the middle of a beaver or raccoon is not supported: give the cube as it ends up");
     }
-    const bool is_pair = field.size() == 2 || (field.size() == 3 && (field[1] == '-' || field[1] == ','));
-    if (is_pair) diagram.dice = {field.front() - '0', field.back() - '0'};
+    std::string digits(field);
+    std::erase_if(digits, [](char letter) { return letter == '-' || letter == ','; });
+    if (digits.size() == 2) diagram.dice = {digits[0] - '0', digits[1] - '0'};
     if (!std::ranges::all_of(diagram.dice, [](int die) { return die >= 1 && die <= 6; })) {
         throw Error("the XGID's dice are " + in_quotes(field) + ", but a die shows 1 to 6");
     }
@@ -104,8 +121,8 @@ Diagram read_xgid(std::string_view text) {
     const Fields fields = split(text);
     Diagram diagram;
     read_dice(fields[kDice], diagram);
-    const int turn = number(fields[kTurn], "turn", -kMostNumber, kMostNumber);
-    if (turn != 1 && turn != -1) throw Error("the XGID's turn must be 1 or -1, not " + std::to_string(turn));
+    const int turn = number(fields[kTurn], "turn", -1, 1);
+    if (turn == 0) throw Error("the XGID's turn must be 1 or -1, not 0");
     diagram.seat = turn == 1 ? 1 : 0;
     diagram.board = read_board(fields[kBoard], diagram.seat);
     diagram.score = {number(fields[kTopScore], "score", 0, kMostNumber),

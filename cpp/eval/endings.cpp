@@ -8,21 +8,24 @@ namespace nardy {
 
 int RaceBoards::number_of(const Side& side) {
     if (side.occupied == 0) return 0;
-    Position alone;  // built again, as a position from a batch has no hash
-    for (int place = 1; place <= side.rearmost(); ++place) {
-        for (int count = side.count[place]; count > 0; --count) alone.mover.move(kOff, place);
-    }
-    if (const auto known = numbers_.find(alone.mover.hash); known != numbers_.end()) return known->second;
+    std::uint64_t hash = 0;  // made again, as a position from a batch has none
+    for (int place = 1; place <= side.rearmost(); ++place) hash += kPlaceKeys[place] * side.count[place];
+    if (const auto known = numbers_.find(hash); known != numbers_.end()) return known->second;
 
+    Position alone{side, {}};
     alone.opponent.move(kOff, 1);  // behind every checker of a race, so that the game goes on
     const auto plays = std::make_unique_for_overwrite<PlayList>();  // too large for the stack of a recursion
-    Successors successors;
+    Successors successors{};
     for (const Roll roll : kRolls) {
         generate_plays(alone, roll, {}, *plays);
-        for (const Play play : *plays) successors[roll.index()].push_back(number_of(after(alone, play).opponent));
+        for (const Play play : *plays) successors.results.push_back(number_of(after(alone, play).opponent));
+        successors.ends[roll.index()] = static_cast<int>(successors.results.size());
     }
+    successors.boards = successors.results;
+    std::ranges::sort(successors.boards);
+    successors.boards.erase(std::ranges::unique(successors.boards).begin(), successors.boards.end());
     successors_.push_back(std::move(successors));
-    return numbers_[alone.mover.hash] = static_cast<int>(successors_.size());
+    return numbers_[hash] = static_cast<int>(successors_.size());
 }
 
 }  // namespace nardy

@@ -29,7 +29,13 @@ constexpr bool is_small_ending(const Position& position) {
 /// Numbers the boards of one side in a race, from 0 for the empty board, and knows where each roll can take them.
 class RaceBoards {
    public:
-    using Successors = std::array<std::vector<int>, kDistinctRolls>;
+    struct Successors {
+        /// Each board that some roll can reach, once.
+        std::vector<int> boards;
+        /// The results of each roll in turn, and where each roll's end.
+        std::vector<int> results;
+        std::array<int, kDistinctRolls> ends;
+    };
 
     /// Also numbers every board that `side` can reach.
     int number_of(const Side& side);
@@ -60,7 +66,10 @@ class EndingSolver {
         const int mover = boards_.number_of(position.mover);
         const int opponent = boards_.number_of(position.opponent);
         for (auto& rows : places_) rows.resize(boards_.size());
-        return before_roll(mover, opponent, player);
+        // A width that is known when compiling keeps the equities in vector registers.
+        if (game_.size() <= kNarrow) return before_roll<kNarrow>(mover, opponent, player);
+        if (game_.size() <= kMiddling) return before_roll<kMiddling>(mover, opponent, player);
+        return before_roll<Game::kMostSize>(mover, opponent, player);
     }
 
     /// Needed when the game has changed.
@@ -72,36 +81,54 @@ class EndingSolver {
    private:
     static constexpr std::size_t kMostRemembered = 4 << 20;
     static constexpr int kUnknown = -1;
+    static constexpr int kNarrow = std::min(8, Game::kMostSize);
+    static constexpr int kMiddling = std::min(12, Game::kMostSize);
 
+    /// GCC makes vector code of this loop, but not of std::max, nor of a loop that it has first unrolled in full.
+    template <std::size_t Width>
+    static void raise(std::array<float, Width>& best, const float* equities) {
+#pragma GCC unroll 6
+        for (std::size_t index = 0; index < Width; ++index) {
+            const float ours = best[index];
+            const float other = equities[index];
+            best[index] = ours > other ? ours : other;
+        }
+    }
+
+    template <int Width>
     Equities before_roll(int mover, int opponent, int player) {
-        const int size = game_.size();
+        const RaceBoards::Successors& next = boards_.successors(mover);
         std::vector<int>& places = places_[player][opponent];
         if (places.size() < boards_.size()) places.resize(boards_.size(), kUnknown);
-        Equities sum{};
-        for (const Roll roll : kRolls) {
-            Equities best;
-            best.fill(-1e30F);
-            for (const int result : boards_.successors(mover)[roll.index()]) {
-                if (places[result] == kUnknown) places[result] = solve_after_play(result, opponent, player);
-                const float* equities = &solved_[places[result]];
-                for (int index = 0; index < size; ++index) best[index] = std::max(best[index], equities[index]);
-            }
-            for (int index = 0; index < size; ++index) sum[index] += static_cast<float>(roll.ways()) * best[index];
+        for (const int result : next.boards) {
+            if (places[result] == kUnknown) places[result] = solve_after_play<Width>(result, opponent, player);
         }
-        for (float& equity : sum) equity /= 36;
-        return sum;
+        std::array<float, Width> sum{};
+        for (int roll = 0, result = 0; roll < kDistinctRolls; ++roll) {
+            std::array<float, Width> best;
+            best.fill(-1e30F);
+            for (; result < next.ends[roll]; ++result) {
+                raise(best, &solved_[places[next.results[result]]]);
+            }
+            const auto ways = static_cast<float>(kRolls[roll].ways());
+            for (int index = 0; index < Width; ++index) sum[index] += ways * best[index];
+        }
+        Equities mean{};
+        for (int index = 0; index < Width; ++index) mean[index] = sum[index] / 36;
+        return mean;
     }
 
     /// Returns where in `solved_` the equities are of `player`, who has just played to the board `result`.
+    template <int Width>
     int solve_after_play(int result, int opponent, int player) {
         Equities equities{};
         if (result == 0) {
             game_.won(player, equities);
         } else {
-            game_.hand_over(1 - player, before_roll(opponent, result, 1 - player), equities);
+            game_.hand_over(1 - player, before_roll<Width>(opponent, result, 1 - player), equities);
         }
-        solved_.insert(solved_.end(), equities.begin(), equities.begin() + game_.size());
-        return static_cast<int>(solved_.size()) - game_.size();
+        solved_.insert(solved_.end(), equities.begin(), equities.begin() + Width);
+        return static_cast<int>(solved_.size()) - Width;
     }
 
     Game game_;

@@ -51,6 +51,18 @@ struct Task {
     }
 };
 
+/// What one thread keeps from batch to batch.
+struct Worker {
+    Worker(Judgement judgement, bool cubeful, const StopFlag& stop) : searcher(judgement, cubeful, stop) {}
+
+    FrameSearcher searcher;
+    std::array<Board, kBatch> boards;
+    /// The rows whose boards can exist.
+    std::array<std::size_t, kBatch> sound;
+    std::array<Position, kBatch> positions;
+    std::array<Assessment, kBatch> assessments;
+};
+
 /// Reads the rows in batches, and hands each to `answer`, which may throw Error for it.
 class RowLoop {
    public:
@@ -60,14 +72,13 @@ class RowLoop {
 
     Failures run() {
         const std::vector<std::size_t> order = by_frame(rows_);
-        std::vector<std::unique_ptr<FrameSearcher>> searchers(request_.threads);
+        workers_.resize(request_.threads);
         const auto work = [&](int worker, std::size_t first, std::size_t last) {
-            auto& searcher = searchers[worker];
-            if (!searcher) searcher = std::make_unique<FrameSearcher>(request_.judgement, cubeful_, stop_);
+            if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>(request_.judgement, cubeful_, stop_);
             for (auto rest = std::span(order).subspan(first, last - first); !rest.empty();) {
                 const auto is_alike = [&](std::size_t row) { return frame_number(row) == frame_number(rest[0]); };
                 const auto size = std::ranges::find_if_not(rest, is_alike) - rest.begin();
-                answer_batch(worker, *searcher, rest.first(size));
+                answer_batch(worker, rest.first(size));
                 rest = rest.subspan(size);
             }
         };
@@ -90,30 +101,35 @@ class RowLoop {
     }
 
     /// The rows share a frame.
-    void answer_batch(int worker, FrameSearcher& own, std::span<const std::size_t> batch) {
+    void answer_batch(int worker, std::span<const std::size_t> batch) {
+        Worker& own = *workers_[worker];
         const Frame& frame = rows_.frames[frame_number(batch[0])];
-        attempt(batch, [&] {
-            Searcher& searcher = own.at(frame);
+        const auto positions = read_batch(own, batch);
+        attempt(std::span(own.sound).first(positions.size()), [&] {
+            Searcher& searcher = own.searcher.at(frame);
             const Worths worths = frame.terms(*request_.judgement.table, false).worths();
-            std::vector<Position> positions;
-            std::array<std::size_t, kBatch> sound;
-            positions.reserve(batch.size());
-            for (const std::size_t row : batch) {
-                attempt({&row, 1}, [&] {
-                    const bool is_static = assesses_ && rows_.dice[row][0] == 0;
-                    const Board& board = rows_.boards[row];
-                    positions.push_back(is_static ? Position::checked_without_hash(board) : Position::checked(board));
-                    sound[positions.size() - 1] = row;
-                });
-            }
-            std::vector<Assessment> assessments(positions.size());
-            if (assesses_) searcher.assess_batch(positions, assessments.data());
+            if (assesses_) searcher.assess_batch(positions, own.assessments.data());
             for (std::size_t index = 0; index < positions.size(); ++index) {
                 stop_.check();
-                const Task task{worker, sound[index], positions[index], assessments[index], searcher, worths};
+                const Task task{worker, own.sound[index], positions[index], own.assessments[index], searcher, worths};
                 attempt({&task.row, 1}, [&] { answer_(task); });
             }
         });
+    }
+
+    std::span<const Position> read_batch(Worker& own, std::span<const std::size_t> batch) {
+        // The rows lie far apart, and a loop this short waits for many of them at once.
+        std::ranges::transform(batch, own.boards.begin(), [&](std::size_t row) { return rows_.boards[row]; });
+        std::size_t size = 0;
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            attempt(batch.subspan(index, 1), [&] {
+                const bool is_static = assesses_ && rows_.dice[batch[index]][0] == 0;
+                const Board& board = own.boards[index];
+                own.positions[size] = is_static ? Position::checked_without_hash(board) : Position::checked(board);
+                own.sound[size++] = batch[index];
+            });
+        }
+        return std::span(own.positions).first(size);
     }
 
     const Rows& rows_;
@@ -122,6 +138,7 @@ class RowLoop {
     bool assesses_;
     std::function<void(const Task&)> answer_;
     StopFlag stop_;
+    std::vector<std::unique_ptr<Worker>> workers_;
     std::mutex failing_;
     Failures failures_;
 };

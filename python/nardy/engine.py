@@ -22,9 +22,10 @@ from nardy.games.match import Match
 from nardy.rollouts import batch, questions
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
-from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
+from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult, play_rollout_cells
 from nardy.search import many, self_play
-from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay
+from nardy.search.cells import Tabled
+from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, ranking_cells
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.rows import read_rows
 from nardy.search.searcher import Searcher, checked_plies
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MOST_THREADS = 1024
-_MOST_TOP = 10**6
+MOST_TOP = 10**6
 _MOST_NETWORK_BYTES = 64 << 20
 
 
@@ -124,9 +125,10 @@ class Engine(Value):
         top: int | None = None,
     ) -> list[RankedPlay]:
         """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first."""
-        top = None if top is None else checks.whole_number("top", top, 1, _MOST_TOP)
+        top = None if top is None else checks.whole_number("top", top, 1, MOST_TOP)
         situation, plies, cubeful = as_situation(situation), checked_plies(plies), checks.flag("cubeful", cubeful)
-        return self._searcher.hint(situation, dice_to_play(situation, dice), plies, cubeful=cubeful, top=top)
+        ranking = self._searcher.hint(situation, dice_to_play(situation, dice), plies, cubeful=cubeful, top=top)
+        return Tabled(ranking, ranking_cells)
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
         """The action with the cube at the start of the turn, whatever dice the situation has."""
@@ -162,7 +164,7 @@ class Engine(Value):
 
         `result` is a position ID. A blocked roll has one row, with no `play`.
         """
-        top = _MOST_TOP if top is None else checks.whole_number("top", top, 1, _MOST_TOP)
+        top = MOST_TOP if top is None else checks.whole_number("top", top, 1, MOST_TOP)
         rows, cubeful = read_rows(situations, rules, dice), checks.flag("cubeful", cubeful)
         return many.hint(self._searcher, rows, checked_plies(plies), top, cubeful=cubeful, progress=progress)
 
@@ -231,7 +233,8 @@ class Engine(Value):
         With `drop_beaten`, a play that is clearly worse than another gets no more trials.
         """
         situation, question = with_dice(as_situation(situation), dice), Question(False, top, plays, drop_beaten)
-        return questions.roll_out_plays(self._searcher, situation, question, Plan.of(trials, options), progress)
+        rolled = questions.roll_out_plays(self._searcher, situation, question, Plan.of(trials, options), progress)
+        return Tabled(rolled, play_rollout_cells)
 
     def rollout_cube(
         self,

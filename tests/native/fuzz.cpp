@@ -46,6 +46,7 @@ class Fuzzer {
             expect_sound({cube.probabilities, cube.no_double + cube.double_take + cube.double_pass});
         }
         if (random_.below(8) == 0) roll_out(situation);
+        read_spoilt_id(situation);
     }
 
     [[nodiscard]] int accepted_calls() const { return accepted_; }
@@ -109,6 +110,23 @@ class Fuzzer {
         s.crawford = random_.below(12) == 0 ? 1 : 0;
         s.rules = {number(0, 2), number(0, 1), 1 << random_.below(17), number(0, 1), number(0, 1), number(0, 1)};
         return s;
+    }
+
+    /// Whatever is read must be a situation that the other functions take.
+    void read_spoilt_id(nardy_situation situation) {
+        std::string id = std::array{"XGID=-b----E-C---eE---c-e----B-:1:-1:1:52:4:2:0:9:10", "4HPwATDgc/ABMA",
+                                    "4HPwATDgc/ABMA:QYkqASAAIAAA"}[random_.below(3)];
+        for (int edits = random_.below(4); edits > 0; --edits) {
+            const auto letter =
+                static_cast<char>(random_.below(2) == 0 ? random_.below(256) : ":-/9Pa"[random_.below(6)]);
+            id.replace(random_.below(static_cast<int>(id.size())), random_.below(2), random_.below(3), letter);
+        }
+        std::array<std::int32_t, 2> dice{};
+        if (accepted(nardy_read_id(maybe(id.c_str()), maybe(&situation), maybe(dice.data()), &error_))) {
+            std::size_t count = 0;
+            expect(nardy_legal_plays(&situation, std::max(dice[0], 1), std::max(dice[1], 1), nullptr, 0, &count,
+                                     &error_) == NARDY_OK);
+        }
     }
 
     void roll_out(const nardy_situation& situation) {

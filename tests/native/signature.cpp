@@ -5,7 +5,10 @@
 #include <set>
 
 #include "cube/match_values.h"
+#include "games/duel.h"
+#include "games/records.h"
 #include "rollout/rollout.h"
+#include "search/many.h"
 #include "training/starts.h"
 
 namespace nardy {
@@ -88,6 +91,28 @@ void add_rollout(const Model& model, int threads, Checksum& checksum) {
     checksum.add_word(std::bit_cast<std::uint64_t>(sums.difference(1, 0).estimate(36).standard_error));
 }
 
+/// Self-play, hints for its turns at two scores, and a duel of matches.
+void add_games(const Model& model, int threads, Checksum& checksum) {
+    const Judgement judgement{&model, &MatchEquities::standard()};
+    const GamesRequest request{{judgement, {}}, {}, std::nullopt, std::nullopt, false, 5, threads};
+    const GameRecord game = play_games(request, 6, {}).back();
+    std::vector<Board> boards(game.turns.size());
+    write_boards(request, game, boards.data());
+    std::vector<Dice> dice;
+    std::vector<std::int32_t> frame_numbers;
+    for (const Turn& turn : game.turns) {
+        dice.push_back(turn.dice);
+        frame_numbers.push_back(turn.dice[0] % 2);
+    }
+    const std::array frames{Frame{}, Frame{.away = {3, 5}}};
+    std::vector<Hint> hints;
+    hint_many({boards, dice, frame_numbers, frames}, {judgement, 0, threads, {}}, 2, true, hints);
+    for (const Hint& hint : hints) checksum.add(hint.valuation.value.equity);
+
+    const DuelRequest contest{{Bot{judgement, {}}, Bot{judgement, {0, 0.1F}}}, &model, {}, 2, true, 5, threads};
+    checksum.add_word(std::bit_cast<std::uint64_t>(duel(contest, 2, {}).sum));
+}
+
 bool stops_when_told(const Model& model) {
     const Stakes& stakes = money_stakes();
     Rollout rollout(model, {}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}, 3);
@@ -116,6 +141,7 @@ int main() {
             add_search(model, threads, checksum);
             add_rollout(model, threads, checksum);
         }
+        add_games({Network::named("fast"), kernels}, threads, checksum);
         std::cerr << kernels->name << " on " << threads << " threads: " << std::hex << checksum.value() << '\n';
         signatures.insert(checksum.value());
         if (!stops_when_told({Network::named("fast"), kernels})) return 1;

@@ -2,7 +2,10 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from nardy._support.checks import quoted
 from nardy.errors import NardyError
@@ -64,22 +67,28 @@ def make_folder(path: Path) -> None:
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Leaves either the old file or the whole new one. Raises NardyError if it cannot write."""
     target = as_path(path)
     try:
-        if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
-            target.write_bytes(data)
-        else:
-            _replace(target.resolve(), data)
+        is_stream = target.exists() and not target.is_file()  # a device or a pipe cannot be replaced
+        with target.open("wb") if is_stream else _draft_of(target.resolve()) as file:
+            yield file
     except OSError as error:
         raise _failure("write", path, error) from error
 
 
-def _replace(target: Path, data: bytes) -> None:
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -31,6 +32,15 @@ def markup(*elements: Element, method: Literal["xml", "html"] = "xml") -> str:
     from xml.etree.ElementTree import tostring
 
     return "".join(tostring(each, "unicode", method) for each in elements)
+
+
+def html_table(rows: Sequence[Sequence[str]], caption: str = "") -> str:
+    """The first row is the headings."""
+    lines = [
+        element("tr", *(element("td" if index else "th", text=cell) for cell in row)) for index, row in enumerate(rows)
+    ]
+    parts = element("thead", lines[0]), element("tbody", *lines[1:])
+    return markup(element("table", *([element("caption", text=caption)] if caption else []), *parts), method="html")
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sized
 from typing import TYPE_CHECKING, Any
 
 from nardy import _core
@@ -32,20 +33,21 @@ def integer_array(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[
 
 def rows_outside(array: NDArray[Any], least: int, most: int) -> list[int]:
     """Those with a number that is out of range."""
+    import numpy as np
+
     if array.size == 0 or least <= array.min() <= array.max() <= most:
         return []
-    rows: list[int] = ((array < least) | (array > most)).reshape(len(array), -1).any(axis=1).nonzero()[0].tolist()
-    return rows
+    return [
+        int(row) for row in np.flatnonzero(((array < least) | (array > most)).any(axis=tuple(range(1, array.ndim))))
+    ]
 
 
 def is_one_roll(dice: Any) -> bool:
     import numpy as np
 
-    return (
-        isinstance(dice, str)
-        or not np.iterable(dice)
-        or (hasattr(dice, "__len__") and len(dice) == 2 and all(isinstance(die, int | np.integer) for die in dice))
-    )
+    if isinstance(dice, str) or not isinstance(dice, Iterable):
+        return True
+    return isinstance(dice, Sized) and len(dice) == 2 and all(isinstance(die, int | np.integer) for die in dice)
 
 
 def _bytes(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -1,12 +1,10 @@
 """`nardy analyse` and `nardy convert`."""
 
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import Progress
 
 from nardy._support.checks import located
 from nardy._support.files import write_atomically
@@ -86,11 +84,8 @@ def analyse(
 
 
 def _analyse_with_progress(engine: Engine, match: Match, plies: int, say: Language) -> MatchAnalysis:
-    if not sys.stderr.isatty():
-        return engine.analyse(match, plies)
-    with Progress(console=common.console(stderr=True), transient=True) as progress:
-        task = progress.add_task(say("Analysing"))
-        return engine.analyse(match, plies, progress=lambda done, of: progress.update(task, completed=done, total=of))
+    with common.progress_bar(say("Analysing")) as progress:
+        return engine.analyse(match, plies, progress=progress)
 
 
 def _summaries(analyses: list[MatchAnalysis]) -> list[PlayerSummary]:

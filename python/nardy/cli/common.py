@@ -1,23 +1,24 @@
 """Options and output that the commands share."""
 
 import csv
-import io
 import json
 import locale
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.progress import Progress
 
 from nardy._support.language import Language
 from nardy._support.text import one_line, spreadsheet_cell
-from nardy.board.rules import PRESETS
+from nardy.board.rules import PRESETS, Rules
 from nardy.board.situation import Situation, with_dice
 from nardy.engine import Engine
 from nardy.errors import NardyError
@@ -51,6 +52,8 @@ NetworkOption = Annotated[
     str | None, typer.Option("--network", help="strong (the default), fast, first, or a file from `nardy train`.")
 ]
 TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity table in GNU Backgammon's XML.")]
+JacobyOption = Annotated[bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")]
+BeaversOption = Annotated[bool, typer.Option("--beavers", help="For money: allow beavers.")]
 LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By default, the locale's.")]
 
 
@@ -59,6 +62,10 @@ def read_situation(words: list[str] | None, dice: str | None, preset: Preset) ->
     rules = PRESETS[preset]
     situation = Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
     return with_dice(situation, dice)
+
+
+def game_rules(preset: Preset, *, jacoby: bool, beavers: bool) -> Rules:
+    return replace(PRESETS[preset], jacoby=jacoby, beavers=beavers)
 
 
 def make_engine(threads: int | None, network: str | None, table: Path | None) -> Engine:
@@ -85,9 +92,20 @@ def print_json(document: object) -> None:
 
 
 def print_csv_row(cells: Iterable[object]) -> None:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(map(spreadsheet_cell, cells))
-    print(line.getvalue(), flush=True)
+    print_csv_rows([cells])
+
+
+def print_csv_rows(rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(spreadsheet_cell, cells) for cells in rows)
+    sys.stdout.flush()
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a callback for the number done and the total. The bar shows only on a terminal."""
+    with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task(title, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
 def one_format(**formats: bool) -> None:

@@ -2,12 +2,10 @@
 
 import ipaddress
 import socket
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import Progress
 
 from nardy._support import checks
 from nardy.board.rules import Rules
@@ -109,10 +107,9 @@ def train(
         from nardy.training import trainer
 
     rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
-    with Progress(console=common.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task("Training", total=rounds)
+    with common.progress_bar("Training") as progress:
         for report in trainer.train(folder, rounds, seed):
-            progress.update(task, completed=report.round)
+            progress(report.round, rounds)
             if report.round % trainer.ROUNDS_PER_SAVE == 0 or report.round == rounds:
                 losses = f"loss {report.main_loss:.5f}, pruner's loss {report.pruner_loss:.5f}"
                 print(f"round {report.round}: {losses}", flush=True)

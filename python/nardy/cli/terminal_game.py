@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,6 @@ import typer
 
 from nardy._support.language import Language
 from nardy._support.text import one_line
-from nardy.board.rules import PRESETS
 from nardy.board.situation import diagram_of
 from nardy.bots.bot import Bot, Level, accepts_resignation
 from nardy.cli import common, tables
@@ -43,10 +41,8 @@ def play(
     ] = None,
     name: Annotated[str | None, typer.Option(help="Your name in a new record.")] = None,
     rules: common.RulesOption = common.Preset.STANDARD,
-    jacoby: Annotated[
-        bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")
-    ] = False,
-    beavers: Annotated[bool, typer.Option("--beavers", help="For money: allow beavers.")] = False,
+    jacoby: common.JacobyOption = False,
+    beavers: common.BeaversOption = False,
     seed: Annotated[int | None, typer.Option(help="For the dice.")] = None,
     lang: common.LanguageOption = None,
 ) -> None:
@@ -61,7 +57,7 @@ def play(
         match = match_from(match_log(read_match(path)), seed)
         print(say("Resuming {path}", path=path))
     else:
-        chosen = replace(PRESETS[rules], jacoby=jacoby, beavers=beavers)
+        chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
         match = Match(length, ("nardy", name or say("You")), chosen, seed=seed)
     level = level or next((known for known in Level if known == match.tags.get("Level")), Level.WORLD_CLASS)
     match.tags["Level"] = level.value

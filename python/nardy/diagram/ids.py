@@ -32,9 +32,10 @@ def parse(text: str) -> Diagram:
 
 
 def _read(clean: str) -> Diagram:
-    board, seat, dice, cube, holder, score, *rest = _core.read_id(clean.encode("ascii", "replace"))
-    sides = from_seat((board[:25], board[25:]), seat)
-    return Diagram(sides, seat, (dice[0], dice[1]) if any(dice) else None, cube, holder, (score[0], score[1]), *rest)
+    fields = _core.read_id(clean.encode("ascii", "replace"))
+    board, seat, (first, second), cube, holder, (top, bottom) = fields[:6]
+    dice = (first, second) if first or second else None
+    return Diagram(from_seat((board[:25], board[25:]), seat), seat, dice, cube, holder, (top, bottom), *fields[6:])
 
 
 def _for_core(diagram: Diagram) -> Any:

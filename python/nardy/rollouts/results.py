@@ -1,13 +1,17 @@
 """What rollouts report. Intervals are 95% ones. With no trials a mean is NaN, and with one its error is infinite."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from nardy._support.language import ENGLISH
+from nardy._support.text import html_table
 from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
 from nardy.board.situation import Situation
+from nardy.search.cells import Cells, cube_cells, cube_verdict, percents
 from nardy.search.evaluation import Probabilities
 
 Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten"]
@@ -16,6 +20,10 @@ Status = Literal["running", "finished", "precise", "out of time", "cancelled", "
 def margin(standard_error: float) -> float:
     """Half the width of an interval."""
     return 1.96 * standard_error
+
+
+def spread(standard_error: float, digits: int = 4) -> str:
+    return f"±{margin(standard_error):.{digits}f}" if math.isfinite(standard_error) else "±?"
 
 
 def interval(mean: float, standard_error: float) -> tuple[float, float]:
@@ -49,6 +57,16 @@ class PlayRollout(RolloutResult):
     difference_interval: tuple[float, float]
 
 
+def play_rollout_cells(plays: Sequence[PlayRollout]) -> Cells:
+    rows = [["", "Play", "Equity", "", "Loss", "", "Win", "G", "Lose G", "Trials"]]
+    for rank, row in enumerate(plays, 1):
+        win, gammon, _, _, lose_gammon, _ = percents(row.probabilities)
+        loss = [f"{row.difference:+.4f}", spread(row.difference_error)] if rank > 1 else ["", ""]
+        play, equity = ENGLISH.play(str(row.play)), [f"{row.equity:+.4f}", spread(row.standard_error)]
+        rows.append([str(rank), play, *equity, *loss, win, gammon, lose_gammon, f"{row.trials:,}"])
+    return rows
+
+
 @dataclass(frozen=True)
 class CubeRollout(RolloutResult):
     """`equity` is that of the right action, and the probabilities are those of no double."""
@@ -63,6 +81,15 @@ class CubeRollout(RolloutResult):
     """Double/take less no double."""
     difference_error: float
     difference_interval: tuple[float, float]
+
+    def _repr_html_(self) -> str:
+        return html_table(cube_rollout_cells(self), cube_verdict(self.action, ENGLISH))
+
+
+def cube_rollout_cells(cube: CubeRollout) -> Cells:
+    rows = cube_cells("", (cube.no_double, cube.double_take, cube.double_pass), cube.equity, cube.action, 4, ENGLISH)
+    spreads = ("", spread(cube.no_double_error), spread(cube.double_take_error), "")
+    return [[*row[:2], each, *row[2:]] for row, each in zip(rows, spreads, strict=False)]
 
 
 AnyRollout = RolloutResult | Sequence[PlayRollout]

@@ -4,12 +4,15 @@ Chances and equities belong to the player on roll. Equities are per unit of the 
 scaled so that a single win is +1 and a single loss -1.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from nardy._support.language import ENGLISH, Language
+from nardy._support.text import html_table
 from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
+from nardy.search.cells import Cells, chance_headings, cube_cells, cube_verdict, percents
 from nardy.search.stakes import Stakes
 
 
@@ -47,6 +50,18 @@ class RankedPlay(Evaluation):
 
     play: Play
 
+    def _repr_html_(self) -> str:
+        return html_table([row[1:] for row in ranking_cells([self])])
+
+
+def ranking_cells(ranking: Sequence[RankedPlay], say: Language = ENGLISH) -> Cells:
+    rows = [["", say("Play"), say("Plies"), say("Equity"), say("Loss"), *chance_headings(say)]]
+    for rank, ranked in enumerate(ranking, 1):
+        loss = f"{ranked.equity - ranking[0].equity:+.3f}" if rank > 1 else ""
+        play, equity = say.play(str(ranked.play)), f"{ranked.equity:+.3f}"
+        rows.append([str(rank), play, str(ranked.plies), equity, loss, *percents(ranked.probabilities)])
+    return rows
+
 
 @dataclass(frozen=True)
 class CubeDecision(Evaluation):
@@ -57,6 +72,15 @@ class CubeDecision(Evaluation):
     """Allows for a beaver where that is legal and right."""
     double_pass: float
     action: CubeAction
+
+    def _repr_html_(self) -> str:
+        chances = html_table([chance_headings(ENGLISH), percents(self.probabilities)])
+        return html_table(decision_cells(self), cube_verdict(self.action, ENGLISH)) + chances
+
+
+def decision_cells(cube: CubeDecision, say: Language = ENGLISH) -> Cells:
+    title = say("Cube action at {plies}-ply", plies=cube.plies)
+    return cube_cells(title, (cube.no_double, cube.double_take, cube.double_pass), cube.equity, cube.action, 3, say)
 
 
 def valued(

@@ -38,7 +38,8 @@ class Rows:
         self.errors.setdefault(row, str(error))
 
     def only(self, wanted: NDArray[np.bool_]) -> Rows:
-        errors = {place: self.errors[row] for place, row in enumerate(wanted.nonzero()[0]) if row in self.errors}
+        kept = wanted.nonzero()[0].tolist()
+        errors = {place: self.errors[row] for place, row in enumerate(kept) if row in self.errors}
         return Rows(self.boards[wanted], self.dice[wanted], self.frame_numbers[wanted], self.frames, errors)
 
     @property

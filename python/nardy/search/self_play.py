@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -56,10 +56,7 @@ class SelfPlay(Value):
 
     def match(self, index: int) -> Match:
         """A match, or a money session, that holds this one game."""
-        index = checks.whole_number("the game", index, -len(self), len(self) - 1) % len(self)
-        match = Match(self.start.match_length, rules=self.start.rules)
-        add_game(match, game_log_of(self, index))
-        return match
+        return match_of(self, [checks.whole_number("the game", index, -len(self), len(self) - 1) % len(self)])
 
     def __repr__(self) -> str:
         return f"<SelfPlay of {len(self):,} games, {len(self.boards):,} turns>"
@@ -82,11 +79,14 @@ def play(
     return SelfPlay(*arrays, start, has_opening_throw, seed)
 
 
-def game_log_of(games: SelfPlay, index: int) -> GameLog:
-    start, points = games.start, int(games.points[index])
-    frame = frame_of(start.rules, start.match_length, start.score, start.crawford)
-    set_up = None if games.has_opening_throw else start
-    return GameLog(frame, set_up, moves=list(_moves(games, index)), winner=int(points < 0), points=abs(points))
+def match_of(games: SelfPlay, indices: Iterable[int]) -> Match:
+    """Several games make a money session."""
+    start = games.start
+    match, set_up = Match(start.match_length, rules=start.rules), None if games.has_opening_throw else start
+    for index in indices:
+        frame = frame_of(start.rules, start.match_length, match.score if match.games else start.score, start.crawford)
+        add_game(match, GameLog(frame, set_up, moves=list(_moves(games, index)), points=abs(int(games.points[index]))))
+    return match
 
 
 def _moves(games: SelfPlay, index: int) -> Iterator[Move]:

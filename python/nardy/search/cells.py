@@ -1,0 +1,50 @@
+"""The cells of the tables that the terminal and notebooks show. A table's first row is its headings."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from nardy._support.language import Language
+from nardy._support.text import html_table
+from nardy.board.cube import CubeAction
+
+Cells = list[list[str]]
+T = TypeVar("T")
+
+
+class Tabled(list[T]):
+    """A list that a notebook shows as a table. It pickles and copies as a plain one."""
+
+    def __init__(self, items: Iterable[T], cells: Callable[[list[T]], Cells]) -> None:
+        super().__init__(items)
+        self._cells = cells
+
+    def _repr_html_(self) -> str:
+        return html_table(self._cells(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def chance_headings(say: Language) -> list[str]:
+    return [say("Win"), say("G"), say("BG"), say("Lose"), say("G"), say("BG")]
+
+
+def percents(chances: Iterable[float], digits: int = 1) -> list[str]:
+    win, gammon, backgammon, *losses = chances
+    return [f"{100 * chance:.{digits}f}" for chance in (win, gammon, backgammon, 1 - win, *losses)]
+
+
+def cube_cells(
+    title: str, equities: Iterable[float], best: float, action: CubeAction, digits: int, say: Language
+) -> Cells:
+    """`equities` are those of no double, double/take and double/pass."""
+    names = ("no double", "double/beaver" if action.answer == "beaver" else "double/take", "double/pass")
+    rows = [
+        [say.action(name), f"{equity:+.{digits}f}", f"{equity - best:+.{digits}f}" if equity != best else ""]
+        for name, equity in zip(names, equities, strict=True)
+    ]
+    return [[title, say("Equity"), say("Loss")], *rows[: 1 if action == CubeAction.NOT_AVAILABLE else 3]]
+
+
+def cube_verdict(action: CubeAction, say: Language) -> str:
+    return f"{say('Right action')}: {say.action(action)}"
