@@ -119,7 +119,7 @@ def test_dice_for_all_rows_or_for_each(fast):
 
     for one in ("61", (1, 6), np.array([6, 1])):
         assert plays(one) == ["13/7 8/7"] * 2
-    for each in (["42", (6, 1)], np.array([[4, 2], [1, 6]]), pd.Series(["42", "61"])):
+    for each in (["42", (6, 1)], np.array([[4, 2], [1, 6]]), pd.Series(["42", "61"]), pd.Series([42, 61])):
         assert plays(each) == ["8/4 6/4", "13/7 8/7"]
     assert plays([None, "71"]) == ["8/5 6/5", "a die"]
     assert plays(np.array([[257, 2], [6, 1]])) == ["a die", "13/7 8/7"]
@@ -211,7 +211,7 @@ def test_plays_and_cube_decisions_are_tables_in_a_notebook(fast):
             True,
         )
         copy = pickle.loads(pickle.dumps(plays))
-        assert (type(copy), copy) == (list, plays)
+        assert (type(copy), copy, type(plays)(plays)) == (list, plays, plays)
     assert "<td>8/5 6/5</td>" in fast.hint(OPENING)[0]._repr_html_()
     for cube in (fast.cube(OPENING), fast.rollout_cube(OPENING, 36, seed=1)):
         assert "<caption>Right action: no double</caption>" in cube._repr_html_()

@@ -110,9 +110,9 @@ void bind_games(py::module_& module) {
              py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
         .def("play",
              [](const Bot& bot, std::string_view board, const GameRules& rules, const Stakes& stakes,
-                std::uint64_t seed, int first, int second) {
+                std::uint64_t seed, int first, int second, int threads) {
                  return ask_bot(bot, board, rules, stakes, seed, [&](Player player, auto position, auto cube) {
-                     return player.play(position, Roll::checked(first, second), cube).packed;
+                     return player.play(position, Roll::checked(first, second), cube, threads).packed;
                  });
              })
         .def("doubles",

@@ -25,11 +25,11 @@ float Player::blurred(float equity, const Position& position, CubeState cube, st
     return equity + skill_.noise * searcher_.stakes().unit(cube) * standard_noise(word);
 }
 
-Play Player::play(const Position& position, Roll roll, CubeState cube) {
+Play Player::play(const Position& position, Roll roll, CubeState cube, int threads) {
     if (skill_.noise == 0 && skill_.plies == 0) return searcher_.best_play(position, roll, cube, Role::Judge);
     if (skill_.noise == 0) {
         std::vector<RankedPlay> ranking;
-        rank_plays(searcher_, position, roll, cube, {skill_.plies, kLeastHinted}, ranking);
+        rank_plays(searcher_, position, roll, cube, {skill_.plies, kLeastHinted, 0, threads}, ranking);
         return ranking.empty() ? Play{0} : ranking[0].choice.play;
     }
     PlayList plays;

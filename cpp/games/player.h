@@ -22,8 +22,8 @@ class Player {
    public:
     Player(Searcher& searcher, Skill skill, std::uint64_t seed) : searcher_(searcher), skill_(skill), seed_(seed) {}
 
-    /// Empty when the roll is blocked.
-    Play play(const Position& position, Roll roll, CubeState cube);
+    /// Empty when the roll is blocked. `threads` are used from 3-ply up.
+    Play play(const Position& position, Roll roll, CubeState cube, int threads = 1);
     bool doubles(const Position& position, CubeState cube);
     /// To a double by the player on roll.
     Answer answer(const Position& position, CubeState cube);

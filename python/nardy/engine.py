@@ -22,10 +22,9 @@ from nardy.games.match import Match
 from nardy.rollouts import batch, questions
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
-from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult, play_rollout_cells
+from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, PlayRollouts, RolloutResult
 from nardy.search import many, self_play
-from nardy.search.cells import Tabled
-from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, ranking_cells
+from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, Ranking
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.rows import read_rows
 from nardy.search.searcher import Searcher, checked_plies
@@ -128,7 +127,7 @@ class Engine(Value):
         top = None if top is None else checks.whole_number("top", top, 1, MOST_TOP)
         situation, plies, cubeful = as_situation(situation), checked_plies(plies), checks.flag("cubeful", cubeful)
         ranking = self._searcher.hint(situation, dice_to_play(situation, dice), plies, cubeful=cubeful, top=top)
-        return Tabled(ranking, ranking_cells)
+        return Ranking(ranking)
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
         """The action with the cube at the start of the turn, whatever dice the situation has."""
@@ -234,7 +233,7 @@ class Engine(Value):
         """
         situation, question = with_dice(as_situation(situation), dice), Question(False, top, plays, drop_beaten)
         rolled = questions.roll_out_plays(self._searcher, situation, question, Plan.of(trials, options), progress)
-        return Tabled(rolled, play_rollout_cells)
+        return PlayRollouts(rolled)
 
     def rollout_cube(
         self,

@@ -47,7 +47,8 @@ def is_one_roll(dice: Any) -> bool:
 
     if isinstance(dice, str) or not isinstance(dice, Iterable):
         return True
-    return isinstance(dice, Sized) and len(dice) == 2 and all(isinstance(die, int | np.integer) for die in dice)
+    is_pair = isinstance(dice, Sized) and len(dice) == 2
+    return is_pair and all(isinstance(die, int | np.integer) and die < 10 for die in dice)
 
 
 def _bytes(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -77,7 +77,7 @@ class Bot(Value):
     def play(self, situation: SituationLike) -> Play | None:
         """Its play of the situation's dice, or None if they are blocked."""
         situation = as_situation(situation)
-        steps = self._for_core.play(*self._question(situation), *dice_to_play(situation))
+        steps = self._for_core.play(*self._question(situation), *dice_to_play(situation), self._engine.threads)
         return Play(situation.position, steps) if steps else None
 
     def doubles(self, situation: SituationLike) -> bool:

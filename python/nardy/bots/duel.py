@@ -45,9 +45,9 @@ def duel(
     b: Bot | Scorer,
     games: int = 10_000,
     seed: int | None = None,
-    *,
     match_length: int = 0,
     cubeful: bool = False,
+    *,
     rules: Rules = STANDARD,
     progress: Progress | None = None,
 ) -> DuelResult:

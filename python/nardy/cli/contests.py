@@ -25,6 +25,8 @@ from nardy.search.self_play import MOST_GAMES, SelfPlay, match_of
 SeedOption = Annotated[int | None, typer.Option(help="For the dice. By default, a random one.")]
 CubefulOption = Annotated[bool, typer.Option("--cubeful", help="Play with the cube.")]
 _ARRAYS_VERSION = 1
+# A longer one could be too large to read back.
+_LONGEST_SESSION = 20_000
 
 
 class Format(StrEnum):
@@ -53,18 +55,12 @@ def selfplay(
 ) -> None:
     """Play games of the engine against itself, and save them."""
     engine, chosen = common.make_engine(threads, network, met), common.game_rules(rules, jacoby=jacoby, beavers=beavers)
-    suffix = "" if target.is_dir() else target.suffix.lower()
-    if suffix not in ("", ".npz", ".mat", ".txt", ".sgf", ".json"):
-        raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")
-    if suffix and not target.resolve().parent.is_dir():
-        raise NardyError(f"cannot write {target}: there is no such folder")
-    if suffix not in ("", ".npz") and games > 1 and start and Situation.parse(start).match_length:
-        raise NardyError("games at one match score make no session: name a folder, or an .npz")
+    games = checks.whole_number("games", games, 1, MOST_GAMES)
+    suffix = _checked_suffix(target, games, is_money=start is None or not Situation.parse(start).match_length)
     with common.progress_bar("Playing") as progress:
         played = engine.self_play(
-            checks.whole_number("games", games, 1, MOST_GAMES), seed,
-            start=start, cubeful=cubeful, plies=plies, rules=chosen, progress=progress,
-        )  # fmt: skip
+            games, seed, start=start, cubeful=cubeful, plies=plies, rules=chosen, progress=progress
+        )
     if suffix == ".npz":
         _write_arrays(played, target)
     elif suffix:
@@ -74,6 +70,19 @@ def selfplay(
         for index in range(games):
             write_match(played.match(index), target / f"game-{index + 1:0{len(str(games))}}.{file_format}")
     print(f"{games:,} games and {len(played.boards):,} turns, with the seed {played.seed}, are in {target}")
+
+
+def _checked_suffix(target: Path, games: int, *, is_money: bool) -> str:
+    """Empty for a folder. What cannot be saved is refused before it is played."""
+    suffix = "" if target.is_dir() else target.suffix.lower()
+    if suffix not in ("", ".npz", ".mat", ".txt", ".sgf", ".json"):
+        raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")
+    if suffix and not target.resolve().parent.is_dir():
+        raise NardyError(f"cannot write {target}: there is no such folder")
+    if suffix not in ("", ".npz") and games > (_LONGEST_SESSION if is_money else 1):
+        limit = f"{_LONGEST_SESSION:,} money games, or one at a match score"
+        raise NardyError(f"a match file takes {limit}: name a folder, or an .npz")
+    return suffix
 
 
 def _write_arrays(games: SelfPlay, path: Path) -> None:

@@ -11,7 +11,7 @@ from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
 from nardy.board.situation import Situation
-from nardy.search.cells import Cells, cube_cells, cube_verdict, percents
+from nardy.search.cells import Cells, Tabled, cube_cells, cube_verdict, percents
 from nardy.search.evaluation import Probabilities
 
 Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten"]
@@ -55,6 +55,11 @@ class PlayRollout(RolloutResult):
     """Its equity less the best play's, over the trials that they shared."""
     difference_error: float
     difference_interval: tuple[float, float]
+
+
+class PlayRollouts(Tabled[PlayRollout]):
+    def _repr_html_(self) -> str:
+        return html_table(play_rollout_cells(self))
 
 
 def play_rollout_cells(plays: Sequence[PlayRollout]) -> Cells:

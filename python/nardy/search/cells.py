@@ -1,10 +1,9 @@
 """The cells of the tables that the terminal and notebooks show. A table's first row is its headings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from nardy._support.language import Language
-from nardy._support.text import html_table
 from nardy.board.cube import CubeAction
 
 Cells = list[list[str]]
@@ -12,14 +11,7 @@ T = TypeVar("T")
 
 
 class Tabled(list[T]):
-    """A list that a notebook shows as a table. It pickles and copies as a plain one."""
-
-    def __init__(self, items: Iterable[T], cells: Callable[[list[T]], Cells]) -> None:
-        super().__init__(items)
-        self._cells = cells
-
-    def _repr_html_(self) -> str:
-        return html_table(self._cells(self))
+    """The base of lists that a notebook shows as a table. One pickles and copies as a plain one."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)

@@ -12,7 +12,7 @@ from nardy._support.text import html_table
 from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
-from nardy.search.cells import Cells, chance_headings, cube_cells, cube_verdict, percents
+from nardy.search.cells import Cells, Tabled, chance_headings, cube_cells, cube_verdict, percents
 from nardy.search.stakes import Stakes
 
 
@@ -52,6 +52,11 @@ class RankedPlay(Evaluation):
 
     def _repr_html_(self) -> str:
         return html_table([row[1:] for row in ranking_cells([self])])
+
+
+class Ranking(Tabled[RankedPlay]):
+    def _repr_html_(self) -> str:
+        return html_table(ranking_cells(self))
 
 
 def ranking_cells(ranking: Sequence[RankedPlay], say: Language = ENGLISH) -> Cells:

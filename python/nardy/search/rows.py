@@ -117,7 +117,7 @@ def _set_dice(rows: Rows, dice: Any) -> None:
         rolls = rolls.tolist() if unread else ()
     for row in unread:
         try:
-            if rolls[row] is not None:
-                rows.dice[row] = checks.dice(rolls[row])
+            if (roll := rolls[row]) is not None:  # pandas reads a column of rolls such as 31 as numbers
+                rows.dice[row] = checks.dice(str(roll) if isinstance(roll, int) and 0 <= roll < 100 else roll)
         except NardyError as error:
             rows.refuse(row, error)
