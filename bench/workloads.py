@@ -15,13 +15,3 @@ def self_play_turns(count: int) -> list[tuple[nardy.Position, tuple[int, int]]]:
             position.flipped() if play is None else nardy.Position.start() if play.result.is_over else play.result
         )
     return turns
-
-
-def money_session(games: int) -> nardy.Match:
-    engine, session = nardy.Engine(1, network="fast"), nardy.Match(seed=1)
-    for _ in range(games):
-        game = session.new_game()
-        while not game.is_over:
-            game.roll()
-            game.play(engine.best_play(game.situation))
-    return session

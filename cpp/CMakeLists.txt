@@ -33,7 +33,7 @@ endif()
 
 add_library(nardy_core OBJECT ${board_sources}
   embedded_bearoff.cpp embedded_match_equities.cpp embedded_strong.cpp embedded_fast.cpp embedded_first.cpp
-  base/workers.cpp board/batch.cpp
+  base/workers.cpp board/batch.cpp board/written.cpp
   diagram/gnu_id.cpp diagram/ids.cpp diagram/notation.cpp diagram/xgid.cpp
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
   kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp

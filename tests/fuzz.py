@@ -16,6 +16,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import nardy
+import xg_files
 from helpers import SAMPLES, START, random_match
 from nardy.bots import external
 from nardy.bots.bot import Bot
@@ -24,6 +25,7 @@ from nardy.rollouts import checkpoint
 from test_bot import LINE
 from test_dialects import HEAD, PLAIN, SGF, SNOWIE, rows
 from test_match_equity import XML
+from test_pasted import OGID, SNOWIE_LINE
 
 ENGINE = nardy.Engine(1, network=SAMPLES / "network-v1.nardy")
 ROLLED = f"XGID={START}:0:0:1:31:1:2:0:7:10"
@@ -93,7 +95,7 @@ def try_notation(data, _):
 
 
 def try_record(data, _):
-    match, _ = files.parse_match(data, "")
+    match = files.parse_match(data, "").match
     ENGINE.analyse(match, 0).records()
     try:
         again = match_json.read(match_json.write(match))
@@ -104,6 +106,20 @@ def try_record(data, _):
         writer.write(match)
 
 
+def try_xg(data, path):
+    """Damage to packed bytes is caught at once, so it is mostly the records that are spoilt, in place."""
+    if not data.startswith(b"RGMH"):
+        dice, records = random.Random(data), [bytearray(each) for each in _XG_RECORDS]
+        for _ in range(dice.randint(1, 6)):
+            offset = dice.choice([dice.randrange(140), dice.choice([552, 576, 612, 2308, 2524])])
+            dice.choice(records)[offset] = dice.choice([0, 1, 2, 255, dice.randrange(256)])
+        data = xg_files.container(records[: dice.choice([4, 99])], [data] * 3)
+    path.write_bytes(data)
+    with suppress(nardy.NardyError):
+        nardy.Situation.load(path)
+    try_record(data, path)
+
+
 def try_table(data, path):
     path.write_bytes(data)
     nardy.Engine(1, match_equities=nardy.MatchEquityTable.load(path)).cube(ROLLED, 0)
@@ -111,7 +127,7 @@ def try_table(data, path):
 
 def try_id_list(data, path):
     path.write_bytes(data)
-    id_list.read_ids(path)
+    list(id_list.read_ids(path))
 
 
 def try_checkpoint(data, path):
@@ -135,8 +151,18 @@ def try_bot_line(data, _):
 
 
 _SESSION = random_match(10, nardy.Rules(beavers=True), 3)
+_XG_RECORDS = list(xg_files.match_records(files.parse_match(PLAIN, "").match))
 TARGETS = {
-    "ids": (try_id, [ROLLED, f"{START}:1:1:-1:D:0:0:3:0:6", "Position ID: 4HPwATDgc/ABMA Match ID: QYkqASAAIAAA"]),
+    "ids": (
+        try_id,
+        [
+            ROLLED,
+            f"{START}:1:1:-1:D:0:0:3:0:6",
+            "Position ID: 4HPwATDgc/ABMA Match ID: QYkqASAAIAAA",
+            OGID,
+            SNOWIE_LINE,
+        ],
+    ),
     "notation": (try_notation, ["8/5(2) 6/3*x2", "24/21/18, 13-7", "bar/22 6/off"]),
     "mat": (
         try_record,
@@ -148,6 +174,10 @@ TARGETS = {
         ],
     ),
     "sgf": (try_record, [SGF + SGF, SGF.replace("\n", ";PL[B]AE[a]AB[a][a]CV[2]CP[w]C[x\\]];DI[65]")]),
+    "xg": (
+        try_xg,
+        [xg_files.container(_XG_RECORDS), r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 A;}}\uc1\'e9\u1040?\par}"],
+    ),
     "json": (try_record, [SAMPLES / "match-v1.json"]),
     "tables": (try_table, [XML]),
     "id lists": (try_id_list, [f'name;xgid\n"a";{ROLLED}\nb;4HPwATDgc/ABMA;cIkFAAAAAAAE\n']),
@@ -161,7 +191,10 @@ def attempts(name, seed):
     """Tries one input after another, and yields whether each was accepted."""
     attempt, sources = TARGETS[name]
     seeds, dice = (
-        [each.read_bytes() if isinstance(each, Path) else each.encode() for each in sources],
+        [
+            each.read_bytes() if isinstance(each, Path) else each if isinstance(each, bytes) else each.encode()
+            for each in sources
+        ],
         random.Random(seed),
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,7 @@
 
 import nardy
 import pytest
-from helpers import story
+from helpers import START, story
 from nardy import Action
 from nardy.records.files import parse_match
 
@@ -24,7 +24,7 @@ SGF = (
 
 
 def read(text, encoding="utf-8"):
-    match, warnings = parse_match(text.encode(encoding), "file")
+    match, warnings, _ = parse_match(text.encode(encoding), "file")
     assert warnings == []
     return match
 
@@ -86,9 +86,8 @@ def test_names_in_any_encoding(text, name, encoding):
 
 def test_an_error_in_a_record_keeps_its_reason_and_fields():
     with pytest.raises(nardy.RecordError) as refused:
-        read(HEAD + rows(("31: 8/x", "")))
-    assert (refused.value.reason, refused.value.fields) == ("malformed_play", {"word": "8/x"})
-    assert refused.value.line == HEAD.count("\n") + 1
+        read(HEAD.replace(" 5 point", " 99999 point"))
+    assert (refused.value.reason, refused.value.fields["name"]) == ("bad_value", "the match length")
 
 
 @pytest.mark.parametrize(
@@ -131,6 +130,44 @@ def test_the_jacoby_rule_and_the_opening_are_inferred():
     assert read(HEAD + rows(("66: 24/18(2) 13/7(2)", ""))).rules.opening == "reroll"
 
 
+def test_a_roll_of_00_and_an_unused_die():
+    assert read(HEAD + rows(("31: 8/5 6/5", "00: ????")) + "      Wins 1 point\n").games[0].ending == "resignation"
+    last = "; Set Pos=---A--------------------b-/0\n" + rows(("43: 3/0 0/0", "")) + "      Wins 1 point\n"
+    assert read(HEAD + last).games[0].ending == "single"
+
+
+@pytest.mark.parametrize(
+    ("site", "length", "more", "is_money"),
+    [("BackgammonGalaxy", 16, "", True), ("BackgammonGalaxy", 8, "", True), ("BackgammonGalaxy", 7, "", False),
+     ("BackgammonGalaxy", 8, " and the match", False), ("Club", 16, "", False)],
+)  # fmt: skip
+def test_galaxys_money_games(site, length, more, is_money):
+    text = f'; [Site "{site}"]\n' + PLAIN.replace(" 3 point", f" {length} point").replace("1 point", f"1 point{more}")
+    match, warnings, _ = parse_match(text.encode(), "")
+    assert (match.length, match.rules.jacoby, len(warnings)) == ((0, True, 1) if is_money else (length, False, 0))
+
+
+def test_gnubg_leaves_out_the_rules_when_crawford_is_off():
+    text = SGF.replace("RU[Crawford]", "").replace("ws:0", "ws:2").replace("double];B[drop", "21fe")
+    assert (
+        read(text.replace(";W[21fe]", "")).rules.crawford,
+        read(SGF.replace("RU[Crawford]", "AP[GNU Backgammon:1.07]")).rules.crawford,
+    ) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "cube"),
+    [
+        ("(;GM[6]CV[2]CO[w];W[21mkxw])", nardy.Cube(2, "mover")),
+        ("(;GM[6];CV[4];CO[b];W[21mkxw])", nardy.Cube(4, "opponent")),
+        (HEAD + f"; Set Pos={START}/1\n" + rows(("31: 8/5 6/5", "")), nardy.Cube(2, "opponent")),
+        (HEAD + f"; Set Pos={START}/-2\n" + rows(("31: 8/5 6/5", "")), nardy.Cube(4, "mover")),
+    ],
+)
+def test_a_set_ups_cube(text, cube):
+    assert read(text).games[0].start.cube == cube
+
+
 SNOWIE = (
     "31: Illegal play (5;0;0;1;0;Anna;Boris;0;0;0;1;0;0;-2;0;0;0;0;5;0;3;0;0;0;-4;5;0;0;0;-3;0;-6;0;0;0;0;2;0;4;2;)"
 )
@@ -152,16 +189,9 @@ def test_an_illegal_play_is_kept_marked_and_warned_of(tmp_path, cell, kept):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        (PLAIN.replace("13/11", "12/10"), 6, "too few checkers"),
-        (PLAIN.replace("33:", "73:"), 6, "a die"),
-        (PLAIN.replace("6/5", "6/x"), 6, "cannot read '6/x'"),
-        (PLAIN.replace("Doubles => 2", "            "), 8, "nobody has doubled"),
-        (PLAIN.replace("21: 13/11 6/5", ""), 7, "other player's turn"),
-        (PLAIN.replace(" Anna : 0                        Boris : 0\n", ""), 4, "players and their scores"),
         (PLAIN.replace(" 3 point match", ""), 3, "point match"),
         (PLAIN + PLAIN, 10, "second match"),
-        (SGF[:-1], 2, "ends in the middle"),
-        (SGF.replace("lnst", "lns"), 2, "as a move"),
+        (SGF + SGF.replace("length:3", "length:5"), 2, "another length"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )

@@ -1,5 +1,6 @@
 """Writing matches and reading them back, here and in GNU Backgammon."""
 
+import io
 import json
 import warnings
 
@@ -71,18 +72,71 @@ def set_up_match(cube):
 
 
 def test_a_set_up_survives_where_the_format_can_hold_it(tmp_path):
-    for suffix, cube in (("mat", Cube()), ("sgf", Cube(2, "mover")), ("json", Cube(4, "opponent"))):
+    for suffix, cube in (
+        ("mat", Cube()),
+        ("mat", Cube(2, "mover")),
+        ("mat", Cube(4, "opponent")),
+        ("sgf", Cube(2, "mover")),
+        ("json", Cube(4, "opponent")),
+    ):
         match = set_up_match(cube)
         again = round_trip(match, tmp_path / f"match.{suffix}")
         assert (story(again), again.games[0].start) == (story(match), match.games[0].start)
-    with pytest.raises(nardy.NardyError, match="cube turned"):
-        nardy.write_match(match, tmp_path / "match.mat")
+    with pytest.raises(nardy.NardyError, match="centred cube above 1"):
+        nardy.write_match(set_up_match(Cube(2)), tmp_path / "match.mat")
 
 
 @pytest.mark.parametrize("suffix", ["mat", "sgf"])
 def test_a_format_says_what_it_cannot_hold(tmp_path, suffix):
     with pytest.warns(nardy.RecordWarning, match="cannot hold.*hit_and_hide"):
         nardy.write_match(random_match(1, Rules.russian(), 1), tmp_path / f"match.{suffix}")
+
+
+@pytest.mark.parametrize("format", [None, "json", "mat", "sgf"])
+@pytest.mark.parametrize("kind", [io.BytesIO, io.StringIO])
+def test_open_files(kind, format):
+    match, file = random_match(1, Rules(), 3), kind()
+    nardy.write_match(match, file, format=format)
+    assert story(nardy.read_match(kind(file.getvalue()))) == story(match)
+    file.close()
+    for use in (lambda: nardy.write_match(match, file), lambda: nardy.read_match(file)):
+        with pytest.raises(nardy.NardyError, match="closed"):
+            use()
+
+
+def test_an_open_files_name_tells_its_format(tmp_path):
+    with (tmp_path / "match.sgf").open("w", encoding="utf-8") as file:
+        nardy.write_match(random_match(1, Rules(), 3), file)
+    assert (tmp_path / "match.sgf").read_bytes().startswith(b"(;FF[4]")
+    with pytest.raises(nardy.NardyError, match="one of mat"):
+        nardy.write_match(Match(), tmp_path / "x", format="xg")
+
+
+def test_a_lone_game_is_written_and_analysed(fast, tmp_path):
+    game = random_match(1, Rules(), 7, finish=True).games[1]
+    (again,) = round_trip(game, tmp_path / "game.sgf").games
+    assert (again.moves, again.start_score, again.match_length) == (game.moves, game.start_score, 7)
+    assert fast.analyse(game, 0).decisions == fast.analyse(again, 0).decisions != ()
+
+
+def test_a_game_that_was_read_can_be_undone_and_played_on(tmp_path):
+    match = random_match(3, Rules(), 1, finish=True)
+    for suffix in ("mat", "sgf", "json"):
+        game, moves = round_trip(match, tmp_path / f"match.{suffix}").games[0], match.games[0].moves
+        while len(game.moves) > 7:
+            game.undo()
+        for move in moves[7:]:
+            game.record(move)
+        assert (game.moves, game.points) == (moves, match.games[0].points)
+
+
+def test_dates_are_written_as_each_format_has_them(tmp_path):
+    match = Match(1, tags={"EventDate": "2024.3.9"})
+    as_sgf = round_trip(match, tmp_path / "match.sgf")
+    assert (as_sgf.tags, round_trip(as_sgf, tmp_path / "match.mat").tags) == (
+        {"EventDate": "2024-03-09"},
+        {"EventDate": "2024.03.09"},
+    )
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
@@ -101,7 +155,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"RGMH\x01\x00", "export the match as text"),
+        (b"RGMH\x01\x00", "cut short"),
         (b"Dear Boris,", "not a match"),
         (b'{"format": "nardy-match", "version": 2}', "version 2"),
         (b'{"format": "nardy-match",\n "version": }', "line 2"),
@@ -131,10 +185,13 @@ def test_gnubg_imports_our_files(gnubg, tmp_path, suffix):
         random_match(seed, Rules(beavers=True), length, finish=True)
         for seed, length in enumerate([0, 0, 0, 1, 5, 7, 11] * 3)
     ]
-    matches.append(set_up_match(Cube()))
+    matches += [set_up_match(Cube()), Match(), Match()]
+    for loser in (0, 1):
+        matches[-1 - loser].new_game().resign(2, loser)
+        assert round_trip(matches[-1 - loser], tmp_path / f"short.{suffix}").games[0].start is None
     script = "do('set jacoby off')\n"
     for number, match in enumerate(matches):
-        match.players = ("Anna", "Boris")
+        match.players = ("Anna", "Boris") if number else ("", " ")
         nardy.write_match(match, path := tmp_path / f"{number}.{suffix}")
         script += (
             f"do('{'import mat' if suffix == 'mat' else 'load match'} {path}')\n"

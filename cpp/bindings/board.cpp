@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "bindings/bindings.h"
 #include "board/batch.h"
+#include "board/written.h"
 
 namespace nardy::bindings {
 
@@ -24,18 +25,43 @@ py::list legal_plays(std::string_view board, int first, int second, const GameRu
     return packed;
 }
 
-py::list plays_reaching(std::string_view board, int first, int second, const GameRules& rules, std::string_view mover) {
-    const Position position = to_position(board);
-    PlayList plays;
-    generate_plays(position, Roll::checked(first, second), rules.checkers, plays);
-    py::list found;
-    for (const Play play : plays) {
-        const Position result = after(position, play);
-        if (std::ranges::equal(std::span(result.opponent.count).subspan(1, kBar), mover)) {
-            found.append(py::make_tuple(play.packed, to_bytes(result.board())));
-        }
+/// A turn is packed as its two dice, then each step's places. A starred place has 128 added.
+void fit_turn(const Position& position, std::string_view turn, Rules rules, PlayList& fitting) {
+    constexpr int kStar = 128;
+    if (turn.size() < 2 || turn.size() % 2 != 0) throw Error("a packed turn is pairs of bytes");
+    WrittenPlay written;
+    const auto place = [&](std::size_t index) {
+        const int byte = static_cast<std::uint8_t>(turn[index]);
+        if (byte % kStar > kBar) throw Error("a step's places are 0 to 25");
+        written.starred |= bit_if(byte >= kStar, byte % kStar);
+        return byte % kStar;
+    };
+    for (std::size_t index = 2; index < turn.size(); index += 2)
+        written.steps.push_back({place(index), place(index + 1)});
+    fitting_plays(position, Roll::checked(turn[0], turn[1]), rules, written, fitting);
+}
+
+std::vector<std::uint64_t> plays_that_fit(std::string_view board, std::string_view turn, const GameRules& rules) {
+    PlayList fitting;
+    fit_turn(to_position(board), turn, rules.checkers, fitting);
+    std::vector<std::uint64_t> packed;
+    for (const Play play : fitting) packed.push_back(play.packed);
+    return packed;
+}
+
+/// Makes the turns until one is not plainly legal, or would end the game. Gives ten bytes for each, its dice and its
+/// packed play, and the board that they lead to.
+py::tuple follow(std::string_view board, const std::vector<std::string_view>& turns, const GameRules& rules) {
+    Position position = to_position(board);
+    PlayList fitting;
+    std::string made;
+    for (const std::string_view turn : turns) {
+        fit_turn(position, turn, rules.checkers, fitting);
+        if (fitting.size != 1 || after(position, fitting[0]).is_over()) break;
+        position = after(position, fitting[0]);
+        made.append(turn.substr(0, 2)).append(reinterpret_cast<const char*>(fitting.begin()), sizeof(Play));
     }
-    return found;
+    return py::make_tuple(py::bytes(made), to_bytes(position.board()));
 }
 
 py::tuple legal_plays_batch(const Array<std::uint8_t>& boards, const Array<std::uint8_t>& dice,
@@ -80,7 +106,8 @@ void bind_board(py::module_& module) {
     });
     module.def("key", [](std::string_view board) { return to_position(board).key(); });
     module.def("legal_plays", &legal_plays);
-    module.def("plays_reaching", &plays_reaching);
+    module.def("fitting_plays", &plays_that_fit);
+    module.def("follow", &follow);
     module.def("after", [](std::string_view board, std::uint64_t play) {
         return to_bytes(checked_after(to_position(board), {play}).board());
     });

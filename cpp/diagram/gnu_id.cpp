@@ -99,6 +99,9 @@ Diagram read_gnu_id(std::string_view position_id, std::string_view match_id) {
     if (get(kPadding) != 0 || get(kOwner) == 2 || get(kState) > kLastState) {
         throw Error("the match ID " + std::string(match_id) + " has an impossible cube owner, game state or ending");
     }
+    if (get(kDoubled) != 0 && get(kDeciding) == get(kSeat) && get(kOwner) == 1 - get(kSeat)) {
+        throw Error("a GNU ID in the middle of a beaver is not supported: give the cube as it ends up");
+    }
     diagram.seat = get(kSeat);
     diagram.dice = {get(kFirstDie), get(kSecondDie)};
     diagram.cube = 1 << get(kCube);

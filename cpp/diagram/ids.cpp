@@ -8,7 +8,10 @@ namespace nardy {
 
 Diagram read_id(std::string_view text) {
     if (text.starts_with(kXgidPrefix)) return read_xgid(text.substr(kXgidPrefix.size()));
-    if (text.size() == kPositionIdSize) return read_gnu_id(text, {});
+    // The last letter has four bits to spare. They are zeros in an id, and seldom in a word.
+    if (text.size() == kPositionIdSize && std::string_view("AQgw").find(text.back()) != std::string_view::npos) {
+        return read_gnu_id(text, {});
+    }
     if (text.size() == kPositionIdSize + 1 + kMatchIdSize && text[kPositionIdSize] == ':') {
         return read_gnu_id(text.substr(0, kPositionIdSize), text.substr(kPositionIdSize + 1));
     }

@@ -22,6 +22,7 @@ from nardy.errors import (
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
+from nardy.records import position_files as _position_files  # noqa: F401  # gives Situation.load its body
 from nardy.records.files import read_match, write_match
 from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult

@@ -18,7 +18,8 @@ from nardy.board.position import Play
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play, with_dice
 from nardy.errors import NardyError
-from nardy.games.match import Match
+from nardy.games.game import Game
+from nardy.games.match import Match, as_match
 from nardy.rollouts import batch, questions
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
@@ -262,9 +263,9 @@ class Engine(Value):
         """
         return batch.roll_out_many(self._searcher, situations, Question(cube, top), Plan.of(trials, options))
 
-    def analyse(self, match: Match, plies: int = 2, *, progress: Progress | None = None) -> MatchAnalysis:
-        """Judges every decision and roll. `progress` gets the number of turns done, and of all turns."""
-        return judge.analyse(self._searcher, checks.instance("the match", match, Match), checked_plies(plies), progress)
+    def analyse(self, match: Match | Game, plies: int = 2, *, progress: Progress | None = None) -> MatchAnalysis:
+        """Judges a match or a lone game. `progress` gets the number of turns done, and of all turns."""
+        return judge.analyse(self._searcher, as_match(match), checked_plies(plies), progress)
 
     def _fields(self) -> dict[str, Any]:
         searcher = self._searcher

@@ -95,6 +95,10 @@ def thrown_dice(value: Any) -> Dice:
         if len(digits) != 2 or not all(digit in "0123456789" for digit in digits):
             raise refusal("dice", value, "two digits such as 31")
         value = [int(digit) for digit in digits]
+    if type(value) in (tuple, list) and len(value) == 2:  # nearly always, and far quicker than what follows
+        first, second = value
+        if type(first) is int and type(second) is int and 1 <= first <= 6 and 1 <= second <= 6:
+            return first, second
     first, second = pair("dice", value)
     return whole_number("a die", first, 1, 6), whole_number("a die", second, 1, 6)
 

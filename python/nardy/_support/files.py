@@ -1,11 +1,12 @@
 """Reading users' files and writing ours."""
 
+import io
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from nardy._support.checks import quoted
 from nardy.errors import NardyError
@@ -22,7 +23,7 @@ def as_path(path: PathLike) -> Path:
 
 
 def _failure(verb: str, path: PathLike, error: OSError) -> NardyError:
-    return NardyError(f"cannot {verb} {path}: {error.strerror}", reason=f"cannot_{verb}", path=path)
+    return NardyError(f"cannot {verb} {path}: {error.strerror or error}", reason=f"cannot_{verb}", path=path)
 
 
 def read_limited(path: PathLike, most_bytes: int) -> bytes:
@@ -37,10 +38,53 @@ def read_limited(path: PathLike, most_bytes: int) -> bytes:
     return data
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Text with plain line ends. Without `encoding`, it is in one of _ENCODINGS."""
+def read_stream(file: Any, most: int) -> bytes | str:
+    """The rest of an open file. Raises NardyError if it cannot be read or is longer than `most`."""
+    pieces: list[Any] = []
     try:
-        text = data.decode(encoding) if encoding else _likeliest_text(data)
+        while piece := file.read(1 << 20):  # a pipe may give less than it is asked for
+            pieces.append(piece)
+            if (most := most - len(piece)) < 0:
+                raise NardyError("the open file is larger than the limit for a match", reason="too_large")
+    except OSError as error:
+        raise _failure("read", "the open file", error) from error
+    except NardyError:
+        raise
+    except ValueError as error:  # it is closed, or is not text in the encoding that it was opened with
+        raise NardyError(f"cannot read the open file: {error}") from error
+    return "".join(pieces) if pieces and isinstance(pieces[0], str) else b"".join(pieces)
+
+
+def write_stream(file: IO[Any], data: bytes) -> None:
+    """`data` is UTF-8."""
+    try:
+        file.write(data.decode() if hasattr(file, "encoding") else data)
+    except OSError as error:
+        raise _failure("write", "the open file", error) from error
+    except ValueError as error:  # it is closed, or its encoding lacks a character
+        raise NardyError(f"cannot write the open file: {error}") from error
+
+
+def read_lines(path: PathLike, longest: int) -> Iterator[str]:
+    """A text file's lines, as they are asked for. Its beginning tells its encoding; what misfits is replaced."""
+    try:
+        with as_path(path).open("rb", buffering=1 << 16) as file:
+            head = file.peek(1)  # type: ignore[attr-defined]
+            if len(head) == 1 << 16:  # it may end within a character
+                head = head[: head.rfind(b"\n") // 4 * 4 if 0 in head else head.rfind(b"\n")]
+            text = io.TextIOWrapper(file, _likeliest_encoding(head) or "utf_8", "replace")
+            while line := text.readline(longest + 1):
+                if len(line) > longest:
+                    raise NardyError(f"{path} has a line of more than {longest:,} characters")
+                yield line.strip("\ufeff\n\x1a")
+    except OSError as error:
+        raise _failure("read", path, error) from error
+
+
+def decode(data: bytes | str, encoding: str | None = None) -> str:
+    """Text with plain line ends. Without `encoding`, bytes are in one of _ENCODINGS."""
+    try:
+        text = data if isinstance(data, str) else data.decode(encoding or _likeliest_encoding(data) or "utf_8")
     except LookupError:
         raise NardyError(f"there is no encoding called {quoted(encoding)}") from None
     except UnicodeError as error:
@@ -48,15 +92,21 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _likeliest_text(data: bytes) -> str:
+def _likeliest_encoding(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     # Names stand at the top of a record, and the rest looks like noise and like no language.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=99, language_threshold=0.6)
-    if not readings:
-        raise UnicodeError
     # What nardy wrote must read back, however odd its names. It is UTF-8 and, unlike UTF-16, has no NUL.
-    return str(max(readings, key=lambda reading: reading.encoding == "utf_8" and 0 not in data))
+    best = max(readings, key=lambda reading: reading.encoding == "utf_8" and 0 not in data, default=None)
+    return best.encoding if best else None
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    """Whether writing one would change the other. A device or a pipe has nothing to lose."""
+    if os.path.exists(first) and os.path.exists(second):  # noqa: PTH110  # Path.exists raises for a name that is too long
+        return first.samefile(second) and (first.is_file() or first.is_dir())
+    return os.path.realpath(first) == os.path.realpath(second)
 
 
 def make_folder(path: Path) -> None:

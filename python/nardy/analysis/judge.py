@@ -173,4 +173,5 @@ def analyse(
         )
         for player, name in enumerate(match.players)
     )
-    return MatchAnalysis(match.length, match.score, plies, (first, second), tuple(decisions), tuple(rolls))
+    left_out = tuple(f"game {number}, {game.damage}" for number, game in enumerate(match.games, 1) if game.damage)
+    return MatchAnalysis(match.length, match.score, plies, (first, second), tuple(decisions), tuple(rolls), left_out)

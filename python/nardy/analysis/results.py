@@ -75,6 +75,8 @@ class MatchAnalysis(Value):
     players: tuple[PlayerSummary, PlayerSummary]
     decisions: tuple[Decision, ...]
     rolls: tuple[RollLuck, ...]
+    left_out: tuple[str, ...] = ()
+    """For each game that is judged only up to the damage in its record: which it is, and where and why it stops."""
 
     @property
     def mistakes(self) -> list[Decision]:

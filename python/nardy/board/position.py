@@ -144,6 +144,10 @@ def core_board(position: Position) -> bytes:
     return position._board
 
 
+def from_core_board(board: bytes) -> Position:
+    return Position._of(board)
+
+
 class Play(Value):
     """A way to play a roll. Get one from a position or an engine. Plays are equal when their results are."""
 
@@ -225,39 +229,29 @@ def checked_play(position: Position, play: Play | str | None, dice: checks.Dice,
 
 
 def find_play(position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules) -> Play:
-    counts = [0, *position._board[:BAR]]
-    for start, end in written.steps:
-        counts[start] -= 1
-        counts[end] += 1
-    plays = _plays_reaching(position, counts, dice, rules)
-
-    # A checker hits wherever it is said to land. On its way it hits only if it must, or if a star says so.
-    landed = {end for _, end in written.steps if position._opposing(end) == 1}
-    fitting = [play for play in plays if landed.issubset(play.hits)] if landed else plays
-    if len(fitting) > 1:
-        misfits = [abs(len(play.hits) - len(landed | written.starred)) for play in fitting]
-        fitting = [play for play, misfit in zip(fitting, misfits, strict=True) if misfit == min(misfits)]
+    fitting = _fitting(position, written, dice, rules)
     if len(fitting) > 1:
         raise AmbiguousPlayError(f"{written} is ambiguous: it may mean {' or '.join(map(str, fitting))}", plays=fitting)
     if not fitting:
-        reason, fields = _objection(position, written, counts, dice, rules)
+        reason, fields = _objection(position, written, dice, rules)
         cause = OBJECTIONS[reason].format_map(fields | {"plays": " or ".join(map(str, fields.get("plays", ())))})
         message = f"{written} is not a legal play of {dice[0]}{dice[1]}: {cause}"
         raise IllegalPlayError(message, reason=reason, dice=dice, **fields)
     return fitting[0]
 
 
-def _plays_reaching(position: Position, counts: list[int], dice: checks.Dice, rules: Rules) -> list[Play]:
-    """Those that leave the mover with `counts`, which begin with the checkers that the play bears off."""
-    found = (
-        _core.plays_reaching(position._board, *dice, core_rules(rules), bytes(counts[1:])) if min(counts) >= 0 else []
-    )
-    return [Play(position, steps, Position._of(result)) for steps, result in found]
+def _fitting(position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules) -> list[Play]:
+    found = _core.fitting_plays(position._board, written.packed(dice), core_rules(rules))
+    return [Play(position, steps) for steps in found if steps]
 
 
 def _objection(
-    position: Position, written: notation.WrittenPlay, counts: list[int], dice: checks.Dice, rules: Rules
+    position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules
 ) -> tuple[str, dict[str, Any]]:
+    counts = [0, *position.mover]  # after the steps, beginning with the checkers that they bear off
+    for start, end in written.steps:
+        counts[start] -= 1
+        counts[end] += 1
     plays = position.legal_plays(dice, rules)
     if not plays:
         return "blocked", {}
@@ -272,6 +266,6 @@ def _objection(
         return "must_enter", {}
     if counts[OFF] and any(counts[7:]):
         return "not_home", {}
-    if rules.hit_and_hide != "allowed" and _plays_reaching(position, counts, dice, STANDARD):
+    if rules.hit_and_hide != "allowed" and _fitting(position, written, dice, STANDARD):
         return "hit_and_hide", {}
     return ("forced", {"plays": plays}) if len(plays) <= 3 else ("dice_unused", {})

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from nardy._support import checks
+from nardy._support.files import PathLike
 from nardy._values import Value
 from nardy.board import scoring
 from nardy.board.cube import Cube
 from nardy.board.position import Play, Position
 from nardy.board.rules import STANDARD, Rules
-from nardy.diagram import ids
+from nardy.diagram import ids, pasted
 from nardy.diagram.board_svg import arrows, board_svg
 from nardy.diagram.board_text import board_text
 from nardy.diagram.diagram import Diagram, from_seat
@@ -71,8 +72,13 @@ class Situation(Value):
 
     @classmethod
     def parse(cls, text: str, rules: Rules = STANDARD) -> Situation:
-        """Reads an XGID, a full GNU ID or a position ID. `rules` supplies the options that the id leaves open."""
-        return situation_of(ids.parse(checks.instance("an id", text, str)), checks.instance("rules", rules, Rules))
+        """Finds an XGID, a GNU ID, an OGID or Snowie's line in the text. `rules` supplies what the id leaves open."""
+        return situation_of(pasted.parse(checks.instance("an id", text, str)), checks.instance("rules", rules, Rules))
+
+    @classmethod
+    def load(cls, path: PathLike, rules: Rules = STANDARD) -> Situation:
+        """Reads a file of one position: an .xgp, an .sgf, or text with an id in it."""
+        return _file_readers[0](path, checks.instance("rules", rules, Rules))
 
     @property
     def xgid(self) -> str:
@@ -125,6 +131,16 @@ class Situation(Value):
         return f"Situation.parse({self.xgid!r}{'' if plain else f', {self.rules!r}'})"
 
 
+FileReader = Callable[[PathLike, Rules], Situation]
+_file_readers: list[FileReader] = []
+
+
+def reads_files(reader: FileReader) -> FileReader:
+    """The layer that knows the formats lends `Situation.load` its body, as this one may not import it."""
+    _file_readers.append(reader)
+    return reader
+
+
 def diagram_of(situation: Situation) -> Diagram:
     seat, position, cube, rules = situation.seat, situation.position, situation.cube, situation.rules
     return Diagram(
@@ -144,6 +160,19 @@ def situation_of(diagram: Diagram, rules: Rules) -> Situation:
         Position(*from_seat(diagram.sides, seat)), diagram.dice, Cube.held_by(diagram.holder, diagram.cube, seat),
         from_seat(diagram.score, seat), diagram.length, diagram.crawford, rules, seat, diagram.double_offered,
     )  # fmt: skip
+
+
+def why_no_double(situation: Situation) -> str:
+    """For a situation in which the mover may not double."""
+    if situation.rules.max_cube == 1:
+        return "its limit is 1: an XGID that ends in 0 has no cube, so end it in 10 to play with one"
+    reasons = {
+        "the game is over": situation.position.is_over,
+        "the opponent owns it": situation.cube.owner == "opponent",
+        "this is the Crawford game": situation.crawford,
+        "it is at its limit": situation.cube.value >= situation.rules.max_cube,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "winning this game already wins the match")
 
 
 def dice_to_play(situation: Situation, dice: Sequence[int] | str | None = None) -> checks.Dice:

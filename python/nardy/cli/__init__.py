@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from nardy import __version__
-from nardy.cli import analyse, contests, positions, rollout, services, terminal_game
+from nardy.cli import analyse, contests, convert, positions, rollout, services, terminal_game
 from nardy.cli.common import complain
 from nardy.errors import NardyError, RecordWarning
 
@@ -32,7 +32,7 @@ def _nardy(
 
 
 for _command in (
-    rollout.rollout, positions.hint, positions.show, analyse.analyse, analyse.convert,
+    rollout.rollout, positions.hint, positions.show, analyse.analyse, convert.convert,
     terminal_game.play, contests.selfplay, contests.duel, services.serve, services.bot, services.train,
 ):  # fmt: skip
     app.command()(_command)

@@ -1,4 +1,4 @@
-"""`nardy analyse` and `nardy convert`."""
+"""`nardy analyse`."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -17,26 +17,14 @@ from nardy.cli import common, tables
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.games.match import Match
-from nardy.records.files import read_match, write_match
+from nardy.records.files import read_match
 from nardy.reports import analysis_words, documents
 from nardy.reports.report import report_html
 from nardy.search.searcher import checked_plies
 
 
-def convert(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A match in any format that nardy reads.")],
-    target: Annotated[
-        Path, typer.Argument(metavar="OUT", help="Its extension names the format: .mat, .txt, .sgf or .json.")
-    ],
-    rules: common.RecordRulesOption = None,
-    encoding: common.EncodingOption = None,
-) -> None:
-    """Convert a match between .mat, .sgf and .json."""
-    write_match(read_match(source, rules=PRESETS.get(rules), encoding=encoding), target)
-
-
 def analyse(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Matches: .mat, .txt, .sgf or .json.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files, or folders of them.")],
     plies: common.PliesOption = 2,
     html: Annotated[Path | None, typer.Option(help="Also write a page on which to step through the moves.")] = None,
     top: Annotated[int, typer.Option(min=0, help="How many mistakes to list for each match.")] = 15,
@@ -51,8 +39,8 @@ def analyse(
 ) -> None:
     """Find the errors, luck and ratings of matches."""
     common.one_format(json=as_json, csv=as_csv)
-    if html and html.resolve() in (path.resolve() for path in files):
-        raise NardyError(f"--html would overwrite the match {html}")
+    files = list(common.match_files(files))
+    common.check_apart({"--html": html}, [*files, network, met])
     engine, say, plies = common.make_engine(threads, network, met), common.language(lang), checked_plies(plies)
     analyses: list[tuple[Path, MatchAnalysis]] = []
     failures = []
@@ -102,7 +90,12 @@ def _summaries(analyses: list[MatchAnalysis]) -> list[PlayerSummary]:
 
 def _print_match(path: Path, analysis: MatchAnalysis, top: int, say: Language) -> None:
     out, mistakes = common.console(), analysis.mistakes
-    print(f"{one_line(str(path))}\n{analysis_words.heading(analysis, say)}\n")
+    print(
+        f"{one_line(str(path))}\n{analysis_words.heading(analysis, say)}",
+        *analysis_words.left_out(analysis, say),
+        "",
+        sep="\n",
+    )
     out.print(tables.table(list(zip(*analysis_words.summary_rows(analysis.players, say), strict=True))), "")
     if not mistakes:
         print(say("No mistakes."))

@@ -16,18 +16,26 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from nardy._support.files import is_same_file
 from nardy._support.language import Language
 from nardy._support.text import one_line, spreadsheet_cell
 from nardy.board.rules import PRESETS, Rules
-from nardy.board.situation import Situation, with_dice
+from nardy.board.situation import Situation, why_no_double, with_dice
 from nardy.engine import Engine
 from nardy.errors import NardyError
+from nardy.records.files import SUFFIXES
 from nardy.search.match_equity import MatchEquityTable
 
 
 class Preset(StrEnum):
     STANDARD = "standard"
     RUSSIAN = "russian"
+
+
+class Format(StrEnum):
+    MAT = "mat"
+    SGF = "sgf"
+    JSON = "json"
 
 
 class LanguageCode(StrEnum):
@@ -37,12 +45,14 @@ class LanguageCode(StrEnum):
 
 IdArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]", help="An XGID or a GNU ID. By default, the starting position.", show_default=False),
+    typer.Argument(
+        metavar="[ID]", help="An id, or a file of one position. By default, the starting position.", show_default=False
+    ),
 ]
 DiceOption = Annotated[str | None, typer.Option("--dice", help="The roll, such as 31, in place of the id's.")]
 RulesOption = Annotated[Preset, typer.Option("--rules", help="The international game, or the Russian home game.")]
 RecordRulesOption = Annotated[
-    Preset | None, typer.Option("--rules", help="The rules of .mat and .sgf files, in place of what they state.")
+    Preset | None, typer.Option("--rules", help="The rules of .mat, .sgf and .xg files, in place of what they state.")
 ]
 EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text encoding, if it is guessed wrongly.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
@@ -58,10 +68,51 @@ LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By 
 
 
 def read_situation(words: list[str] | None, dice: str | None, preset: Preset) -> Situation:
+    situation = with_dice(parse_or_load(words, PRESETS[preset]), dice)
+    if situation.rules.max_cube == 1:
+        complain(f"warning: the cube is not available, as {why_no_double(situation)}")
+    return situation
+
+
+def position_file(words: list[str] | None) -> Path | None:
+    """The file that an ID argument names, if it names one."""
+    if not words or len(words) > 1:
+        return None
+    is_named_as_one = ":" not in words[0][2:] and words[0].lower().endswith(SUFFIXES)
+    return Path(words[0]) if is_named_as_one or os.path.isfile(words[0]) else None  # noqa: PTH113
+
+
+def parse_or_load(words: list[str] | None, rules: Rules) -> Situation:
     """An id with spaces in it arrives as several words."""
-    rules = PRESETS[preset]
-    situation = Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
-    return with_dice(situation, dice)
+    if path := position_file(words):
+        return Situation.load(path, rules)
+    return Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
+
+
+def check_apart(written: dict[str, Path | None], read: Iterable[Path | str | None]) -> None:
+    """Refuses to write, by any of these options, a file that another writes or that the command reads."""
+    taken = [(f"{path}, which the command reads", Path(path)) for path in read if path and os.path.exists(path)]  # noqa: PTH110
+    for option, path in written.items():
+        if path is not None:
+            if clash := next((what for what, other in taken if is_same_file(path, other)), None):
+                raise NardyError(f"{option} would overwrite {clash}")
+            taken.append((f"{path}, which {option} writes", path))
+
+
+def match_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """A folder stands for the match files in it and below it."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        named = (each for each in path.rglob("*") if each.suffix.lower() in SUFFIXES and each.is_file())
+        if not (
+            found := sorted(
+                each for each in named if not any(part.startswith(".") for part in each.relative_to(path).parts)
+            )
+        ):
+            raise NardyError(f"the folder {path} has no file that ends in {', '.join(SUFFIXES)}")
+        yield from found
 
 
 def game_rules(preset: Preset, *, jacoby: bool, beavers: bool) -> Rules:

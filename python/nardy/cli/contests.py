@@ -3,7 +3,6 @@
 import json
 import re
 import time
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +11,6 @@ import typer
 from nardy._support import checks
 from nardy._support.files import make_folder, replacing
 from nardy._support.text import one_line
-from nardy.board.situation import Situation
 from nardy.bots import duel as duels
 from nardy.bots.bot import Bot, Level
 from nardy.cli import common
@@ -29,12 +27,6 @@ _ARRAYS_VERSION = 1
 _LONGEST_SESSION = 20_000
 
 
-class Format(StrEnum):
-    MAT = "mat"
-    SGF = "sgf"
-    JSON = "json"
-
-
 def selfplay(
     target: Annotated[
         Path,
@@ -45,7 +37,9 @@ def selfplay(
     seed: SeedOption = None,
     plies: common.PliesOption = 0,
     cubeful: CubefulOption = False,
-    file_format: Annotated[Format, typer.Option("--format", help="Of the files in a folder.")] = Format.MAT,
+    file_format: Annotated[
+        common.Format, typer.Option("--format", help="Of the files in a folder.")
+    ] = common.Format.MAT,
     rules: common.RulesOption = common.Preset.STANDARD,
     jacoby: common.JacobyOption = False,
     beavers: common.BeaversOption = False,
@@ -54,12 +48,15 @@ def selfplay(
     met: common.TableOption = None,
 ) -> None:
     """Play games of the engine against itself, and save them."""
-    engine, chosen = common.make_engine(threads, network, met), common.game_rules(rules, jacoby=jacoby, beavers=beavers)
+    chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
     games = checks.whole_number("games", games, 1, MOST_GAMES)
-    suffix = _checked_suffix(target, games, is_money=start is None or not Situation.parse(start).match_length)
+    common.check_apart({"TARGET": target}, [common.position_file([start] if start else None), network, met])
+    set_up = common.parse_or_load([start], chosen) if start else None
+    suffix = _checked_suffix(target, games, is_money=set_up is None or not set_up.match_length)
+    engine = common.make_engine(threads, network, met)
     with common.progress_bar("Playing") as progress:
         played = engine.self_play(
-            games, seed, start=start, cubeful=cubeful, plies=plies, rules=chosen, progress=progress
+            games, seed, start=set_up, cubeful=cubeful, plies=plies, rules=chosen, progress=progress
         )
     if suffix == ".npz":
         _write_arrays(played, target)

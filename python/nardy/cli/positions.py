@@ -26,6 +26,7 @@ def show(
     as_json: common.JsonOption = False,
 ) -> None:
     """Draw the board, and give both kinds of id."""
+    common.check_apart({"--svg": svg}, [common.position_file(id_words)])
     situation = common.read_situation(id_words, dice, rules)
     drawn = None
     if play is not None:

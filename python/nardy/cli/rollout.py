@@ -66,6 +66,8 @@ def rollout(
     common.one_format(json=as_json, csv=as_csv)
     if source and (id_words or dice or play or plot):
         raise NardyError("--from has its own positions, so it cannot go with an ID, --dice, --play or --plot")
+    read = [common.position_file(id_words), source, network, met]
+    common.check_apart({"--checkpoint": checkpoint, "--plot": plot}, read)
     situation = common.read_situation(id_words, dice, rules)
     searcher = searcher_of(common.make_engine(threads, network, met))
     if play and (cube or not situation.dice):

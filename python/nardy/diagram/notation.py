@@ -29,6 +29,10 @@ class WrittenPlay(NamedTuple):
     steps: tuple[Step, ...]
     starred: frozenset[int] = frozenset()
 
+    def packed(self, dice: tuple[int, int]) -> bytes:
+        """As the core takes a turn."""
+        return bytes([*dice, *(place + 128 * (place in self.starred) for step in self.steps for place in step)])
+
     def __str__(self) -> str:
         return " ".join(f"{_name(start)}/{_name(end)}" for start, end in self.steps) or "no move"
 
@@ -46,17 +50,26 @@ def parse(text: str) -> WrittenPlay:
         words = [f"{start}/{end}" for start, end in zip(words[::2], words[1::2], strict=True)]
 
     steps: list[Step] = []
-    starred = set()
+    starred: set[int] = set()
     for word in words:
-        route = _ROUTE.fullmatch(word) if len(word) < 50 else None
-        stops = (route[1] + route[4]).split("/") if route else []
-        places = [_PLACES.get(stop.rstrip("*"), -1) for stop in stops]
-        if route is None or min(places) < 0 or OFF in places[:-1] or len(steps) > MOST_STEPS:
+        route = _route(word) if len(word) < 50 and len(steps) <= MOST_STEPS else None
+        if route is None:
             advice = "write moves like 8/5, bar/22, 6/off or 13/7(2)"
             raise MalformedPlayError(f"cannot read {quoted(word)} as a move; {advice}", word=word)
-        steps += list(pairwise(places)) * int(route[2] or route[3] or 1)
-        starred |= {place for place, stop in zip(places, stops, strict=True) if stop.endswith("*")}
+        steps += route.steps
+        starred |= route.starred
     return WrittenPlay(tuple(steps), frozenset(starred))
+
+
+@lru_cache(maxsize=1 << 12)
+def _route(word: str) -> WrittenPlay | None:
+    route = _ROUTE.fullmatch(word)
+    stops = (route[1] + route[4]).split("/") if route else []
+    places = [_PLACES.get(stop.rstrip("*"), -1) for stop in stops]
+    if route is None or min(places) < 0 or OFF in places[:-1]:
+        return None
+    starred = (place for place, stop in zip(places, stops, strict=True) if stop.endswith("*"))
+    return WrittenPlay(tuple(pairwise(places)) * int(route[2] or route[3] or 1), frozenset(starred))
 
 
 @lru_cache(maxsize=1 << 13)

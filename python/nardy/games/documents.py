@@ -1,6 +1,8 @@
 """Logs as JSON values, which both match files and pickles hold. docs/formats.md describes them."""
 
+from contextlib import suppress
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from nardy._support import checks
@@ -9,6 +11,7 @@ from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.diagram import notation
 from nardy.errors import NardyError
+from nardy.games import runs
 from nardy.games.log import GameLog, MatchLog, frame_of
 from nardy.games.moves import Action, Move
 from nardy.games.state import State
@@ -32,15 +35,17 @@ def _move_document(move: Move) -> Document:
 
 
 def game_document(game: GameLog) -> Document:
+    """Of a Game's own log, which has its last state and no runs."""
     return {
         "score": list(game.frame.score),
         "crawford": game.frame.crawford,
         "start": game.start.xgid if game.start else None,
         "opener": game.opener,
         "comment": game.comment,
-        "winner": game.winner,
+        "winner": game.last.result.winner if game.last and game.last.result else None,
         "points": game.points,
-        "moves": [_move_document(move) for move in game.moves],
+        **({"damage": game.damage} if game.damage else {}),
+        "moves": [_move_document(move) for move in game.moves if isinstance(move, Move)],
     }
 
 
@@ -87,16 +92,40 @@ def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
     log = GameLog(frame, None if start is None else Situation.parse(start), _field(fields, "comment", str, ""), opener)
     state = State.first(frame, log.start)
     state = state if opener is None else state.opened(opener)
-    for number, move in enumerate(_field(fields, "moves", list), 1):
-        with checks.located(f"move {number}"):
-            log.moves.append(_read_move(move, state.position, rules))
-            state = state.after(log.moves[-1])
-    log.winner = _field(fields, "winner", int, None)
-    if log.winner != (state.result.winner if state.result else None):
+    moves, done = _field(fields, "moves", list), 0
+    while done < len(moves):
+        if runs.may_begin(state):
+            run, count, state = runs.follow(state, _plain_turns(moves[done : done + runs.LONGEST_RUN], state.roller))
+            log.moves.append(run)
+            done += count
+        if done < len(moves):
+            with checks.located(f"move {done + 1}"):
+                log.moves.append(move := _read_move(moves[done], state.position, rules))
+                state = state.after(move)
+            done += 1
+    log.last, log.damage = state, _field(fields, "damage", str, "")
+    if _field(fields, "winner", int, None) != (state.result.winner if state.result else None):
         raise NardyError("the moves do not lead to the stated winner")
     if state.result:
         log.points = checks.whole_number("the points won", _field(fields, "points", int), 1, 10**6)
     return log
+
+
+def _plain_turns(moves: list[Any], player: Any) -> list[bytes]:
+    """Those at the front that are plays with nothing more to them, by the players in turn."""
+    turns = []
+    with suppress(KeyError, TypeError, ValueError, AttributeError):  # what is odd is left to _read_move
+        for move in moves:
+            if len(move) != 4 or move["player"] != player or move["action"] != "play":
+                break
+            turns.append(_packed_turn(*move["dice"], move["play"]))
+            player = 1 - player
+    return turns
+
+
+@lru_cache(maxsize=1 << 15, typed=True)
+def _packed_turn(first: int, second: int, play: str) -> bytes:
+    return notation.parse(play).packed(checks.dice((first, second)))
 
 
 def _place(value: object) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from nardy._support import checks
@@ -12,7 +13,7 @@ from nardy.board.position import Play, checked_play
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation
 from nardy.errors import IllegalActionError
-from nardy.games import documents
+from nardy.games import documents, history
 from nardy.games.dice import DiceSource, Script
 from nardy.games.log import GameLog, frame_of
 from nardy.games.moves import Action, Move
@@ -37,11 +38,17 @@ class Game(Value):
         crawford: bool = False,
         start: Situation | None = None,
     ) -> None:
-        self._state = State.first(frame_of(rules, match_length, score, crawford), start)
-        self._start = None if start is None else self.situation
-        self._dice, self._number = DiceSource(seed, dice), 0
-        self._history: list[tuple[State, Move | None]] = []
-        self.comment = ""
+        self._open(GameLog(frame_of(rules, match_length, score, crawford), start), DiceSource(seed, dice), 0)
+
+    def _open(self, log: GameLog, dice: DiceSource, number: int) -> None:
+        state = log.last or history.unfold(log)[1]
+        self._log, self._dice, self._number, self.comment = log, dice, number, log.comment
+        self._state = state.awarded(log.points) if state.result else state
+        self._start = None if log.start is None else State.first(log.frame, log.start).situation
+
+    @cached_property
+    def _history(self) -> history.History:
+        return history.unfold(self._log)[0]
 
     @property
     def rules(self) -> Rules:
@@ -90,6 +97,14 @@ class Game(Value):
     @property
     def ending(self) -> Ending | None:
         return self._state.result.ending if self._state.result else None
+
+    @property
+    def damage(self) -> str:
+        """Empty, or where and why its record could not be followed.
+
+        Such a game has its moves up to there, and then, if its result is known, a resignation that stands for it.
+        """
+        return self._log.damage
 
     @property
     def moves(self) -> list[Move]:
@@ -180,14 +195,7 @@ class Game(Value):
         self._make(Move(self.player or 0, action))
 
     def _make(self, move: Move) -> None:
-        if move.action != Action.PLAY:
-            self._advance(self._state.after(move), move)
-            return
-        rolled = self._state.rolled(move)
-        after = rolled.played(move.play)
-        if self._state.dice is None:  # the roll is undone apart from its play
-            self._advance(rolled, Move(move.player, Action.ROLL, rolled.dice))
-        self._advance(after, move)
+        self._state = history.extend(self._history, self._state, move)
 
     def _advance(self, state: State, move: Move | None) -> None:
         self._history.append((self._state, move))
@@ -219,20 +227,11 @@ class Game(Value):
 def game_log(game: Game) -> GameLog:
     state, moves = game._state, game.moves
     opener = state.roller if game.start is None and not any(move.dice for move in moves) else None
-    return GameLog(state.frame, game.start, game.comment, opener, moves, game.winner, game.points)
+    return GameLog(state.frame, game.start, game.comment, opener, list(moves), game.points, game.damage, state)
 
 
 def game_from(log: GameLog, dice: DiceSource, number: int) -> Game:
     """`number` is the game's place in its match, on which its dice depend."""
-    frame = log.frame
-    game = Game(
-        frame.rules, match_length=frame.match_length, score=frame.score, crawford=frame.crawford, start=log.start
-    )
-    game._dice, game._number, game.comment = dice, number, log.comment
-    if log.opener is not None:
-        game._advance(game._state.opened(log.opener), None)
-    for move in log.moves:
-        game._make(move)
-    if game.is_over:
-        game._state = game._state.awarded(log.points)
+    game = Game.__new__(Game)
+    game._open(log, dice, number)
     return game

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.games.moves import Move
+from nardy.games.runs import Run
+from nardy.games.state import State
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class GameLog:
     frame: Situation
     """As in State."""
@@ -16,9 +18,12 @@ class GameLog:
     comment: str = ""
     opener: int | None = None
     """Who won the opening throw, if no roll followed it."""
-    moves: list[Move] = field(default_factory=list)
-    winner: int | None = None
+    moves: list[Move | Run] = field(default_factory=list)
     points: int = 0
+    """What the winner scored."""
+    damage: str = ""
+    last: State | None = None
+    """After the moves, if that is known: they are then not made again until they are asked for."""
 
 
 class MatchLog(NamedTuple):

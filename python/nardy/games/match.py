@@ -112,6 +112,15 @@ def add_game(match: Match, log: GameLog) -> Game:
     return match.games[-1]
 
 
+def as_match(value: Match | Game) -> Match:
+    """A lone game gets a match of its own."""
+    if not isinstance(value, Game):
+        return checks.instance("the match", value, Match)
+    match = Match(value.match_length, rules=value.rules)
+    match.games.append(value)
+    return match
+
+
 def check_texts(match: Match) -> None:
     texts = (*checks.pair("players", match.players), match.comment, *match.tags, *match.tags.values())
     for text in (*texts, *(game.comment for game in match.games)):

@@ -147,6 +147,11 @@ class State(NamedTuple):
             result = Result(player, self.points(size), _SIZES[size - 1])
         return State(self.frame, position, 1 - player, None, self.cube, self.holder, None, False, self.throws, result)
 
+    def skipped(self, turns: int, position: Position) -> "State":
+        """After that many turns that the core has checked, none of which turned the cube or ended the game."""
+        roller = ((self.roller or 0) + turns) % 2
+        return State(self.frame, position, roller, None, self.cube, self.holder, None, False, self.throws + turns)
+
     def require(self, action: Action, player: int | None = None, *, lenient: bool = False) -> None:
         reason = self.objection(action, lenient=lenient)
         if not reason and player is not None and self.player not in (None, player):

@@ -1,35 +1,70 @@
 """Reading and writing match files in any of their formats."""
 
+import gc
+import os
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, NamedTuple
 
 from nardy._support import checks
-from nardy._support.files import PathLike, as_path, decode, read_limited, write_atomically
+from nardy._support.files import PathLike, as_path, decode, read_limited, read_stream, write_atomically, write_stream
 from nardy.board.rules import Rules
 from nardy.errors import NardyError, RecordError, RecordWarning
-from nardy.games.match import Match, check_texts
-from nardy.records import mat_reader, mat_writer, match_json, replay, sgf_reader, sgf_writer
-from nardy.records.transcript import Warn, in_record
+from nardy.games.game import Game
+from nardy.games.match import Match, as_match, check_texts
+from nardy.records import mat_reader, mat_writer, match_json, replay, sgf_reader, sgf_writer, xg_container, xg_reader
+from nardy.records.sgf_nodes import looks_like_sgf
+from nardy.records.transcript import Transcript, Warn, in_record
 
+FORMATS = ("mat", "txt", "sgf", "json")
+"""Those that are written."""
+SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".xg", ".xgp")
 MOST_BYTES = 128 << 20
 _MOST_WARNINGS = 100
 
 
-def read_match(path: PathLike, *, rules: Rules | None = None, encoding: str | None = None) -> Match:
-    """Reads a .mat, .txt, .sgf or .json file, whose format and encoding are found from its content.
+class Reading(NamedTuple):
+    match: Match
+    warnings: list[str]
+    left_out: list[str]
+    """What the file holds besides the match, such as analysis."""
 
-    `rules` replaces those of a .mat or .sgf file, which cannot state house rules. Oddities, such as an illegal play,
-    are kept and give a RecordWarning. A file that cannot be read raises RecordError, with its line and cause.
+
+def read_match(path: PathLike | IO[Any], *, rules: Rules | None = None, encoding: str | None = None) -> Match:
+    """Reads a .mat, .txt, .sgf, .xg, .xgp or .json file, or an open one. Its content tells its format and encoding.
+
+    `rules` replaces those of any but a .json file, as the others cannot state house rules. Oddities, such as an illegal
+    play or a game that cannot be followed to its end, give a RecordWarning. A file that cannot be read at all raises
+    RecordError, with its line and cause. Analysis in the file is not read.
     """
-    match, notes = parse_match(read_limited(path, MOST_BYTES), str(path), rules=rules, encoding=encoding)
-    for note in notes:
+    data = read_stream(path, MOST_BYTES) if hasattr(path, "read") else read_limited(path, MOST_BYTES)
+    reading = parse_match(data, _name(path), rules=rules, encoding=encoding)
+    for note in reading.warnings:
         warnings.warn(note, RecordWarning, stacklevel=2)
-    return match
+    return reading.match
 
 
-def parse_match(
-    data: bytes, source: str, *, rules: Rules | None = None, encoding: str | None = None
-) -> tuple[Match, list[str]]:
-    """The match, and its warnings."""
+def _name(path: PathLike | IO[Any]) -> str:
+    name = path if isinstance(path, str | os.PathLike) else getattr(path, "name", "")
+    return str(name) if isinstance(name, str | os.PathLike) else ""
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Reading makes many objects and no cycles, and Python would spend a quarter of the time looking for some."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collections()
+def parse_match(data: bytes | str, source: str, *, rules: Rules | None = None, encoding: str | None = None) -> Reading:
     if rules is not None:
         checks.instance("rules", rules, Rules)
     notes: list[str] = []
@@ -40,46 +75,68 @@ def parse_match(
             notes.append(str(RecordError(note, line, source)))
 
     try:
-        return _parse(data, rules, encoding, warn), notes
+        found = _parse(data, encoding, warn)
+        if isinstance(found, Match):
+            return Reading(found, notes, [])
+        return Reading(replay.build_match(found, rules, warn), notes, sorted(found.left_out))
     except NardyError as error:
         raise in_record(error, source=source) from error
 
 
-def _parse(data: bytes, rules: Rules | None, encoding: str | None, warn: Warn) -> Match:
-    if data.startswith(b"RGMH"):
-        raise NardyError(
-            "this is eXtreme Gammon's binary format, which nardy cannot read: open it in eXtreme Gammon and "
-            "export the match as text (.txt or .mat) from the File menu"
-        )
+def is_record(data: bytes) -> bool:
+    """Whether it is in one of the formats, however damaged."""
+    if data.startswith(xg_container.MAGIC):
+        return True
+    text = decode(data)
+    return '"nardy-match"' in text[:1000] or looks_like_sgf(text) or mat_reader.looks_like_mat(text)
+
+
+def _parse(data: bytes | str, encoding: str | None, warn: Warn) -> Transcript | Match:
+    if isinstance(data, bytes) and data.startswith(xg_container.MAGIC):
+        return xg_reader.read(data, encoding, warn)
     text = decode(data, encoding)
-    if not text.strip():
+    if not text or text.isspace():
         raise NardyError("the file is empty")
-    if text.lstrip().startswith("{"):
+    if text.startswith(xg_container.MAGIC.decode()):
+        raise NardyError("an eXtreme Gammon file must be opened as binary, not as text")
+    if re.match(r"\s*\{", text):
         return match_json.read(text)
-    if sgf_reader.looks_like_sgf(text):
-        return replay.build_match(sgf_reader.read(text), rules, warn)
+    if looks_like_sgf(text):
+        return sgf_reader.read(text)
     if mat_reader.looks_like_mat(text):
-        return replay.build_match(mat_reader.read(text, warn), rules, warn)
+        return mat_reader.read(text, warn)
     raise RecordError(
-        "this is not a match: it has no line like '7 point match', and is neither SGF nor nardy's JSON", 1
+        "this is not a match: it has no line like '7 point match', and is not SGF, eXtreme Gammon's or nardy's JSON", 1
     )
 
 
-def write_match(match: Match, path: PathLike) -> None:
-    """Writes the format that the extension names: .mat or .txt, .sgf, or .json, which alone loses nothing.
+def write_match(match: Match | Game, path: PathLike | IO[Any], *, format: str | None = None) -> None:
+    """Writes a match, or a lone game, as "mat" or "txt", "sgf", or "json", which alone loses nothing.
 
-    The file is replaced whole or not at all. What its format cannot hold gives a RecordWarning.
+    `format` is by default the name's extension, or JSON for an open file that has none of these. A named file is
+    replaced whole or not at all. What the format cannot hold gives a RecordWarning.
     """
-    check_texts(checks.instance("the match", match, Match))
-    suffix = as_path(path).suffix.lower()
-    if suffix == ".json":
-        write_atomically(path, match_json.write(match).encode(errors="backslashreplace"))
-        return
-    if suffix not in (".mat", ".txt", ".sgf"):
-        raise NardyError(f"cannot tell a format from the name {path}: end it in .mat, .txt, .sgf or .json")
-    writer = sgf_writer if suffix == ".sgf" else mat_writer
-    text = writer.write(match)
-    if lost := list(writer.losses(match)):
-        note = f"{path}: {suffix} cannot hold {'; '.join(lost)}. Use .json to keep everything"
-        warnings.warn(note, RecordWarning, stacklevel=2)
-    write_atomically(path, text.encode(errors="replace"))
+    check_texts(match := as_match(match))
+    is_open = hasattr(path, "write")
+    name = _name(path) if is_open else str(as_path(path))  # type: ignore[arg-type]
+    format = format_of(name, default="json" if is_open else None) if format is None else format
+    checks.one_of("the format", format, FORMATS)
+    if format == "json":
+        data = match_json.write(match).encode(errors="backslashreplace")
+    else:
+        data = (sgf_writer if format == "sgf" else mat_writer).write(match).encode(errors="replace")
+    if lost := losses(match, format):
+        note = f".{format} cannot hold {'; '.join(lost)}. Use .json to keep everything"
+        warnings.warn(f"{name}: {note}" if name else note, RecordWarning, stacklevel=2)
+    (write_stream if is_open else write_atomically)(path, data)  # type: ignore[arg-type]
+
+
+def format_of(name: PathLike, default: str | None = None) -> str:
+    found = as_path(name).suffix.lower()[1:]
+    if found not in FORMATS and default is None:
+        raise NardyError(f"cannot tell a format from the name {name}: end it in .mat, .txt, .sgf or .json")
+    return found if found in FORMATS else str(default)
+
+
+def losses(match: Match, format: str) -> list[str]:
+    return [] if format == "json" else list((sgf_writer if format == "sgf" else mat_writer).losses(match))

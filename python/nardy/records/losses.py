@@ -1,5 +1,6 @@
-"""What .mat and .sgf files cannot hold."""
+"""What .mat and .sgf files cannot hold, or hold differently."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,6 +16,17 @@ def lost_rules(match: Match, **also: bool) -> Iterator[str]:
     for name in ("opening", "hit_and_hide", "backgammon", *(name for name, is_lost in also.items() if is_lost)):
         if getattr(match.rules, name) != getattr(STANDARD, name):
             yield f"the rule {name}={getattr(match.rules, name)!r}"
+
+
+def lost_damage(match: Match) -> Iterator[str]:
+    if any(game.damage for game in match.games):
+        yield "which games are damaged, so those will read as resigned or unfinished"
+
+
+def dated(tags: dict[str, str], separator: str) -> dict[str, str]:
+    """The tags, with the date written as the format wants it."""
+    date = re.fullmatch(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})\s*", tags.get("EventDate", ""))
+    return tags | {"EventDate": separator.join(part.zfill(2) for part in date.groups())} if date else tags
 
 
 def written_steps(play: Play) -> tuple[Step, ...]:

@@ -2,17 +2,17 @@
 
 import re
 
-from nardy._support.checks import dice, quoted
+from nardy._support.checks import quoted
 from nardy.board.position import Position
-from nardy.diagram import notation
+from nardy.diagram.diagram import from_seat
 from nardy.diagram.ids import read_xg_board
 from nardy.errors import NardyError
-from nardy.games.moves import Action
-from nardy.records.transcript import Transcript, Warn, WrittenGame, WrittenMove, in_record, nackgammon
+from nardy.records.mat_rows import ROW_NUMBER, RowReader
+from nardy.records.transcript import Fault, Restatement, Transcript, Warn, WrittenGame, in_record, nackgammon
 
 LONGEST_ROW = 1000
-# A lone cell that begins after this column is the right-hand player's.
-_MIDDLE = 20
+# Backgammon Galaxy writes a money game's limit where a match has its length.
+_GALAXY_LIMITS = (8, 16)
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _LENGTH = re.compile(
@@ -22,22 +22,6 @@ _GAME = re.compile(r"\s*game\s+\d+[\s,;]*", _FLAGS)
 _SCORES = re.compile(r"\s*+(.*?):\s*+(\d{1,9})\s++(.*):\s*+(\d{1,9})[\s,;]*", _FLAGS)
 _TAG = re.compile(r';? ?\[\s*+([^"\]]++)"(.*)"\s*\]\s*')
 _SET_UP = re.compile(r";\s*set\s+pos\s*=\s*([^/\s]*)(?:/(\S*))?\s*", _FLAGS)
-_ROW_NUMBER = re.compile(r"(?<![^\s])\d++\)")
-_CELL = re.compile(
-    r"""(?<![^\s)])(?:
-        (?P<dice>\d\s?\d)\s?:(?:\s*+illegal\ play\s*+\((?P<board>.*?;[-\d;\s]++)\))?
-      | (?P<double>doubles?)\b(?:\s*+(?:=+>|to)\s*+\d+)?
-      | (?P<beaver>beavers?|raccoons?)\b(?:\s*+(?:=+>|to)\s*+\d+)?
-      | (?P<take>takes?|accepts?)\b
-      | (?P<pass>drops?|pass(?:es)?|rejects?)\b
-      | wins?\s++(?P<won>\d{1,9})\s*+points?(?:\s++and\s+the\s+match)?
-      | los(?:se|e)s\s++(?P<lost>\d{1,9})\s*+points?(?:\s++and\s+the\s+match)?
-      | (?P<forfeit>resigned\s+match)
-      | (?P<resign>resign(?:s|ed)?)\b(?:\s+(?:normal|single|gammon|backgammon|game))?
-    )""",
-    _FLAGS | re.VERBOSE,
-)
-_NO_MOVE = re.compile(r"(?:can ?not|can't|no) +(?:move|play)|\(?no move\)?|0/0", _FLAGS)
 _SWITCHES = {"crawford": "crawford", "jacoby": "jacoby", "beaver": "beavers", "beavers": "beavers"}
 
 
@@ -49,22 +33,10 @@ def read(text: str, warn: Warn) -> Transcript:
     reader = _Reader(warn)
     for number, line in enumerate(re.finditer(r".*\n?", text), 1):
         try:
-            reader.read_line(line[0].replace("\xa0", " ").rstrip(), number)
+            reader.read_line(line[0], number)
         except NardyError as error:
             raise in_record(error, number) from error
     return reader.finish()
-
-
-def _snowie_board(text: str) -> Position:
-    """The board after an illegal play, as the next player sees it."""
-    try:
-        counts = [int(field) for field in text.split(";")[12:38]]
-        bar, *points, next_bar = counts
-    except ValueError:
-        raise NardyError("cannot read the board of the illegal play") from None
-    return Position(
-        [*(max(count, 0) for count in points), abs(next_bar)], [*(max(-count, 0) for count in points[::-1]), abs(bar)]
-    )
 
 
 class _Reader:
@@ -72,12 +44,16 @@ class _Reader:
         self._warn = warn
         self._transcript = Transcript()
         self._game: WrittenGame | None = None
-        self._has_length = self._swapped = self._is_nackgammon = False
+        self._rows = RowReader(self._transcript, warn)
+        self._has_length = self._has_scores = self._is_nackgammon = False
         self._tagged_players: dict[str, str] = {}
         self._comments: list[str] = []
         self._line = 0
 
     def read_line(self, line: str, number: int) -> None:
+        if self._has_scores and not self._comments and self._rows.read_if_plain(line, number):
+            return
+        line = line.replace("\xa0", " ").rstrip()
         self._line, text = number, line.strip()
         if not text:
             return
@@ -94,16 +70,22 @@ class _Reader:
                 raise NardyError("a second match begins here; a file holds one match")
             self._transcript.length, self._has_length = int(length[1] or 0), True
         elif self._game is None:
-            if _ROW_NUMBER.match(text) and self._has_length:
+            if ROW_NUMBER.match(text) and self._has_length:
                 raise NardyError("there are moves before any line like 'Game 1'")
             self._comments.append(text)  # a title
-        elif self._game.score is None:
-            self._read_scores(line, self._game)
-        else:
-            self._read_row(line.expandtabs(), self._game)
+        elif self._is_next_score_line(line):
+            self._begin_game()
+            self._warn("no line like 'Game 2' stands before these scores", number)
+            self._read_scores(line)
+        elif self._has_scores or not self._read_scores(line):
+            self._rows.read(line.expandtabs(), number)
 
     def finish(self) -> Transcript:
         self._attach_comments()
+        if self._is_galaxy_money_game():
+            habit = f"Backgammon Galaxy writes those as {self._transcript.length}-point matches of one game"
+            self._warn(f"read as a money game with the Jacoby rule, as {habit}", None)
+            self._transcript.length, self._transcript.rules["jacoby"] = 0, True
         transcript, tagged = self._transcript, self._tagged_players
         if transcript.players is None:
             transcript.players = (tagged.get("1", ""), tagged.get("2", ""))
@@ -113,12 +95,30 @@ class _Reader:
             transcript.tags = {other.get(key[:8], key[:8]) + key[8:]: value for key, value in transcript.tags.items()}
         return transcript
 
+    def _is_galaxy_money_game(self) -> bool:
+        transcript = self._transcript
+        is_galaxy = "galaxy" in transcript.tags.get("Site", "").lower() and transcript.length in _GALAXY_LIMITS
+        return is_galaxy and [game.score for game in transcript.games] == [(0, 0)] and not self._rows.says_match_is_won
+
+    def _read_set_up(self, letters: str, cube: str, game: WrittenGame) -> None:
+        """As in GNU Backgammon, the cube is an exponent, which is positive if the right-hand player owns it."""
+        try:
+            top, bottom = read_xg_board(letters)
+            board = Position(top, bottom) if self._rows.left_player else Position(bottom, top)
+            if not re.fullmatch(r"[-+]?(?:[0-9]|1[0-5])", cube):
+                raise NardyError(f"cannot read {quoted(cube)} as a cube")
+        except NardyError as error:
+            game.entries.append(Fault(self._line, str(error)))
+            return
+        value, holder = 2 ** abs(int(cube)), (self._rows.left_player + (int(cube) > 0)) % 2 if int(cube) else None
+        if game.entries:
+            game.entries.append(Restatement(self._line, board, value if int(cube) else None))
+        else:
+            game.board, game.cube, game.holder = board, value, holder
+
     def _read_comment(self, text: str) -> None:
         if self._game is not None and (set_up := _SET_UP.fullmatch(text)):
-            if self._game.moves or set_up[2] not in (None, "", "0"):
-                raise NardyError("a position can be set only at the start of a game, with the cube in the centre")
-            top, bottom = read_xg_board(set_up[1])
-            self._game.board = Position(top, bottom) if self._swapped else Position(bottom, top)
+            self._read_set_up(set_up[1], set_up[2] or "0", self._game)
         elif self._game is None and (tag := _TAG.fullmatch(text)):
             self._read_tag(tag[1].strip(), tag[2])
         else:
@@ -149,63 +149,23 @@ class _Reader:
     def _begin_game(self) -> None:
         if not self._has_length:
             raise NardyError("no line like '7 point match' (0 for money) comes before the first game")
-        self._game = self._transcript.add_game(self._line)
+        self._game, self._has_scores = self._transcript.add_game(self._line), False
         self._game.board = nackgammon() if self._is_nackgammon else None
 
-    def _read_scores(self, line: str, game: WrittenGame) -> None:
-        scores = _SCORES.fullmatch(line)
-        if scores is None or re.match(r"\s*\d+\)\s+\d\d:", line):
-            raise NardyError(
-                f"expected the players and their scores, like 'Anna : 0   Boris : 0', not {quoted(line.strip())}"
-            )
+    def _is_next_score_line(self, line: str) -> bool:
+        scores = _SCORES.fullmatch(line) if self._has_scores and ")" not in line[:8] else None
+        return scores is not None and {scores[1].strip(), scores[3].strip()} == set(self._transcript.players or ())
+
+    def _read_scores(self, line: str) -> bool:
+        """False for a row of moves. Without their line, the scores follow from the games before."""
+        self._has_scores, game = True, self._transcript.games[-1]
+        is_row = re.match(r"\s*\d+\)\s+\d\d:", line)
+        if is_row or not (scores := _SCORES.fullmatch(line)):
+            wanted = "the players and their scores, like 'Anna : 0   Boris : 0'"
+            self._warn(f"expected {wanted}, not {quoted(line.strip())}", self._line)
+            return not is_row
         names = (scores[1].strip(), scores[3].strip())
         self._transcript.players = self._transcript.players or names
-        self._swapped = names != self._transcript.players and names[::-1] == self._transcript.players
-        game.score = (int(scores[4]), int(scores[2])) if self._swapped else (int(scores[2]), int(scores[4]))
-        game.line = self._line
-
-    def _read_row(self, row: str, game: WrittenGame) -> None:
-        """The first cell's column says whose it is. Others alternate, which also suits two rows glued together."""
-        cells = list(_CELL.finditer(row))
-        stray = _ROW_NUMBER.sub("", row[: cells[0].start()] if cells else row).strip()
-        if stray and game.points is not None and not cells:
-            self._warn(f"ignored the text {quoted(stray)}", self._line)
-        elif stray:
-            raise NardyError(
-                f"cannot read {quoted(stray)}: a cell is a roll like '31: 8/5 6/5', a cube action or a result"
-            )
-        begins_on_right = bool(cells) and cells[0].start() > _MIDDLE
-        first = 0 if begins_on_right == self._swapped else 1
-        for index, cell in enumerate(cells):
-            end = cells[index + 1].start() if index + 1 < len(cells) else len(row)
-            rest = _ROW_NUMBER.sub("", row[cell.end() : end]).strip()
-            player = (first + index) % 2
-            if cell["dice"]:
-                self._read_roll(cell, rest, player)
-            elif rest.strip(".!"):
-                raise NardyError(f"cannot read {quoted(rest)} after {quoted(cell[0])}")
-            elif cell.lastgroup in ("double", "beaver", "take", "pass"):
-                self._transcript.add_move(WrittenMove(self._line, player, Action(cell.lastgroup)))
-            else:
-                self._read_result(cell, player, game, is_sure=cell.start() > 0)
-
-    def _read_roll(self, cell: re.Match[str], text: str, player: int) -> None:
-        move = WrittenMove(self._line, player, Action.PLAY, dice(cell["dice"]))
-        if cell["board"]:
-            move.result = _snowie_board(cell["board"])
-        elif text and not text.strip("?"):
-            move.action = Action.ROLL
-        elif text:
-            move.play = notation.WrittenPlay(()) if _NO_MOVE.fullmatch(text) else notation.parse(text.rstrip("?!"))
-        self._transcript.add_move(move)
-
-    def _read_result(self, cell: re.Match[str], player: int, game: WrittenGame, *, is_sure: bool) -> None:
-        if cell["won"] is None and game.points is not None:
-            return
-        if is_sure or game.winner is None:
-            game.winner, game.winner_is_sure = player if cell["won"] or cell["forfeit"] else 1 - player, is_sure
-        game.result_line = self._line
-        if points := cell["won"] or cell["lost"]:
-            game.points = int(points)
-        elif cell["forfeit"] and self._transcript.length:
-            game.points = self._transcript.length
+        self._rows.left_player = int(names != self._transcript.players and names[::-1] == self._transcript.players)
+        game.score, game.line = from_seat((int(scores[2]), int(scores[4])), self._rows.left_player), self._line
+        return True

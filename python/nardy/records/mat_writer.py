@@ -4,22 +4,24 @@ import re
 from collections.abc import Iterator
 
 from nardy._support.text import one_line
-from nardy.board.cube import Cube
-from nardy.board.situation import diagram_of
+from nardy.board.situation import Situation, diagram_of
 from nardy.diagram.ids import write_xg_board
 from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.records.losses import lost_rules, written_steps
+from nardy.records.losses import dated, lost_damage, lost_rules, written_steps
 
 _OWN_TAGS = {"player1", "player2", "variation", "crawford", "jacoby", "beaver", "beavers", "cubelimit"}
 _CELL_WIDTH = 27
 
 
-def _name(name: str) -> str:
-    """A colon would end the name, and a leading semicolon would make its line a comment."""
-    return one_line(name).replace(":", " ").lstrip(";# ")[:200].strip()
+def _name(name: str, player: int) -> str:
+    """A colon would end the name, and a leading semicolon would make its line a comment.
+
+    GNU Backgammon crashes on an empty one.
+    """
+    return one_line(name).replace(":", " ").lstrip(";# ")[:200].strip() or f"Player {player + 1}"
 
 
 def _holds_tag(key: str, value: str) -> bool:
@@ -29,7 +31,12 @@ def _holds_tag(key: str, value: str) -> bool:
 
 def losses(match: Match) -> Iterator[str]:
     yield from lost_rules(match)
-    yield from (f"the name {name!r} as it is" for name in match.players if _name(name) != name)
+    yield from lost_damage(match)
+    yield from (
+        f"the name {name!r} as it is"
+        for player, name in enumerate(match.players)
+        if name and _name(name, player) != name
+    )
     yield from (f"the tag {key!r}" for key, value in match.tags.items() if not _holds_tag(key, value))
     if any(game.comment or any(move.comment for move in game.moves) for game in match.games):
         yield "comments on games and moves"
@@ -39,10 +46,10 @@ def losses(match: Match) -> Iterator[str]:
 
 
 def write(match: Match) -> str:
-    rules, names = match.rules, [_name(name) for name in match.players]
+    rules, names = match.rules, [_name(name, player) for player, name in enumerate(match.players)]
     switches = {"Crawford": rules.crawford} if match.length else {"Jacoby": rules.jacoby, "Beaver": rules.beavers}
     tags = {
-        **{key: value for key, value in match.tags.items() if _holds_tag(key, value)},
+        **{key: value for key, value in dated(match.tags, ".").items() if _holds_tag(key, value)},
         "Player 1": names[0],
         "Player 2": names[1],
         "Variation": "Backgammon",
@@ -60,10 +67,15 @@ def write(match: Match) -> str:
 
 
 def _game_lines(game: Game) -> Iterator[str]:
-    if game.start is not None:
-        if game.start.cube != Cube():
-            raise NardyError(".mat cannot hold a game that starts with the cube turned; use .sgf or .json")
-        yield f"; Set Pos={write_xg_board(*reversed(diagram_of(game.start).sides))}/0"
+    # GNU Backgammon drops a game that is resigned before its first roll, unless its board is stated.
+    if game.start is not None or [move.action for move in game.moves] == [Action.RESIGN]:
+        start = diagram_of(game.start or Situation())
+        if (start.cube == 1) != (start.holder is None):
+            raise NardyError(
+                ".mat cannot hold a set-up with a centred cube above 1, or an owned cube of 1; use .sgf or .json"
+            )
+        cube = (start.cube.bit_length() - 1) * (1 if start.holder else -1)
+        yield f"; Set Pos={write_xg_board(*reversed(start.sides))}/{cube}"
 
     rows: list[list[str]] = []
     for player, cell in _cells(game):
@@ -77,7 +89,7 @@ def _game_lines(game: Game) -> Iterator[str]:
 
 
 def _cells(game: Game) -> Iterator[tuple[int, str]]:
-    moves, offered, after_beaver = game.moves, 1, False
+    moves, offered, after_beaver = game.moves, game.start.cube.value if game.start else 1, False
     last_roll = max((index for index, move in enumerate(moves) if move.dice), default=-1)
     for index, move in enumerate(moves):
         if move.action in (Action.DOUBLE, Action.BEAVER):

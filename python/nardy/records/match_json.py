@@ -1,6 +1,7 @@
 """nardy's own match format, which loses nothing."""
 
 import json
+from typing import Any
 
 from nardy.errors import RecordError
 from nardy.games import documents
@@ -15,8 +16,14 @@ def write(match: Match) -> str:
 
 
 def read(text: str) -> Match:
+    seen: dict[str, Any] = {}
+
+    def shared(entry: dict[str, Any]) -> Any:
+        """Most moves of a long session have been made before, and take no more memory."""
+        return seen.setdefault(repr(entry), entry) if len(entry) == 4 and "play" in entry else entry
+
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_hook=shared)
     except json.JSONDecodeError as error:
         raise RecordError(f"the JSON is not well formed: {error.msg}", error.lineno) from error
     except (RecursionError, ValueError):

@@ -2,20 +2,23 @@
 
 from dataclasses import replace
 from itertools import zip_longest
+from typing import NamedTuple
 
-from nardy._support.checks import Dice
 from nardy.board.cube import Cube
-from nardy.board.position import Play, Position, find_play
+from nardy.board.position import Play, Position
 from nardy.board.rules import Rules
 from nardy.board.situation import Situation
-from nardy.diagram.notation import OFF, Step
-from nardy.errors import IllegalPlayError, NardyError
+from nardy.errors import NardyError
+from nardy.games import runs
 from nardy.games.game import Game
 from nardy.games.log import GameLog
 from nardy.games.match import Match, add_game, next_frame
 from nardy.games.moves import Action, Move
 from nardy.games.state import OBJECTIONS, State
-from nardy.records.transcript import Transcript, Warn, WrittenGame, WrittenMove, in_record
+from nardy.records.plays import read_play
+from nardy.records.transcript import Entry, Fault, Restatement, Transcript, Warn, WrittenGame, WrittenMove, in_record
+
+Note = tuple[str, int | None]
 
 
 def build_match(transcript: Transcript, rules: Rules | None, warn: Warn) -> Match:
@@ -46,13 +49,13 @@ def _shows_jacoby(game: Game) -> bool:
     return not game.match_length and is_gammon and game.points == 1 and game.situation.cube == Cube()
 
 
-def _replayed(transcript: Transcript, rules: Rules) -> tuple[Match, list[tuple[str, int | None]]]:
-    warnings: list[tuple[str, int | None]] = []
+def _replayed(transcript: Transcript, rules: Rules) -> tuple[Match, list[Note]]:
+    warnings: list[Note] = []
     match = Match(
         transcript.length, transcript.players or ("", ""), rules, tags=transcript.tags, comment=transcript.comment
     )
     for written, following in zip_longest(transcript.games, transcript.games[1:]):
-        replayer = _GameReplayer(match, written, lambda message, line: warnings.append((message, line)))
+        replayer = _GameReplayer(match, written, warnings)
         try:
             add_game(match, replayer.run(following.score if following else None))
         except NardyError as error:
@@ -60,35 +63,67 @@ def _replayed(transcript: Transcript, rules: Rules) -> tuple[Match, list[tuple[s
     return match, warnings
 
 
-def steps_between(before: Position, result: Position) -> tuple[Step, ...]:
-    """Steps that take the mover's checkers from one board to the other, for a play of which no more is known."""
-    counts = zip((before.borne_off[0], *before.mover), (result.borne_off[1], *result.opponent), strict=True)
-    changes = [(place, new - old) for place, (old, new) in enumerate(counts)][::-1]
-    left = [place for place, change in changes for _ in range(-change)]
-    return tuple(zip(left, (place for place, change in changes for _ in range(change)), strict=True))
+class _Mark(NamedTuple):
+    """How far the replay had come, so that it can go back there."""
+
+    line: int | None
+    state: State
+    moves: int
+    warnings: int
+    objection: str
 
 
 class _GameReplayer:
     _log: GameLog
     _state: State
 
-    def __init__(self, match: Match, written: WrittenGame, warn: Warn) -> None:
-        self._match, self._written, self._warn_at, self.line = match, written, warn, written.line
+    def __init__(self, match: Match, written: WrittenGame, warnings: list[Note]) -> None:
+        self._match, self._written, self._warnings, self.line = match, written, warnings, written.line
+        self._before_illegal_play: _Mark | None = None
 
     def run(self, next_score: tuple[int, int] | None) -> GameLog:
-        written = self._written
         self._begin()
-        for move in written.moves:
-            self.line = move.line
-            self._make(move, is_last=move is written.moves[-1])
-        self.line = written.result_line or self.line
-        self._end(next_score)
-        if self._state.result:
-            self._log.winner, self._log.points, _ = self._state.result
+        winner, points, is_sure = self._stated_result(next_score)
+        try:
+            self._make_all(self._written.entries)
+            self.line = self._written.result_line or self.line
+            if self._before_illegal_play and is_sure and self._state.result and self._state.result.winner == 1 - winner:
+                raise NardyError("the game would be won by its loser")
+        except NardyError as error:
+            self._give_up(str(error))
+        self._end(winner, points, is_sure=is_sure)
+        self._log.last, self._log.points = self._state, self._state.result.points if self._state.result else 0
         return self._log
 
     def _warn(self, message: str) -> None:
-        self._warn_at(message, self.line)
+        """A binary file has no lines."""
+        place = "" if self.line else f"game {len(self._match.games) + 1}: "
+        self._warnings.append((place + message, self.line))
+
+    def _give_up(self, cause: str) -> None:
+        """An illegal play that later moves do not fit was a slip of the pen, and the damage begins there."""
+        if mark := self._before_illegal_play:
+            where = f"line {self.line}" if self.line else "what follows"
+            cause = f"{mark.objection}, and {where} does not fit it ({cause})"
+            self.line, self._state = mark.line, mark.state
+            del self._log.moves[mark.moves :], self._warnings[mark.warnings :]
+        if self._state.result:
+            self._warn(f"ignored what follows the end of the game: {cause}")
+            return
+        self._log.damage = f"line {self.line}: {cause}" if self.line else cause
+        self._warn(f"{cause}; the game's moves are left out from here on")
+
+    def _make_all(self, entries: list[Entry]) -> None:
+        done = 0
+        while done < len(entries):
+            if runs.may_begin(self._state):
+                turns = _plain_turns(entries[done : done + runs.LONGEST_RUN], self._state.roller)
+                run, count, self._state = runs.follow(self._state, turns)
+                self._log.moves.append(run)
+                done += count
+            if done < len(entries):
+                self._make(entries[done])
+                done += 1
 
     def _add(self, move: Move) -> None:
         self._state = self._state.after(move)
@@ -105,7 +140,8 @@ class _GameReplayer:
         if crawford is None and not match.games and any(move.action == Action.DOUBLE for move in written.moves):
             crawford = False  # a file that begins at match point may begin after the Crawford game
         start = None
-        if written.board is not None or written.cube > 1 or written.holder is not None:
+        is_restated = written.board == Position.start() and not written.moves and written.winner is not None
+        if (written.board is not None and not is_restated) or written.cube > 1 or written.holder is not None:
             seat = written.moves[0].player if written.moves else written.roller or 0
             board = written.board or Position.start()
             cube = Cube.held_by(written.holder, written.cube, seat)
@@ -113,7 +149,13 @@ class _GameReplayer:
         self._log = GameLog(next_frame(match, score, crawford), start, written.comment)
         self._state = State.first(self._log.frame, start)
 
-    def _make(self, written: WrittenMove, *, is_last: bool) -> None:
+    def _make(self, written: Entry) -> None:
+        self.line = written.line
+        if isinstance(written, Fault):
+            raise NardyError(written.cause)
+        if isinstance(written, Restatement):
+            self._check(written)
+            return
         if self._state.result and written.dice and not (written.play and written.play.steps):
             return  # some programs roll once more for the loser
         self._fill_silences(written)
@@ -125,9 +167,27 @@ class _GameReplayer:
             return
 
         self._state.require(Action.ROLL, written.player)
-        play, legal = self._read_play(written, written.dice, is_last=is_last)
+        is_last, may_win = written is self._written.moves[-1], self._written.winner != 1 - written.player
+        position, rules = self._state.position, self._match.rules
+        play, objection = read_play(position, written, written.dice, rules, is_last=is_last, may_win=may_win)
+        if objection:
+            mark = _Mark(self.line, self._state, len(self._log.moves), len(self._warnings), objection)
+            self._before_illegal_play = self._before_illegal_play or mark
+            self._warn(f"kept an illegal play: {objection}")
         action = Action.ROLL if play is None else Action.PLAY
-        self._add(Move(written.player, action, written.dice, play, legal=legal, comment=written.comment))
+        self._add(Move(written.player, action, written.dice, play, legal=not objection, comment=written.comment))
+
+    def _check(self, stated: Restatement) -> None:
+        state = self._state
+        board = state.position.flipped() if state.roller else state.position
+        if (
+            stated.board not in (None, board)
+            or stated.cube not in (None, state.cube)
+            or state.holder not in stated.holders
+        ):
+            raise NardyError("the board or the cube is edited in the middle of a game")
+        if stated.board:
+            self._before_illegal_play = None  # so it stood
 
     def _fill_silences(self, written: WrittenMove) -> None:
         """Files leave out the take of a beaver, and sometimes the turns of a player who is closed out."""
@@ -138,51 +198,27 @@ class _GameReplayer:
             self._add(Move(other, Action.PLAY, (6, 6), Play(position, ()), comment="closed out; no roll was recorded"))
 
     def _take_beaver(self) -> None:
-        if self._state.asked is not None and self._log.moves[-1].action == Action.BEAVER:
+        if (
+            self._state.asked is not None
+            and isinstance(last := self._log.moves[-1], Move)
+            and last.action == Action.BEAVER
+        ):
             self._add(Move(self._state.asked, Action.TAKE))
 
-    def _read_play(self, written: WrittenMove, dice: Dice, *, is_last: bool) -> tuple[Play | None, bool]:
-        """The play, or None for a roll that was never played, and whether it is legal."""
-        position, rules = self._state.position, self._match.rules
-        if written.play is not None and written.play.steps:
-            try:
-                return find_play(position, written.play, dice, rules), True
-            except IllegalPlayError as error:
-                play = Play(position, written.play.steps)
-                try:
-                    play.result  # noqa: B018
-                except NardyError:
-                    raise error from None
-                self._warn(f"kept an illegal play: {error}")
-                return play, False
-
-        plays = position.legal_plays(dice, rules)
-        if written.result is not None:
-            play = Play(position, steps_between(position, written.result), written.result)
-            if play in plays:
-                return plays[plays.index(play)], True
-            self._warn(f"kept an illegal play of {dice[0]}{dice[1]}")
-            return play, False
-        if written.action == Action.ROLL and is_last:
-            return None, True
-        if not plays:
-            return Play(position, ()), True
-        if written.play is None:
-            automatic = _automatic_play(plays)
-            if is_last and not (automatic and automatic.result.is_over and self._written.winner != 1 - written.player):
-                return None, True
-            if automatic:
-                return automatic, True
-        self._warn(f"kept an illegal play: {dice[0]}{dice[1]} could be played, and was not")
-        return Play(position, ()), False
-
-    def _end(self, next_score: tuple[int, int] | None) -> None:
-        state, written = self._state, self._written
+    def _stated_result(self, next_score: tuple[int, int] | None) -> tuple[int, int | None, bool]:
+        """The winner, or -1; the points; and whether the winner is sure."""
+        written = self._written
         winner, points, is_sure = written.winner, written.points, written.winner_is_sure
-        gains = [new - old for old, new in zip(state.frame.score, next_score or (), strict=False)]
+        gains = [new - old for old, new in zip(self._state.frame.score, next_score or (), strict=False)]
         if gains and min(gains) == 0 < max(gains) and (winner is None or not is_sure or points is None):
-            winner, points, is_sure = gains.index(max(gains)), points or max(gains), True
-        if winner is None:
+            return gains.index(max(gains)), points or max(gains), True
+        if winner is None and written.moves and written.moves[-1].action == Action.PASS:
+            return 1 - written.moves[-1].player, None, True
+        return -1 if winner is None else winner, points, is_sure
+
+    def _end(self, winner: int, points: int | None, *, is_sure: bool) -> None:
+        state = self._state
+        if winner < 0:
             return
         needed = state.frame.away or (10**6, 10**6)
         if state.result is None:
@@ -205,23 +241,30 @@ class _GameReplayer:
 
     def _conceded(self, points: int | None, needed: int) -> int:
         """The last result of a match may be capped, or a mere marker, so it becomes the least value that wins."""
-        cube = self._state.cube
+        cube = self._last_cube() if self._log.damage else self._state.cube
         if not points:
             return cube
         if points in (cube, 2 * cube, 3 * cube):
             return points
         if points < needed:
-            self._warn(f"kept the file's {points} points for a resignation with the cube on {cube}")
+            if not self._log.damage:
+                self._warn(f"kept the file's {points} points for a resignation with the cube on {cube}")
             return points
         return next((size * cube for size in (1, 2, 3) if size * cube >= needed), needed)
 
+    def _last_cube(self) -> int:
+        """Of a game that could not be followed."""
+        actions = [move.action for move in self._written.moves]
+        turns = actions.count(Action.DOUBLE) + actions.count(Action.BEAVER) - actions.count(Action.PASS)
+        return self._written.cube << min(max(turns, 0), 15)
 
-def _automatic_play(plays: list[Play]) -> Play | None:
-    """The play that a server makes unasked: the only one, or in a race the one that bears off most."""
-    if len(plays) == 1:
-        return plays[0]
-    position = plays[0].position
-    borne_off = [sum(end == OFF for _, end in play.steps) for play in plays]
-    rearmost = max(point for point, count in enumerate(position.mover, 1) if count)
-    in_contact = any(position.opponent[25 - rearmost :])
-    return plays[borne_off.index(max(borne_off))] if borne_off.count(max(borne_off)) == 1 and not in_contact else None
+
+def _plain_turns(entries: list[Entry], player: int | None) -> list[bytes]:
+    """Those at the front that are plays with nothing more to them, by the players in turn."""
+    turns = []
+    for entry in entries:
+        if type(entry) is not WrittenMove or entry.player != player or not entry.packed or entry.comment:
+            break
+        turns.append(entry.packed)
+        player = 1 - entry.player
+    return turns

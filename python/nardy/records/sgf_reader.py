@@ -2,79 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from nardy._support.checks import cube_value, dice, quoted
+from nardy._support.checks import Dice, cube_value, dice, quoted
 from nardy.board.position import Position
 from nardy.diagram.notation import BAR, MOST_STEPS, OFF, WrittenPlay
 from nardy.errors import NardyError, RecordError
 from nardy.games.moves import Action
-from nardy.records.transcript import Transcript, WrittenGame, WrittenMove, in_record, nackgammon
+from nardy.records.sgf_nodes import Node, Nodes
+from nardy.records.transcript import Fault, Restatement, Transcript, WrittenGame, WrittenMove, in_record, nackgammon
 
-DEEPEST_NESTING = 500
 TAGS = {"DT": "EventDate", "EV": "Event", "RO": "Round", "PC": "Site", "AN": "Annotator"}
 COLOURS = "WB"
 
-_START = re.compile(r"\(\s*+;\s*+[A-Za-z]++\s*+\[")
-_VALUE = r"\[[^\\\]]*+(?:\\.[^\\\]]*+)*+\]"
-_TOKEN = re.compile(rf"\s*+(?:([();])|([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
-_VALUES = re.compile(_VALUE, re.DOTALL)
-_WANTED = {*TAGS, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP".split()}  # noqa: SIM905
+_WANTED = {*TAGS, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
 _CUBE_WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.PASS, "pass": Action.PASS}
-
-Node = dict[str, list[str]]
-
-
-def looks_like_sgf(text: str) -> bool:
-    start = _START.search(text, 0, 10_000)
-    return start is not None and not text[text.rfind("\n", 0, start.start()) + 1 : start.start()].strip()
-
-
-def _nodes(text: str) -> Iterator[tuple[int, bool, Node]]:
-    """The line of each node of each game's main line, whether it is a root, and the properties that matter."""
-    start = _START.search(text)
-    assert start is not None
-    position = counted = start.start()
-    line, depth, on_main_line, is_root = text.count("\n", 0, position) + 1, 0, True, True
-    pending: tuple[int, bool, Node] | None = None
-    while token := _TOKEN.match(text, position):
-        position = token.end()
-        if token[2]:
-            if pending and (name := token[2].upper()) in _WANTED:
-                values = (re.sub(r"\\\n|\\(.)", r"\1", value[1:-1]) for value in _VALUES.findall(token[3]))
-                pending[2].setdefault(name, []).extend(values)
-            continue
-        line, counted = line + text.count("\n", counted, position), position
-        if pending:
-            yield pending
-            pending = None
-        if token[1] == "(":
-            if depth == 0:
-                on_main_line = is_root = True
-            depth += 1
-            if depth > DEEPEST_NESTING:
-                raise RecordError(f"variations are nested deeper than the limit of {DEEPEST_NESTING}", line)
-        elif depth == 0:
-            raise RecordError(f"{token[1]!r} stands outside any game", line)
-        elif token[1] == ")":
-            depth, on_main_line = depth - 1, False
-        elif on_main_line:
-            pending, is_root = (line, is_root, {}), False
-
-    rest = text[position:].lstrip()
-    if rest or depth:
-        cause = f"cannot read {quoted(rest[:30])}" if rest else "the file ends in the middle of a game"
-        raise RecordError(cause, line + text.count("\n", counted, len(text) - len(rest)))
+_SET_UP = {"AE", "AW", "AB", "CV", "CP", "CO"}
 
 
 def read(text: str) -> Transcript:
     transcript = Transcript()
-    for line, is_root, node in _nodes(text):
-        try:
-            if is_root:
+    for entry in Nodes(text, _WANTED, transcript.left_out):
+        if isinstance(entry, Fault):
+            transcript.games[-1].entries.append(entry)
+            continue
+        line, is_root, node = entry
+        if is_root:
+            try:
                 _read_root(node, transcript, transcript.add_game(line))
+            except NardyError as error:
+                raise in_record(error, line) from error
+        try:
             _read_node(node, line, transcript, is_root=is_root)
+        except RecordError:  # a limit
+            raise
         except NardyError as error:
-            raise in_record(error, line) from error
+            transcript.games[-1].entries.append(Fault(line, str(error)))
     return transcript
 
 
@@ -102,7 +65,7 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
         transcript.players = (_first(node, "PW"), _first(node, "PB"))
         transcript.tags = {tag: _first(node, name) for name, tag in TAGS.items() if name in node}
         transcript.comment = _first(node, "GC")
-        transcript.rules = {"crawford": not length or "crawford" in rules or "RU" not in node}
+        transcript.rules = {"crawford": not length or "crawford" in rules or not ("RU" in node or _states_rules(node))}
         if "jacoby" in rules:
             transcript.rules["jacoby"] = True
         if "nocube" in rules:
@@ -113,15 +76,16 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
     if "ws" in info or "bs" in info:
         game.score = (_number("White's score", info.get("ws", "0")), _number("Black's score", info.get("bs", "0")))
     # Not every program marks the Crawford game, so an unmarked game is mostly judged by the score.
-    if "crawfordgame" in rules or ("crawford" in rules and _would_be_marked(node, transcript)):
+    if "crawfordgame" in rules or ("crawford" in rules and len(transcript.games) == 1 and _states_rules(node)):
         game.crawford = "crawfordgame" in rules
     game.board = nackgammon() if "nackgammon" in rules else None
     if result := re.fullmatch(r"\s*([WB])\+([0-9]{0,9})\s*[A-Z]*\s*", _first(node, "RE").upper()):
         game.winner, game.points = COLOURS.index(result[1]), int(result[2]) if result[2] else None
 
 
-def _would_be_marked(node: Node, transcript: Transcript) -> bool:
-    return len(transcript.games) == 1 and _first(node, "AP").lower().startswith(("gnu backgammon", "nardy"))
+def _states_rules(root: Node) -> bool:
+    """Whether its program names every rule that applies, so that silence means that a rule is off."""
+    return _first(root, "AP").lower().startswith(("gnu backgammon", "nardy"))
 
 
 def _place(letter: str, player: int) -> int:
@@ -133,36 +97,43 @@ def _place(letter: str, player: int) -> int:
 
 def _read_node(node: Node, line: int, transcript: Transcript, *, is_root: bool) -> None:
     game = transcript.games[-1]
-    if node.keys() & {"AE", "AW", "AB", "CV", "CP"}:
+    if not _SET_UP.isdisjoint(node):
         if any(move.action != Action.ROLL for move in game.moves):
-            raise NardyError("the board or the cube is edited in the middle of a game, which a match cannot hold")
-        _read_set_up(node, game)
-    if colour := _first(node, "PL").strip().upper():
+            game.entries.append(_restatement(node, line))
+        else:
+            _read_set_up(node, game)
+    if "PL" in node and (colour := _first(node, "PL").strip().upper()):
         game.roller = int(colour in ("B", "2"))
 
     for player, colour in enumerate(COLOURS):
         if colour in node:
-            if game.moves and game.moves[-1].action == Action.ROLL:
-                game.moves.pop()
-            transcript.add_move(_read_move(_first(node, colour).strip().lower(), line, player))
+            _add_move(transcript, WrittenMove(line, player, *_read_move(node[colour][0], player)))
             game.roller = 1 - player if game.moves[-1].dice else game.roller
     if "DI" in node and not node.keys() & {"W", "B"} and _first(node, "DI") != "00":
-        if game.moves and game.moves[-1].action == Action.ROLL:
-            game.moves.pop()
-        transcript.add_move(WrittenMove(line, game.roller or 0, Action.ROLL, dice(_first(node, "DI"))))
-    if comment := _first(node, "C"):
+        _add_move(transcript, WrittenMove(line, game.roller or 0, Action.ROLL, dice(_first(node, "DI"))))
+    if "C" in node and (comment := _first(node, "C")):
         owner = game.moves[-1] if game.moves and not is_root else game
         owner.comment = f"{owner.comment}\n{comment}" if owner.comment else comment
 
 
-def _read_move(text: str, line: int, player: int) -> WrittenMove:
-    if text in _CUBE_WORDS:
-        return WrittenMove(line, player, _CUBE_WORDS[text])
+def _add_move(transcript: Transcript, move: WrittenMove) -> None:
+    """It takes the place of a roll that was only shown."""
+    game = transcript.games[-1]
+    if game.moves and game.moves[-1].action is Action.ROLL:
+        shown = game.moves.pop()
+        del game.entries[next(index for index in reversed(range(len(game.entries))) if game.entries[index] is shown)]
+    transcript.add_move(move)
+
+
+@lru_cache(maxsize=1 << 15)
+def _read_move(written: str, player: int) -> tuple[Action, Dice | None, WrittenPlay | None, bytes | None]:
+    if (text := written.strip().lower()) in _CUBE_WORDS:
+        return _CUBE_WORDS[text], None, None, None
     if not re.fullmatch(rf"[0-9]{{2}}(?:[a-y][a-z]){{0,{MOST_STEPS}}}", text):
         raise NardyError(f"cannot read {quoted(text)} as a move")
-    places = [_place(letter, player) for letter in text[2:]]
-    play = WrittenPlay(tuple(zip(places[::2], places[1::2], strict=True))) if places else None
-    return WrittenMove(line, player, Action.PLAY, dice(text[:2]), play)
+    places, roll = [_place(letter, player) for letter in text[2:]], dice(text[:2])
+    play = WrittenPlay(tuple(zip(places[::2], places[1::2], strict=True)))
+    return Action.PLAY, roll, play if places else None, play.packed(roll)
 
 
 def _letters(values: list[str]) -> Iterator[str]:
@@ -184,5 +155,13 @@ def _read_set_up(node: Node, game: WrittenGame) -> None:
         game.board = Position(sides[0][1:], sides[1][1:])
     if "CV" in node:
         game.cube = cube_value("the cube", _number("the cube", _first(node, "CV")))
-    if "CP" in node:
-        game.holder = {"w": 0, "b": 1}.get(_first(node, "CP").strip().lower())
+    if owner := _first(node, "CP") or _first(node, "CO"):
+        game.holder = {"w": 0, "b": 1}.get(owner.strip().lower())
+
+
+def _restatement(node: Node, line: int) -> Restatement:
+    if node.keys() & {"AE", "AW", "AB"} and len(set(_letters(node.get("AE", []))) - {"z"}) < BAR:
+        raise NardyError("the board is edited in the middle of a game")
+    _read_set_up(node, stated := WrittenGame(line))
+    holders = (stated.holder,) if node.keys() & {"CP", "CO"} else (None, 0, 1)
+    return Restatement(line, stated.board, stated.cube if "CV" in node else None, holders)

@@ -9,7 +9,7 @@ from nardy.diagram.notation import BAR, OFF
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.records.losses import lost_rules, written_steps
+from nardy.records.losses import dated, lost_damage, lost_rules, written_steps
 from nardy.records.sgf_reader import COLOURS, TAGS
 
 _CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "take", Action.PASS: "drop"}
@@ -18,6 +18,7 @@ _CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "t
 def losses(match: Match) -> Iterator[str]:
     beavered = any(move.action == Action.BEAVER for game in match.games for move in game.moves)
     yield from lost_rules(match, max_cube=match.rules.max_cube > 1, beavers=not match.length and not beavered)
+    yield from lost_damage(match)
     yield from (f"the tag {key!r}" for key in match.tags if key not in TAGS.values())
     if any(move.comment for game in match.games for move in game.moves[-1:] if move.action == Action.RESIGN):
         yield "comments on resignations"
@@ -57,7 +58,7 @@ def _root(match: Match, game: Game, number: int) -> str:
         f"RU[{':'.join(name for name, applies in names.items() if applies)}]",
     ]
     if number == 0:
-        parts += [_property(name, match.tags.get(tag, "")) for name, tag in TAGS.items()]
+        parts += [_property(name, dated(match.tags, "-").get(tag, "")) for name, tag in TAGS.items()]
         parts.append(_property("GC", match.comment))
     if game.winner is not None:
         parts.append(f"RE[{COLOURS[game.winner]}+{game.points}{'R' if game.ending == 'resignation' else ''}]")

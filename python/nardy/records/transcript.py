@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from nardy._support.checks import Dice
 from nardy.board.position import Position
@@ -12,6 +12,7 @@ from nardy.games.documents import MOST_GAMES
 from nardy.games.moves import Action
 
 MOST_MOVES = 2_000_000
+_OFFERS = (Action.DOUBLE, Action.BEAVER)
 
 # Takes a message and its line.
 Warn = Callable[[str, int | None], None]
@@ -25,20 +26,42 @@ def in_record(error: NardyError, line: int | None = None, source: str = "") -> R
 
 @dataclass(slots=True, eq=False)
 class WrittenMove:
-    line: int
+    line: int | None
     player: int
     action: Action
     dice: Dice | None = None
     play: WrittenPlay | None = None
     """None when only the roll is written."""
+    packed: bytes | None = None
+    """The dice and the play, for the core."""
     result: Position | None = None
     """The board after the play, when the file gives that instead."""
     comment: str = ""
 
 
+class Restatement(NamedTuple):
+    """What a file says of the board or the cube in the middle of a game. None is for what it leaves alone."""
+
+    line: int | None
+    board: Position | None = None
+    """With player 0 on roll."""
+    cube: int | None = None
+    holders: tuple[int | None, ...] = (None, 0, 1)
+
+
+class Fault(NamedTuple):
+    """What stands where a move should, and could not be read."""
+
+    line: int | None
+    cause: str
+
+
+Entry = WrittenMove | Restatement | Fault
+
+
 @dataclass(eq=False)
 class WrittenGame:
-    line: int
+    line: int | None
     score: tuple[int, int] | None = None
     crawford: bool | None = None
     board: Position | None = None
@@ -46,7 +69,9 @@ class WrittenGame:
     roller: int | None = None
     cube: int = 1
     holder: int | None = None
+    entries: list[Entry] = field(default_factory=list)
     moves: list[WrittenMove] = field(default_factory=list)
+    """The entries that are moves."""
     winner: int | None = None
     winner_is_sure: bool = True
     """False when only a column says who won, and the line has lost its spaces."""
@@ -64,9 +89,11 @@ class Transcript:
     tags: dict[str, str] = field(default_factory=dict)
     comment: str = ""
     games: list[WrittenGame] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)
+    """What the file holds and a Match cannot."""
     _moves: int = 0
 
-    def add_game(self, line: int) -> WrittenGame:
+    def add_game(self, line: int | None) -> WrittenGame:
         if len(self.games) == MOST_GAMES:
             raise RecordError(f"there are more than {MOST_GAMES:,} games, which is the limit", line)
         self.games.append(WrittenGame(line))
@@ -76,11 +103,12 @@ class Transcript:
         self._moves += 1
         if self._moves > MOST_MOVES:
             raise RecordError(f"there are more than {MOST_MOVES:,} moves, which is the limit", move.line)
-        moves = self.games[-1].moves
-        answers = moves and moves[-1].action in (Action.DOUBLE, Action.BEAVER) and moves[-1].player != move.player
-        if move.action == Action.DOUBLE and answers:
+        game = self.games[-1]
+        last = game.moves[-1] if move.dice is None and game.moves else None
+        if last and last.action in _OFFERS and last.player != move.player and move.action == Action.DOUBLE:
             move.action = Action.BEAVER
-        moves.append(move)
+        game.moves.append(move)
+        game.entries.append(move)
 
 
 def nackgammon() -> Position:

@@ -14,6 +14,10 @@ def heading(analysis: MatchAnalysis, say: Language) -> str:
     return f"{first} {analysis.score[0]} – {analysis.score[1]} {second}. {kind}, {depth}"
 
 
+def left_out(analysis: MatchAnalysis, say: Language) -> list[str]:
+    return [say("Not analysed from here on: {place}", place=one_line(place)) for place in analysis.left_out]
+
+
 def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[str]]:
     """Headings, then a row for each player."""
     headings = (

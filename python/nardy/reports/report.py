@@ -85,6 +85,7 @@ def _section(analysis: MatchAnalysis, say: Language) -> str:
     return _template("report_match.html").substitute(
         {name: _escaped(say(phrase)) for name, phrase in _PHRASES.items()},
         heading=_escaped(analysis_words.heading(analysis, say)),
+        left_out=markup(*(element("p", text=note) for note in analysis_words.left_out(analysis, say)), method="html"),
         summary=_table(analysis_words.summary_rows(analysis.players, say)),
         chance=_escaped(chance),
         chart=markup(element("svg", *_chart(steps), class_="chart", viewBox=f"0 0 {_CHART_WIDTH} {_CHART_HEIGHT}")),

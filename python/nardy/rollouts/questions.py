@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nardy import _core
 from nardy._support import checks
 from nardy.board.position import Play, checked_play
-from nardy.board.situation import Situation, dice_to_play
+from nardy.board.situation import Situation, dice_to_play, why_no_double
 from nardy.errors import IllegalActionError, NardyError
 from nardy.rollouts.job import Candidate
 from nardy.rollouts.options import Plan
@@ -116,7 +116,9 @@ def roll_out_cube(
     if not plan.settings.cubeful:
         raise NardyError("the cube action needs a cubeful rollout")
     if not situation.may_double:
-        raise IllegalActionError("the cube is not available to the player on roll, so there is no action to roll out")
+        raise IllegalActionError(
+            f"the cube is not available, as {why_no_double(situation)}, so there is no action to roll out"
+        )
     candidates = [Candidate(situation.position, may_double=False), Candidate(situation.position, doubled=True)]
     runner = Runner(searcher, situation, candidates, plan)
 

@@ -85,7 +85,7 @@ def match_of(games: SelfPlay, indices: Iterable[int]) -> Match:
     match, set_up = Match(start.match_length, rules=start.rules), None if games.has_opening_throw else start
     for index in indices:
         frame = frame_of(start.rules, start.match_length, match.score if match.games else start.score, start.crawford)
-        add_game(match, GameLog(frame, set_up, moves=list(_moves(games, index)), points=abs(int(games.points[index]))))
+        add_game(match, GameLog(frame, set_up, moves=[*_moves(games, index)], points=abs(int(games.points[index]))))
     return match
 
 

@@ -16,7 +16,9 @@ class SituationRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     id: str = Field(
-        description="An XGID or a GNU ID.", examples=["XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"]
+        description="An XGID, a GNU ID or an OGID, with any text around it.",
+        max_length=20_000,
+        examples=["XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"],
     )
     dice: tuple[StrictInt, StrictInt] | Text | None = Field(None, description="In place of the id's.")
     rules: Literal["standard", "russian"] = "standard"

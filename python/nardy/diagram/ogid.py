@@ -1,0 +1,47 @@
+"""OpenGammon's OGID: `white:black:cube:dice:colour:state:white's score:black's score:length:move:checkers`.
+
+Each checker is a digit in base 26, for its place as Black numbers them. White sits at the top.
+"""
+
+import re
+
+from nardy._support.checks import dice, quoted
+from nardy.diagram.diagram import CHECKERS, Diagram
+from nardy.errors import NardyError
+
+PATTERN = re.compile(
+    r"(?<![0-9A-Za-z])[0-9a-p]{0,20}:[0-9a-p]{0,20}:[WBND][0-9]{1,2}[NOTP](?::[0-9A-Z]{0,8}){0,8}(?![0-9A-Za-z])"
+)
+
+
+def _number(name: str, text: str) -> int:
+    if text and not text.isdigit():
+        raise NardyError(f"the OGID's {name} is {quoted(text)}, not a number")
+    return int(text or 0)
+
+
+def read(text: str) -> Diagram:
+    """The text matches PATTERN."""
+    white, black, cube, roll, colour, _, top, bottom, length, _, checkers = [*text.split(":"), *[""] * 8][:11]
+    if "p" in white or "0" in black:
+        raise NardyError("the OGID has a checker on the other side's bar")
+    if _number("number of checkers", checkers) not in (0, CHECKERS):
+        raise NardyError(f"the OGID is of a game with {checkers} checkers, which is not backgammon")
+    if colour not in ("W", "B", ""):
+        raise NardyError(f"the OGID's colour must be W or B, not {quoted(colour)}")
+    if not (match := re.fullmatch(r"([0-9]*)(C|L|G[0-9]*|)", length)):
+        raise NardyError(f"cannot read the OGID's match length {quoted(length)}")
+    top_places, bottom_places = [25 - int(place, 26) for place in white], [int(place, 26) for place in black]
+    # The colour is that of whoever acted last, who is still on roll only after doubling.
+    is_offered = cube.endswith("O")
+    return Diagram(
+        ([*map(top_places.count, range(1, 26))], [*map(bottom_places.count, range(1, 26))]),
+        seat=int((colour == "B") == is_offered),
+        dice=dice(roll) if roll.strip("0") else None,
+        cube=2 ** int(cube[1:-1]),
+        holder={"W": 0, "B": 1}.get(cube[0]),
+        score=(_number("score", top), _number("score", bottom)),
+        length=int(match[1] or 0),
+        crawford=match[2] == "C",
+        double_offered=is_offered or cube.endswith("P"),
+    )

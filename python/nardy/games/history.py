@@ -1,0 +1,31 @@
+"""A game's actions, each after the state in which it was taken."""
+
+from nardy.games import runs
+from nardy.games.log import GameLog
+from nardy.games.moves import Action, Move
+from nardy.games.state import State
+
+# An opening throw that is no roll has no move.
+History = list[tuple[State, Move | None]]
+
+
+def extend(history: History, state: State, move: Move) -> State:
+    """Adds `move`, or raises IllegalActionError and adds nothing. Returns the state after it."""
+    rolled = state.rolled(move) if move.action == Action.PLAY else state
+    after = rolled.played(move.play) if move.action == Action.PLAY else state.after(move)
+    if rolled is not state:  # the roll is undone apart from its play
+        history.append((state, Move(move.player, Action.ROLL, rolled.dice)))
+    history.append((rolled, move))
+    return after
+
+
+def unfold(log: GameLog) -> tuple[History, State]:
+    history: History = []
+    state = State.first(log.frame, log.start)
+    if log.opener is not None:
+        history.append((state, None))
+        state = state.opened(log.opener)
+    for entry in log.moves:
+        for move in [entry] if isinstance(entry, Move) else runs.moves_of(entry, state):
+            state = extend(history, state, move)
+    return history, state

@@ -1,0 +1,48 @@
+"""Files that hold one position: eXtreme Gammon's .xgp, a record of one turn, or text with an id in it."""
+
+from contextlib import suppress
+
+from nardy._support.checks import located
+from nardy._support.files import PathLike, decode, read_limited
+from nardy.board import situation
+from nardy.board.rules import STANDARD, Rules
+from nardy.board.situation import Situation, situation_of
+from nardy.errors import NardyError
+from nardy.games.match import Match
+from nardy.records import files, xg_container, xg_reader
+
+_MOST_LINES = 1000
+_NOT_ONE = "this file holds a match, not one position: analyse it, or save the position by itself"
+
+
+@situation.reads_files
+def load(path: PathLike, rules: Rules) -> Situation:
+    data = read_limited(path, files.MOST_BYTES)
+    with located(path):
+        if data.startswith(xg_container.MAGIC):
+            if (diagram := xg_reader.read_position(data)) is None:
+                raise NardyError(_NOT_ONE)
+            return situation_of(diagram, rules)
+        match = files.parse_match(data, "").match if files.is_record(data) else Match()
+        if not match.games:  # a pasted position may have a line such as "7 point match"
+            return _only_id(decode(data), rules)
+        found = _only_situation(match)
+        return found if rules == STANDARD else Situation.parse(found.xgid, rules)
+
+
+def _only_id(text: str, rules: Rules) -> Situation:
+    positions = set()
+    for line in text.split("\n", _MOST_LINES)[:_MOST_LINES]:
+        with suppress(NardyError):
+            positions.add(Situation.parse(line).position)
+    if len(positions) > 1:
+        raise NardyError("this file holds several positions, not one: give it as a list, as with --from")
+    return Situation.parse(text, rules)
+
+
+def _only_situation(match: Match) -> Situation:
+    if len(match.games) != 1 or any(move.play for move in match.games[0].moves) or match.games[0].is_over:
+        raise NardyError(_NOT_ONE)
+    if match.games[0].damage:
+        raise NardyError(match.games[0].damage)
+    return match.games[0].situation

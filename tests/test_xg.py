@@ -1,0 +1,137 @@
+import io
+import json
+import random
+import zlib
+from dataclasses import replace
+
+import nardy
+import pytest
+import xg_files
+from helpers import START, position, random_match, random_situation, story
+from nardy import Cube, Match, Move, Rules, Situation
+from nardy.records import xg_container
+from nardy.records.files import parse_match
+from test_dialects import PLAIN
+
+
+def as_xg(match, *comments, **options):
+    return xg_files.container(xg_files.match_records(match), comments, **options)
+
+
+def has_reraccoon(match):
+    return any("beaver" * 3 in "".join(move.action for move in game.moves) for game in match.games)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(jacoby=True, beavers=True), Rules(crawford=False, max_cube=64)])
+def test_random_matches_are_read(rules):
+    for seed in range(12):
+        match = random_match(seed, rules, 0 if rules.beavers else [1, 3, 7][seed % 3])
+        if not has_reraccoon(match):  # the format has no room for a third beaver
+            again = nardy.read_match(io.BytesIO(as_xg(match, directory=seed % 2)))
+            assert (story(again), again.rules) == (story(match), rules)
+    assert again.tags == {"Event": "Final", "EventDate": "2024.03.09", "EventTime": "12.00"}
+
+
+def test_a_set_up_and_an_illegal_play_that_stood():
+    match = Match(7)
+    game = match.new_game(start=Situation(position({6: 2, 13: 1}, {5: 3, 13: 1}), cube=Cube(2, "mover"), seat=1))
+    game.record(Move(1, nardy.Action.PLAY, (2, 1), nardy.Play(game.situation.position, ((6, 8),)), legal=False))
+    game.roll("31")
+    game.play("13/9")
+    again, (warning,), _ = parse_match(as_xg(match), "")
+    assert (story(again), again.games[0].start) == (story(match), game.start)
+    assert warning.startswith("game 1: kept an illegal play")
+
+
+def test_comments_become_plain_text():
+    match = parse_match(PLAIN, "").match
+    match.games[0].undo()
+    match.games[0].undo()
+    match.games[0].annotate("1")
+    rtf = (
+        rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0\fnil Tahoma;}}"
+        + b"\1\2"
+        + rb"\b \'c4\'e0\b0 <i>\par \u-10179?\u-8704?\par}"
+    )
+    assert parse_match(as_xg(match, b"{}", rtf), "").match.games[0].moves[-1].comment == "Да<i>\n😀"
+
+
+def test_an_edited_board_damages_only_its_game():
+    match = random_match(2, Rules(), 7, finish=True)
+    records = list(xg_files.match_records(match))
+    del records[6:10]
+    again, (warning,), _ = parse_match(xg_files.container(records), "")
+    assert ("edited" in warning, again.score, story(again)[2][1:]) == (True, match.score, story(match)[2][1:])
+
+
+def test_a_position_file_holds_a_whole_situation(tmp_path):
+    dice, path = random.Random(1), tmp_path / "position.xgp"
+    for _ in range(60):
+        situation = Situation.parse(random_situation(dice).xgid)
+        path.write_bytes(xg_files.position_file(situation))
+        assert Situation.load(path) == situation
+        assert nardy.read_match(path).games[0].situation.position == situation.position
+
+
+def test_every_command_takes_these_files(cli, tmp_path):
+    xgid, one, whole = f"XGID={START}:1:1:-1:52:2:1:0:7:10", tmp_path / "one.xgp", tmp_path / "whole.xg"
+    one.write_bytes(xg_files.position_file(Situation.parse(xgid)))
+    whole.write_bytes(as_xg(parse_match(PLAIN, "").match))
+    for command in (
+        ["show", one],
+        ["hint", one],
+        ["rollout", "--trials", 2, one],
+        ["rollout", "--trials", 2, "--from", one],
+    ):
+        assert json.loads(cli(*command, "--json")[1])["xgid"] == xgid
+    assert cli("selfplay", tmp_path / "games.npz", "--games", 1, "--start", one)[0] == 0
+    assert cli("analyse", whole, "--plies", 0)[0] == cli("convert", whole, tmp_path / "whole.mat")[0] == 0
+    assert "holds a match, not one position" in cli("hint", whole)[2]
+    assert "cannot read" in cli("hint", tmp_path / "missing.xgp")[2]
+
+
+def test_other_files_of_one_position(tmp_path):
+    situation = Situation.parse(f"XGID={START}:1:1:-1:52:2:1:0:7:10")
+    game = nardy.Game(match_length=7, score=(1, 2), start=situation)
+    game.roll("52")
+    nardy.write_match(game, tmp_path / "one.sgf")
+    (tmp_path / "one.txt").write_text(f"Ход?\n7 point match\n{situation}\n{situation.xgid}", "utf-16")
+    assert Situation.load(tmp_path / "one.sgf") == Situation.load(tmp_path / "one.txt") == situation
+    assert Situation.load(tmp_path / "one.sgf", Rules.russian()) == replace(situation, rules=Rules.russian())
+    (tmp_path / "two.txt").write_text(f"{situation.xgid}\nsGfwATDgc/ABMA")
+    with pytest.raises(nardy.NardyError, match="several positions"):
+        Situation.load(tmp_path / "two.txt")
+
+
+def test_broken_files_and_bombs_are_refused(monkeypatch):
+    match = parse_match(PLAIN, "").match
+    data, records = as_xg(match), list(xg_files.match_records(match))
+    monkeypatch.setattr(xg_container, "MOST_RECORD_BYTES", 1 << 20)
+    for broken, cause in (
+        (data[:8300], "cut short"),
+        (data[:8300] + b"x" + data[8301:], "damaged"),
+        (xg_files.container(records[1:]), "holds no match"),
+        (xg_files.container([records[0], *records[2:]]), "before any game"),
+        (xg_files.container([*records, b"x"]), "middle of a record"),
+        (xg_files.container([xg_files.header(1, "AB", Rules(), 41)]), "version 41"),
+        (xg_files.container([records[0], xg_files.record(6) * 1000]), "more than the limit"),
+        (xg_files.container(records, [bytes(9 << 20)]), "more than the limit"),
+        (data[:8237] + zlib.compress(b""), "cut short"),
+    ):
+        with pytest.raises(nardy.RecordError, match=cause):
+            nardy.read_match(io.BytesIO(broken))
+
+
+def test_gnubg_imports_a_converted_file(cli, gnubg, tmp_path):
+    match = random_match(4, Rules(), 7, finish=True)
+    match.players = ("Anna", "Boris")
+    (tmp_path / "in.xg").write_bytes(as_xg(match))
+    assert cli("convert", tmp_path / "in.xg", tmp_path / "out.mat")[0] == 0
+    output = gnubg(
+        f"do('import mat {tmp_path / 'out.mat'}')\n"
+        "print('GAMES', json.dumps([game['info'] for game in gnubg.match(analysis=0, boards=0)['games']]))"
+    )
+    games = json.loads(output.split("GAMES")[1].splitlines()[0])
+    assert [((info["score-X"], info["score-O"]), "XO".index(info["winner"]), info["points-won"]) for info in games] == [
+        (game.start_score, game.winner, game.points) for game in match.games
+    ]
