@@ -37,8 +37,9 @@ def outcome(text):
         (f"a,{A}\nb, or not,{B}\n{C}\nd,{A}", [(1, A), (2, B), (3, C), (4, A)]),
         (f"| n | id |\n|---|---|\n| 1 | {A} |", [(3, A)]),
         (A.replace("--", "–"), [(1, None)]),
+        (f"column1,column2\nMatch ID: {MATCH},Position ID: {POSITION}", [(2, B)]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_every_row_of_data_gets_its_id_or_its_error(tmp_path, text, rows, encoding):
     (tmp_path / "ids").write_text(text, encoding, newline="\r\n")

@@ -85,6 +85,7 @@ def test_an_id_survives_any_text_that_holds_no_other():
         (f"Position ID: {POSITION[1:]} Match ID: {MATCH}", "position ID has 14"),
         (f"{POSITION}:{MATCH[1:]}", "match ID has 12"),
         (MATCH, "match ID alone"),
+        ("XGID=-AAABAAAAAAAAAA-a---------:0:0:7:00:0:0:0:0:10", "turn"),
         ("jGfwATDgc/ABMA:EREAAAAAAAAA", "middle of a beaver"),
         (OGID + ":3", "3 checkers"),
         ("x" * 2**21, "too long"),

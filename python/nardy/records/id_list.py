@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from nardy._support.files import PathLike, read_lines
 from nardy.board.rules import STANDARD
-from nardy.diagram.pasted import LONGEST_TEXT, is_match_id, resembles_id
+from nardy.diagram.pasted import LONGEST_TEXT, resembles_id
+from nardy.diagram.pasted_gnu import is_match_id
 from nardy.errors import NardyError
 from nardy.records import position_files, xg_container
 
@@ -43,7 +44,9 @@ class _Layout(NamedTuple):
         if not cell or (len(row.cells) != self.width and not resembles_id(cell)):
             return row.text.strip()
         if len(cell) != 14:
-            return cell
+            return " ".join(
+                [cell, *(other for other in row.cells if other != cell and _MATCH_ID_LINE.fullmatch(other))]
+            )
         match_id = "" if self.match_column is None else row.cell(self.match_column)
         if not match_id or len(row.cells) != self.width:
             match_id = next(filter(is_match_id, row.cells), "")
@@ -140,7 +143,7 @@ def _first_data_line(rows: list[_Row], layout: _Layout) -> int:
         return rows[headings[-1]].line + 1
     # With no known heading, what comes before the first id counts as a bad id if it is shaped like one.
     while first and " " not in (above := layout.id_in(rows[first - 1])):
-        if len(rows[first - 1].cells) > 1 and not re.search(r"[:#0-9]", above):
+        if len(rows[first - 1].cells) > 1 and not re.search(r"[:#]|(?=.*[0-9]).{12}", above):
             break
         first -= 1
     return rows[first].line
