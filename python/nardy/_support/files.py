@@ -109,6 +109,12 @@ def is_same_file(first: Path, second: Path) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
 
 
+def check_folder_of(path: Path) -> None:
+    """Lets long work be refused before it begins, not when its file is written."""
+    if not path.resolve().parent.is_dir():
+        raise NardyError(f"cannot write {path}: there is no such folder")
+
+
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)

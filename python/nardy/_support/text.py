@@ -34,11 +34,13 @@ def markup(*elements: Element, method: Literal["xml", "html"] = "xml") -> str:
     return "".join(tostring(each, "unicode", method) for each in elements)
 
 
-def html_table(rows: Sequence[Sequence[str]], caption: str = "") -> str:
-    """The first row is the headings."""
+def html_table(rows: Sequence[Sequence[str]], caption: str = "", attributes: Sequence[dict[str, str]] = ()) -> str:
+    """The first row is the headings. `attributes` are those of the rows below it."""
     lines = [
         element("tr", *(element("td" if index else "th", text=cell) for cell in row)) for index, row in enumerate(rows)
     ]
+    for line, own in zip(lines[1:], attributes, strict=False):
+        line.attrib.update(own)
     parts = element("thead", lines[0]), element("tbody", *lines[1:])
     return markup(element("table", *([element("caption", text=caption)] if caption else []), *parts), method="html")
 

@@ -1,11 +1,12 @@
 """Judges each turn of a match."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from nardy import _core
 from nardy._support.checks import Dice
+from nardy._support.progress import Progress
 from nardy.analysis import ratings
 from nardy.analysis.results import Decision, MatchAnalysis, RollLuck
 from nardy.board.situation import Situation
@@ -147,9 +148,7 @@ def _cost_of_answer(cube: CubeDecision, answer: Action) -> float:
     return {Action.PASS: cube.double_pass, Action.TAKE: take, Action.BEAVER: _core.BEAVER_FACTOR * take}[answer]
 
 
-def analyse(
-    searcher: Searcher, match: Match, plies: int, progress: Callable[[int, int], object] | None
-) -> MatchAnalysis:
+def analyse(searcher: Searcher, match: Match, plies: int, progress: Progress | None) -> MatchAnalysis:
     from concurrent.futures import ThreadPoolExecutor
 
     turns, judge = list(_turns(match)), _Judge(replace(searcher, threads=1), plies)

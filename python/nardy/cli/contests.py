@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from nardy._support import checks
-from nardy._support.files import make_folder, replacing
+from nardy._support.files import check_folder_of, make_folder, replacing
 from nardy._support.text import one_line
 from nardy.bots import duel as duels
 from nardy.bots.bot import Bot, Level
@@ -74,8 +74,8 @@ def _checked_suffix(target: Path, games: int, *, is_money: bool) -> str:
     suffix = "" if target.is_dir() else target.suffix.lower()
     if suffix not in ("", ".npz", ".mat", ".txt", ".sgf", ".json"):
         raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")
-    if suffix and not target.resolve().parent.is_dir():
-        raise NardyError(f"cannot write {target}: there is no such folder")
+    if suffix:
+        check_folder_of(target)
     if suffix not in ("", ".npz") and games > (_LONGEST_SESSION if is_money else 1):
         limit = f"{_LONGEST_SESSION:,} money games, or one at a match score"
         raise NardyError(f"a match file takes {limit}: name a folder, or an .npz")

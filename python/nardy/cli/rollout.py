@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nardy._support.files import write_atomically
+from nardy._support.files import check_folder_of, write_atomically
 from nardy.board.rules import PRESETS
 from nardy.cli import common, rollout_output, tables
 from nardy.engine import searcher_of
@@ -72,8 +72,8 @@ def rollout(
     searcher = searcher_of(common.make_engine(threads, network, met))
     if play and (cube or not situation.dice):
         raise NardyError("--play needs dice, and cannot go with --cube")
-    if plot and not plot.resolve().parent.is_dir():
-        raise NardyError(f"cannot write {plot}: there is no such folder")
+    if plot:
+        check_folder_of(plot)
     cancel = Event()
     options = RolloutOptions(
         seed=seed, plies=plies, cube_plies=cube_plies, cubeful=not cubeless, variance_reduction=variance_reduction,

@@ -53,17 +53,22 @@ def resembles_id(text: str) -> bool:
 
 def _attempts(text: str) -> Iterator[Callable[[], Diagram]]:
     plain = _unescaped(text)
+    yield from _whole_xgids(plain)
     # Editors put spaces around colons, and mail breaks a long line and quotes each part.
     joined = re.sub(r"(?<=[-:/+])[ \t]*+\r?\n[> \t]*+", "", re.sub(r"(?<![ \t])[ \t]*+:[ \t]*+", ":", plain))
-    versions = dict.fromkeys([plain, joined, re.sub(r"\r?\n[> \t]*+", "", joined)])
-    for version in versions:
-        yield from (partial(ids.read, f"XGID={found[0]}") for found in _XGID.finditer(version))
+    for version in dict.fromkeys([joined, re.sub(r"\r?\n[> \t]*+", "", joined)]):
+        if version != plain:
+            yield from _whole_xgids(version)
     yield from (partial(ogid.read, found[0]) for found in ogid.PATTERN.finditer(plain))
     yield from (partial(snowie.read, found[0]) for found in snowie.PATTERN.finditer(plain))
     yield from (partial(_read_damaged_xgid, found[1]) for found in _DAMAGED_XGID.finditer(joined))
     # A stretch of a damaged XGID's board could pass for a position ID.
     if gnu_id := pasted_gnu.find(_DAMAGED_XGID.sub(" ", plain)):
         yield gnu_id.read
+
+
+def _whole_xgids(text: str) -> Iterator[Callable[[], Diagram]]:
+    return (partial(ids.read, f"XGID={found[0]}") for found in _XGID.finditer(text))
 
 
 def _unescaped(text: str) -> str:

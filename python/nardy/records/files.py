@@ -83,11 +83,8 @@ def parse_match(data: bytes | str, source: str, *, rules: Rules | None = None, e
         raise in_record(error, source=source) from error
 
 
-def is_record(data: bytes) -> bool:
-    """Whether it is in one of the formats, however damaged."""
-    if data.startswith(xg_container.MAGIC):
-        return True
-    text = decode(data)
+def is_record(text: str) -> bool:
+    """Whether it is in one of the text formats, however damaged."""
     return '"nardy-match"' in text[:1000] or looks_like_sgf(text) or mat_reader.looks_like_mat(text)
 
 

@@ -23,9 +23,10 @@ def load(path: PathLike, rules: Rules) -> Situation:
             if (diagram := xg_reader.read_position(data)) is None:
                 raise NardyError(_NOT_ONE)
             return situation_of(diagram, rules)
-        match = files.parse_match(data, "").match if files.is_record(data) else Match()
+        text = decode(data)
+        match = files.parse_match(text, "").match if files.is_record(text) else Match()
         if not match.games:  # a pasted position may have a line such as "7 point match"
-            return _only_id(decode(data), rules)
+            return _only_id(text, rules)
         found = _only_situation(match)
         return found if rules == STANDARD else Situation.parse(found.xgid, rules)
 

@@ -58,7 +58,8 @@ def _root(match: Match, game: Game, number: int) -> str:
         f"RU[{':'.join(name for name, applies in names.items() if applies)}]",
     ]
     if number == 0:
-        parts += [_property(name, dated(match.tags, "-").get(tag, "")) for name, tag in TAGS.items()]
+        tags = dated(match.tags, "-")
+        parts += [_property(name, tags.get(tag, "")) for name, tag in TAGS.items()]
         parts.append(_property("GC", match.comment))
     if game.winner is not None:
         parts.append(f"RE[{COLOURS[game.winner]}+{game.points}{'R' if game.ending == 'resignation' else ''}]")

@@ -98,15 +98,13 @@ class _Reader:
             if _length(header)
             else {"jacoby": header.flag(101), "beavers": header.flag(102)}
         )
-        self._version, self.transcript = (
-            version,
-            Transcript(
-                _length(header),
-                (text(*_NAMES[0]), text(*_NAMES[1])),
-                {**rules, "max_cube": _max_cube(header)},
-                {name: value for name, value in tags.items() if value},
-                self._comment(header, 576, 580),
-            ),
+        self._version = version
+        self.transcript = Transcript(
+            _length(header),
+            (text(*_NAMES[0]), text(*_NAMES[1])),
+            {**rules, "max_cube": _max_cube(header)},
+            {name: value for name, value in tags.items() if value},
+            self._comment(header, 576, 580),
         )
 
     def add(self, record: Record) -> None:

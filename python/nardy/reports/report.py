@@ -8,7 +8,7 @@ from string import Template
 from xml.etree.ElementTree import Element
 
 from nardy._support.language import Language
-from nardy._support.text import element, markup, one_line
+from nardy._support.text import element, html_table, markup, one_line
 from nardy.analysis.results import Decision, MatchAnalysis
 from nardy.board.situation import diagram_of
 from nardy.diagram import board_svg
@@ -61,14 +61,6 @@ def _chart(steps: list[Decision]) -> Iterator[Element]:
     yield element("path", class_="cursor", d=f"M0 0V{_CHART_HEIGHT}")
 
 
-def _table(rows: list[list[str]], attributes: Sequence[dict[str, str]] = ()) -> str:
-    head = element("tr", *(element("th", text=cell) for cell in rows[0]))
-    body = element("tbody", *(element("tr", *(element("td", text=cell) for cell in row)) for row in rows[1:]))
-    for row, own in zip(body, attributes, strict=False):
-        row.attrib.update(own)
-    return markup(element("table", element("thead", head), body), method="html")
-
-
 def _escaped(text: str) -> str:
     return html.escape(one_line(text))
 
@@ -77,7 +69,7 @@ def _section(analysis: MatchAnalysis, say: Language) -> str:
     steps = list(filter(_is_step, analysis.decisions))
     places, mistakes = {id(step): index for index, step in enumerate(steps)}, analysis.mistakes
     links = [{"tabindex": "0", "data-step": str(places[id(each)]), "data-mark": str(each.mark)} for each in mistakes]
-    listed = _table(analysis_words.mistake_rows(analysis, mistakes, say), links)
+    listed = html_table(analysis_words.mistake_rows(analysis, mistakes, say), attributes=links)
     chance = say(
         "Chance that {player} wins the match" if analysis.match_length else "Chance that {player} wins the game",
         player=analysis.players[0].name,
@@ -86,7 +78,7 @@ def _section(analysis: MatchAnalysis, say: Language) -> str:
         {name: _escaped(say(phrase)) for name, phrase in _PHRASES.items()},
         heading=_escaped(analysis_words.heading(analysis, say)),
         left_out=markup(*(element("p", text=note) for note in analysis_words.left_out(analysis, say)), method="html"),
-        summary=_table(analysis_words.summary_rows(analysis.players, say)),
+        summary=html_table(analysis_words.summary_rows(analysis.players, say)),
         chance=_escaped(chance),
         chart=markup(element("svg", *_chart(steps), class_="chart", viewBox=f"0 0 {_CHART_WIDTH} {_CHART_HEIGHT}")),
         board=markup(board_svg.frame(element("g", class_="pieces"), element("g", class_="arrows"))),
