@@ -1,5 +1,6 @@
 """Analyses match files with nardy and with GNU Backgammon, both at 2-ply on one thread, and compares the two.
 
+With --rollout-over it also times the rollouts of each match's mistakes, on two threads.
 Error rates are compared in matches of 100 decisions or more.
 GNU Backgammon is given each match as nardy writes it in SGF, as it cannot read every dialect.
 """
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import nardy
+from nardy.analysis import ratings
 from peers import run_gnubg
 
 LEAST_DECISIONS = 100
@@ -45,21 +47,36 @@ def gnubg_error_rate(statistics: dict[str, Any]) -> tuple[float, int]:
     return 1000 * (moves["error-skill"] + cube_loss) / max(decisions, 1), decisions
 
 
+def time_rollouts(analysis: nardy.MatchAnalysis, over: float) -> str:
+    began = time.perf_counter()
+    deeper = nardy.Engine(threads=2).analyse(analysis, rollout_over=over)
+    seconds = time.perf_counter() - began
+    pairs = [(old, new) for old, new in zip(analysis.decisions, deeper.decisions, strict=True) if old.loss > over]
+    clear = sum(len(set(map(ratings.mark, new.loss_interval or (0, 1)))) == 1 for _, new in pairs)
+    changed = sum(old.mark != new.mark for old, new in pairs)
+    return f"{len(pairs)} mistakes rolled out in {seconds:.0f} s: {clear} marks are clear, and {changed} changed"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--rollout-over", type=float, metavar="LOSS")
+    options = parser.parse_args()
     warnings.simplefilter("ignore", nardy.RecordWarning)
     engine = nardy.Engine(threads=1)
     our_seconds = their_seconds = 0.0
     close: list[bool] = []
     marks: list[str | None] = []
-    for path in parser.parse_args().files:
+    for path in options.files:
         match = nardy.read_match(path)
         began = time.process_time()
         ours = engine.analyse(match)
-        our_seconds += time.process_time() - began
+        seconds = time.process_time() - began
         theirs = gnubg_analysis(match)
-        their_seconds += theirs["seconds"]
+        our_seconds, their_seconds = our_seconds + seconds, their_seconds + theirs["seconds"]
+        print(f"{path.name:24} {seconds:.1f} s, gnubg {theirs['seconds']:.1f} s: {theirs['seconds'] / seconds:.1f}x")
+        if options.rollout_over is not None:
+            print(f"{path.name:24} {time_rollouts(ours, options.rollout_over)}")
 
         plays = {(decision.game, decision.turn): decision for decision in ours.decisions if decision.kind == "play"}
         marks += (plays[game, turn].mark for game, turn in theirs["very_bad"])

@@ -49,7 +49,7 @@ def results(match):
 )
 def test_a_damaged_game_keeps_its_result_and_its_first_moves(text, line, cause, kept):
     whole, second = (SGF, SECOND_SGF) if text.startswith("(") else (PLAIN, SECOND)
-    (match, (warning,), _), sound = parse_match(text + second, ""), parse_match(whole + second, "").match
+    (match, (warning,), *_), sound = parse_match(text + second, ""), parse_match(whole + second, "").match
     assert (warning.startswith(f"line {line}: "), cause in warning, cause in match.games[0].damage) == (True,) * 3
     assert results(match) == results(sound)
     assert match.games[0].moves[:-1] == sound.games[0].moves[:kept]
@@ -58,13 +58,13 @@ def test_a_damaged_game_keeps_its_result_and_its_first_moves(text, line, cause, 
 
 def test_an_illegal_play_that_later_moves_do_not_fit_is_where_the_damage_begins():
     text = PLAIN.replace("24/18 18/13", "24/18 24/20").replace("13/11 6/5", "24/22 6/5")
-    match, (warning,), _ = parse_match(text, "")
+    match, (warning,), *_ = parse_match(text, "")
     assert (warning[:7], "line 6 does not fit" in warning, len(match.games[0].moves)) == ("line 5:", True, 1)
 
 
 @pytest.mark.parametrize("lost", [" Game 2\n", " Anna : 1                        Boris : 0\n"])
 def test_a_lost_heading_loses_no_game(lost):
-    match, (_,), _ = parse_match(PLAIN + SECOND.replace(lost, ""), "")
+    match, (_,), *_ = parse_match(PLAIN + SECOND.replace(lost, ""), "")
     assert story(match) == story(parse_match(PLAIN + SECOND, "").match)
 
 
@@ -76,7 +76,7 @@ def test_restating_the_board_is_no_edit():
     (restated,) = re.findall(r"; Set Pos=.*\n", written(start, "mat"))
     (nodes,) = re.findall(r";AE.*\]", written(start, "sgf"))
     for text in (PLAIN.replace("  3)", f"{restated}  3)"), SGF.replace(";W[64", f"{nodes};CV[1];CP[c];PL[W];W[64")):
-        match, warnings, _ = parse_match(text, "")
+        match, warnings, *_ = parse_match(text, "")
         assert (story(match), warnings) == (story(sound), [])
 
 

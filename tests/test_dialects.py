@@ -24,7 +24,7 @@ SGF = (
 
 
 def read(text, encoding="utf-8"):
-    match, warnings, _ = parse_match(text.encode(encoding), "file")
+    match, warnings, *_ = parse_match(text.encode(encoding), "file")
     assert warnings == []
     return match
 
@@ -143,7 +143,7 @@ def test_a_roll_of_00_and_an_unused_die():
 )  # fmt: skip
 def test_galaxys_money_games(site, length, more, is_money):
     text = f'; [Site "{site}"]\n' + PLAIN.replace(" 3 point", f" {length} point").replace("1 point", f"1 point{more}")
-    match, warnings, _ = parse_match(text.encode(), "")
+    match, warnings, *_ = parse_match(text.encode(), "")
     assert (match.length, match.rules.jacoby, len(warnings)) == ((0, True, 1) if is_money else (length, False, 0))
 
 

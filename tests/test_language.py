@@ -10,7 +10,7 @@ from babel.messages import pofile
 from helpers import position
 from nardy._support.language import ENGLISH, Language
 from nardy.analysis import ratings
-from nardy.analysis.results import Mark
+from nardy.analysis.results import LuckMark, Mark
 from nardy.board.position import OBJECTIONS as PLAY_OBJECTIONS
 from nardy.cli import terminal_game
 from nardy.games.state import OBJECTIONS, Ending
@@ -38,7 +38,14 @@ def phrases_in_the_source():
         if isinstance(node, ast.Call)
     ]
     said = [spoken(call.args[0]) for call in calls if ast.unparse(call.func) in ("say", "self._say", "self")]
-    names = [*nardy.CubeAction, *get_args(Mark), *get_args(Ending), *(name for _, name in ratings._RATINGS), "Awful"]
+    names = [
+        *nardy.CubeAction,
+        *get_args(Mark),
+        *get_args(LuckMark),
+        *get_args(Ending),
+        *(name for _, name in ratings._RATINGS),
+        "Awful",
+    ]
     return set().union(
         *said,
         *(name.split("/") for name in names),

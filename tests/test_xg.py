@@ -38,7 +38,7 @@ def test_a_set_up_and_an_illegal_play_that_stood():
     game.record(Move(1, nardy.Action.PLAY, (2, 1), nardy.Play(game.situation.position, ((6, 8),)), legal=False))
     game.roll("31")
     game.play("13/9")
-    again, (warning,), _ = parse_match(as_xg(match), "")
+    again, (warning,), *_ = parse_match(as_xg(match), "")
     assert (story(again), again.games[0].start) == (story(match), game.start)
     assert warning.startswith("game 1: kept an illegal play")
 
@@ -60,7 +60,7 @@ def test_an_edited_board_damages_only_its_game():
     match = random_match(2, Rules(), 7, finish=True)
     records = list(xg_files.match_records(match))
     del records[6:10]
-    again, (warning,), _ = parse_match(xg_files.container(records), "")
+    again, (warning,), *_ = parse_match(xg_files.container(records), "")
     assert ("edited" in warning, again.score, story(again)[2][1:]) == (True, match.score, story(match)[2][1:])
 
 

@@ -3,22 +3,38 @@
 #include "base/error.h"
 #include "bindings/bindings.h"
 #include "eval/batch.h"
+#include "eval/bearoff.h"
 #include "search/ranking.h"
 
 namespace nardy::bindings {
 namespace {
 
+/// A fourth rival would add 7% to the time of a match's search, and 0.005 to its error rates.
+constexpr int kMostReviewed = 3;
+
 py::tuple to_tuple(const Probabilities& p) {
     return py::make_tuple(p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon);
 }
 
-py::tuple verdict(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int plies) {
-    const Position position = to_position(board);
-    const auto [chances, equities, action] = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
-        return searcher.verdict(position, stakes.start(), plies);
-    });
+py::tuple to_tuple(const CubeVerdict& verdict) {
+    const auto& [chances, equities, action] = verdict;
     return py::make_tuple(to_tuple(chances), equities.no_double, equities.double_take, equities.double_pass,
                           kActionNames[action.index()]);
+}
+
+py::list to_list(const std::vector<RankedPlay>& ranking) {
+    py::list rows;
+    for (const auto& [choice, plies, required] : ranking) {
+        rows.append(
+            py::make_tuple(choice.play.packed, to_tuple(choice.value.chances), choice.value.equity, plies, required));
+    }
+    return rows;
+}
+
+py::tuple verdict(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int plies) {
+    const Position position = to_position(board);
+    return to_tuple(ask(model, rules, stakes, plies,
+                        [&](Searcher& searcher) { return searcher.verdict(position, stakes.start(), plies); }));
 }
 
 py::tuple roll_value(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes,
@@ -32,21 +48,30 @@ py::tuple roll_value(const Model& model, std::string_view board, const GameRules
 }
 
 py::list rank(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int first,
-              int second, int plies, int least, std::uint64_t required_result, int threads) {
+              int second, int plies, int least, int most, const std::vector<std::uint64_t>& required, int threads) {
     const Position position = to_position(board);
     const Roll roll = Roll::checked(first, second);
-    const auto ranking = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+    return to_list(ask(model, rules, stakes, plies, [&](Searcher& searcher) {
         std::vector<RankedPlay> plays;
-        rank_plays(searcher, position, roll, stakes.start(), {plies, least, required_result, threads}, plays);
+        rank_plays(searcher, position, roll, stakes.start(), {plies, least, most, required, false, threads}, plays);
         return plays;
+    }));
+}
+
+/// The search of the play that was made is also that of the opponent's cube action, which the searcher remembers.
+py::tuple review(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int first,
+                 int second, int plies, std::string_view board_after) {
+    const Position position = to_position(board);
+    const Position result = to_position(board_after);
+    const Roll roll = Roll::checked(first, second);
+    const std::array required{result.key()};
+    std::vector<RankedPlay> plays;
+    const CubeVerdict reply = ask(model, rules, stakes, plies, [&](Searcher& searcher) {
+        rank_turn(searcher, position, roll, {.plies = plies, .least = 1, .most = kMostReviewed, .required = required},
+                  plays);
+        return searcher.verdict(result, stakes.start().flipped(), plies);
     });
-    py::list rows;
-    for (const RankedPlay& ranked : ranking) {
-        const Choice& choice = ranked.choice;
-        rows.append(
-            py::make_tuple(choice.play.packed, to_tuple(choice.value.chances), choice.value.equity, ranked.plies));
-    }
-    return rows;
+    return py::make_tuple(to_list(plays), to_tuple(reply));
 }
 
 std::uint64_t best(const Model& model, std::string_view board, const GameRules& rules, const Stakes& stakes, int first,
@@ -64,8 +89,10 @@ std::array<float, kDistinctRolls> roll_equities(const Model& model, std::string_
     const Position position = to_position(board);
     return ask(model, rules, stakes, 0, [&](Searcher& searcher) {
         std::array<float, kDistinctRolls> equities{};
-        for (const Roll roll : kRolls)
-            equities[roll.index()] = searcher.best_valued(position, roll, stakes.start(), Role::Judge).value.equity;
+        for (const Roll roll : kRolls) {
+            const Play play = searcher.best_play(position, roll, stakes.start(), Role::Scout);
+            equities[roll.index()] = searcher.glance(position, play, stakes.start(), Role::Judge).value.equity;
+        }
         return equities;
     });
 }
@@ -106,6 +133,7 @@ void bind_model(py::module_& module) {
         for (const Kernels* kernels : available_kernels()) names.append(kernels->name);
         return names;
     });
+    module.def("effective_pips", [](std::string_view board) { return effective_pips(to_position(board).mover); });
     module.attr("LEAST_HINTED") = kLeastHinted;
     const py::dict checksums;
     for (const std::string_view name : Network::kNames) checksums[py::str(name)] = Network::checksum_of(name);
@@ -125,6 +153,7 @@ void bind_model(py::module_& module) {
         .def("verdict", &verdict)
         .def("value_of_roll", &roll_value)
         .def("rank_plays", &rank)
+        .def("review_play", &review)
         .def("best_play", &best)
         .def("roll_equities", &roll_equities)
         .def("evaluate_batch", &evaluate_batch);

@@ -212,7 +212,7 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
             search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
                 std::vector<RankedPlay> found;
                 rank_plays(searcher, question.position, Roll::checked(die1, die2), question.stakes.start(),
-                           {plies, kLeastHinted, 0, engine->threads}, found);
+                           {.plies = plies, .threads = engine->threads}, found);
                 return found;
             });
         write_list(ranking, plays, capacity, count, [&](const RankedPlay& ranked) {

@@ -50,6 +50,15 @@ Probabilities bearoff_probabilities(const Position& position) {
     return chances;
 }
 
+std::optional<double> effective_pips(const Side& side) {
+    constexpr double kMeanRoll = 49.0 / 6;
+    if (side.checkers_left() == 0) return 0.0;
+    if (!side.is_home()) return std::nullopt;
+    double rolls = 1;
+    for (const int done : one_sided(side).all_off) rolls += static_cast<double>(kCertain - done) / kCertain;
+    return kMeanRoll * rolls;
+}
+
 std::array<float, 3> exact_cubeful_equities(const Position& position) {
     const auto stored = two_sided(position).cubeful;
     const auto equity = [&](int owner) { return static_cast<float>(2 * stored[owner] - kCertain) / kCertain; };

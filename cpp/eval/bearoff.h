@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "board/position.h"
 #include "eval/bearoff_tables.h"
@@ -21,6 +22,9 @@ constexpr bool is_exact_bearoff(const Position& position) {
 
 /// The chances in an unfinished bear-off.
 Probabilities bearoff_probabilities(const Position& position);
+
+/// The mean number of rolls that bear a side off, times the pips of a mean roll. Empty unless every checker is home.
+std::optional<double> effective_pips(const Side& side);
 
 /// Money equities of an unfinished exact bear-off if the mover does not double now, with the cube centred, the
 /// mover's and the opponent's.

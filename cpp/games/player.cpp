@@ -29,7 +29,7 @@ Play Player::play(const Position& position, Roll roll, CubeState cube, int threa
     if (skill_.noise == 0 && skill_.plies == 0) return searcher_.best_play(position, roll, cube, Role::Judge);
     if (skill_.noise == 0) {
         std::vector<RankedPlay> ranking;
-        rank_plays(searcher_, position, roll, cube, {skill_.plies, kLeastHinted, 0, threads}, ranking);
+        rank_plays(searcher_, position, roll, cube, {.plies = skill_.plies, .threads = threads}, ranking);
         return ranking.empty() ? Play{0} : ranking[0].choice.play;
     }
     PlayList plays;

@@ -172,7 +172,7 @@ Failures hint_many(const Rows& rows, const ManyRequest& request, int top, bool c
         if (task.position.is_over()) throw Error("the game is over");
         if (!roll) throw Error("there are no dice to play: give them, or use an id that has them");
         std::vector<RankedPlay>& ranking = rankings[task.worker];
-        rank_turn(task.searcher, task.position, *roll, request.plies, 1, ranking);
+        rank_turn(task.searcher, task.position, *roll, {.plies = request.plies}, ranking);
         for (int index = 0; index < std::min<std::ptrdiff_t>(top, std::ssize(ranking)); ++index) {
             const auto& [choice, plies, required] = ranking[index];
             found[task.worker].push_back({task.row, index + 1, plies, choice.play, task.valued(choice.value)});

@@ -67,7 +67,8 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     ranking.clear();
     const Role first_look = request.plies == 0 ? Role::Judge : Role::Scout;
     for (const Play play : plays) {
-        const bool required = request.required_result != 0 && after(position, play).key() == request.required_result;
+        const bool required =
+            !request.required.empty() && std::ranges::count(request.required, after(position, play).key()) > 0;
         ranking.push_back({searcher.glance(position, play, cube, first_look), 0, required});
     }
     std::span<RankedPlay> alive = ranking;
@@ -83,8 +84,10 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     // A judge's 1-ply costs half as much as its 2-ply, so it is no use as a filter for that.
     const bool is_one_step = searcher.has_judge() && request.plies <= 2;
     for (int plies = is_one_step ? std::max(request.plies, 1) : 1; plies <= request.plies; ++plies) {
-        alive = survivors(alive, is_one_step ? kJudgeFilter : kFilters[plies - 1], request.least, unit);
-        if (alive.size() == 1 && request.least == 1) break;
+        Filter filter = is_one_step ? kJudgeFilter : kFilters[plies - 1];
+        if (plies == request.plies) filter.most = std::min(filter.most, request.most);
+        alive = survivors(alive, filter, request.least, unit);
+        if (alive.size() == 1 && request.stops_early) break;
         deepen(searcher, position, cube, alive, plies, request.threads);
         sort_best_first(alive);
     }
@@ -92,23 +95,24 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     sort_best_first(std::span(ranking).subspan(alive.size()));
 }
 
-void rank_turn(Searcher& searcher, const Position& position, Roll roll, int plies, int threads,
+void rank_turn(Searcher& searcher, const Position& position, Roll roll, const RankingRequest& request,
                std::vector<RankedPlay>& ranking) {
     const CubeState cube = searcher.stakes().start();
-    rank_plays(searcher, position, roll, cube, {plies, kLeastHinted, 0, threads}, ranking);
-    if (ranking.empty()) ranking.push_back({searcher.judge(position, Play{0}, cube, plies), plies});
+    rank_plays(searcher, position, roll, cube, request, ranking);
+    if (ranking.empty()) ranking.push_back({searcher.judge(position, Play{0}, cube, request.plies), request.plies});
 }
 
 Value value_of_roll(Searcher& searcher, const Position& position, Roll roll, int plies, int threads) {
     std::vector<RankedPlay> ranking;
-    rank_turn(searcher, position, roll, plies, threads, ranking);
+    rank_turn(searcher, position, roll, {.plies = plies, .threads = threads}, ranking);
     return ranking[0].choice.value;
 }
 
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch) {
     if (plies == 0) return searcher.best_play(position, roll, cube, Role::Judge);
-    rank_plays(searcher, position, roll, cube, {.plies = plies, .threads = threads}, scratch);
+    rank_plays(searcher, position, roll, cube, {.plies = plies, .least = 1, .stops_early = true, .threads = threads},
+               scratch);
     return scratch.empty() ? Play{0} : scratch[0].choice.play;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -18,11 +19,14 @@ constexpr int kLeastHinted = 2;
 
 struct RankingRequest {
     int plies = 0;
-    /// This many of the best plays reach full depth even when one stands out. With 1, the search ends as soon as one
-    /// play is left.
-    int least = 1;
-    /// The key of a result whose play reaches full depth however bad it looks, or 0.
-    std::uint64_t required_result = 0;
+    /// This many of the best plays reach full depth even when one stands out.
+    int least = kLeastHinted;
+    /// No more than this many do, besides the required ones.
+    int most = std::numeric_limits<int>::max();
+    /// The keys of results whose plays reach full depth however bad they look.
+    std::span<const std::uint64_t> required = {};
+    /// Ends the search as soon as one play is left, for a caller who does not want its value.
+    bool stops_early = false;
     /// Used from 3-ply up.
     int threads = 1;
 };
@@ -33,7 +37,7 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
                 std::vector<RankedPlay>& ranking);
 
 /// A hint at the start of the stakes. It is never empty: a blocked roll, or a finished game, has the empty play.
-void rank_turn(Searcher& searcher, const Position& position, Roll roll, int plies, int threads,
+void rank_turn(Searcher& searcher, const Position& position, Roll roll, const RankingRequest& request,
                std::vector<RankedPlay>& ranking);
 
 /// Of the first play in that hint.

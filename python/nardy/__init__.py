@@ -1,6 +1,8 @@
 """A fast backgammon engine: rollouts, analysis and match records."""
 
 from nardy._core import VERSION as __version__  # noqa: N811
+from nardy.analysis.evidence import RolledCube, RolledPlay
+from nardy.analysis.files import read_analysis, write_analysis
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
 from nardy.board.batch import legal_plays_batch, points_batch
 from nardy.board.cube import Cube, CubeAction
@@ -29,12 +31,13 @@ from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutRe
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.self_play import SelfPlay
+from nardy.search.study import ScoreValues, TemperatureMap
 
 __all__ = [
     "Action", "AmbiguousPlayError", "BatchRow", "Bot", "Cube", "CubeAction", "CubeDecision", "CubeRollout", "Decision",
     "DuelResult", "Engine", "Evaluation", "Game", "IllegalActionError", "IllegalPlayError", "MalformedPlayError",
     "Match", "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play", "PlayRollout", "PlayerSummary",
-    "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolloutOptions",
-    "RolloutResult", "Rules", "SelfPlay", "Situation", "__version__", "duel", "legal_plays_batch", "points_batch",
-    "read_match", "write_match",
+    "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolledCube", "RolledPlay",
+    "RolloutOptions", "RolloutResult", "Rules", "ScoreValues", "SelfPlay", "Situation", "TemperatureMap", "__version__",
+    "duel", "legal_plays_batch", "points_batch", "read_analysis", "read_match", "write_analysis", "write_match",
 ]  # fmt: skip

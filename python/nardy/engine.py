@@ -13,8 +13,9 @@ from nardy._support.files import PathLike, read_limited
 from nardy._support.progress import Progress
 from nardy._values import Value
 from nardy.analysis import judge
+from nardy.analysis.deepen import Budget, deepen
 from nardy.analysis.results import MatchAnalysis
-from nardy.board.position import Play
+from nardy.board.position import Play, named_plays
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play, with_dice
 from nardy.errors import NardyError
@@ -24,19 +25,21 @@ from nardy.rollouts import batch, questions
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, PlayRollouts, RolloutResult
-from nardy.search import many, self_play
+from nardy.search import many, self_play, study
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, Ranking
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.rows import read_rows
-from nardy.search.searcher import Searcher, checked_plies
+from nardy.search.searcher import MOST_TOP, Searcher, checked_plies
 from nardy.search.self_play import SelfPlay
+from nardy.search.study import ScoreValues, TemperatureMap
 
 if TYPE_CHECKING:
+    from threading import Event
+
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 MOST_THREADS = 1024
-MOST_TOP = 10**6
 _MOST_NETWORK_BYTES = 64 << 20
 
 
@@ -123,16 +126,44 @@ class Engine(Value):
         dice: Sequence[int] | str | None = None,
         cubeful: bool = True,
         top: int | None = None,
+        plays: Iterable[Play | str] | None = None,
+        width: int | None = None,
     ) -> list[RankedPlay]:
-        """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first."""
+        """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first.
+
+        Those are the plays near the best, or else the `width` best. `plays` join them, and are listed whatever `top`.
+        """
         top = None if top is None else checks.whole_number("top", top, 1, MOST_TOP)
         situation, plies, cubeful = as_situation(situation), checked_plies(plies), checks.flag("cubeful", cubeful)
-        ranking = self._searcher.hint(situation, dice_to_play(situation, dice), plies, cubeful=cubeful, top=top)
-        return Ranking(ranking)
+        roll = dice_to_play(situation, dice)
+        least, most = (
+            (_core.LEAST_HINTED, MOST_TOP) if width is None else [checks.whole_number("width", width, 1, MOST_TOP)] * 2
+        )
+        named = [] if plays is None else named_plays(situation.position, plays, roll, situation.rules)
+        return Ranking(
+            self._searcher.hint(situation, roll, plies, cubeful=cubeful, top=top, least=least, most=most, named=named)
+        )
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
         """The action with the cube at the start of the turn, whatever dice the situation has."""
         return self._searcher.cube(as_situation(situation), checked_plies(plies))
+
+    def score_table(self, situation: SituationLike, most_away: int = 5, plies: int = 2) -> many.Columns:
+        """The best play or, without dice, the cube action for money and at each score up to `most_away`.
+
+        The columns are `away`, `opponent_away` (both 0 for money), `crawford`, and those of `hint_many` or `cube_many`.
+        """
+        most_away = checks.whole_number("most_away", most_away, 1, study.MOST_AWAY)
+        return study.score_table(self._searcher, as_situation(situation), most_away, checked_plies(plies))
+
+    def temperature_map(self, situation: SituationLike, plies: int = 2, *, cubeful: bool = True) -> TemperatureMap:
+        """The best play of each roll and its equity, whatever dice the situation has."""
+        cubeful = checks.flag("cubeful", cubeful)
+        return study.temperature_map(self._searcher, as_situation(situation), checked_plies(plies), cubeful=cubeful)
+
+    def score_values(self, situation: SituationLike) -> ScoreValues:
+        """Both players' take points and gammon values, at the situation's score and cube."""
+        return study.score_values(self._searcher, as_situation(situation))
 
     def evaluate_many(
         self,
@@ -263,9 +294,32 @@ class Engine(Value):
         """
         return batch.roll_out_many(self._searcher, situations, Question(cube, top), Plan.of(trials, options))
 
-    def analyse(self, match: Match | Game, plies: int = 2, *, progress: Progress | None = None) -> MatchAnalysis:
-        """Judges a match or a lone game. `progress` gets the number of turns done, and of all turns."""
-        return judge.analyse(self._searcher, as_match(match), checked_plies(plies), progress)
+    def analyse(
+        self,
+        match: Match | Game | MatchAnalysis,
+        plies: int = 2,
+        *,
+        progress: Progress | None = None,
+        rollout_over: float | None = None,
+        trials: int | None = None,
+        seconds: float | None = None,
+        seed: int | None = None,
+        checkpoint: PathLike | None = None,
+        cancel: Event | None = None,
+    ) -> MatchAnalysis:
+        """Judges a match or a lone game, and rolls out each mistake that loses more than `rollout_over`.
+
+        An analysis is not searched again, only rolled out. A rollout ends when its mark is clear, or after `trials`
+        (5,184); all end after `seconds`, or when `cancel` is set. `checkpoint` is a folder to save to and resume from.
+        `progress` gets the number of turns done and of all turns, and then the same for the rollouts.
+        """
+        budget, plies = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel), checked_plies(plies)
+        found = (
+            match
+            if isinstance(match, MatchAnalysis)
+            else judge.analyse(self._searcher, as_match(match), plies, progress)
+        )
+        return deepen(self._searcher, found, budget, progress) if budget else found
 
     def _fields(self) -> dict[str, Any]:
         searcher = self._searcher

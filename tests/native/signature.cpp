@@ -54,7 +54,7 @@ void add_search(const Model& model, int threads, Checksum& checksum) {
     const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
     const auto rank = [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
-        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {plies, 2, 0, threads}, ranking);
+        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {.plies = plies, .threads = threads}, ranking);
         return ranking;
     };
     for (const RankedPlay& ranked : search(model, {}, stakes, plies, rank, [] {}))

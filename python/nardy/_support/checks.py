@@ -61,6 +61,13 @@ def positive_number(name: str, value: Any) -> float:
     return float(min(value, 1e300))
 
 
+def real_number(name: str, value: Any) -> float:
+    """For equities and chances from a file."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e6:
+        raise refusal(name, value, "a number of a sensible size")
+    return float(value)
+
+
 def flag(name: str, value: Any) -> bool:
     if not isinstance(value, str | float) and value in (True, False):
         return bool(value)

@@ -1,9 +1,12 @@
 """The conventions by which GNU Backgammon and eXtreme Gammon count errors. docs/analysis.md gives the sources."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from nardy.analysis.results import Decision, Mark, PlayerSummary, RollLuck
-from nardy.search.evaluation import CubeDecision
+from nardy.analysis.evidence import beaver_factor
+from nardy.analysis.results import Decision, Interval, LuckMark, Mark, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.search.evaluation import CubeDecision, RankedPlay
 
 _MARKS: tuple[tuple[float, Mark], ...] = ((0.12, "very bad"), (0.06, "bad"), (0.03, "doubtful"))
 _RATINGS = (
@@ -12,14 +15,27 @@ _RATINGS = (
 )  # fmt: skip
 # XG leaves out a decision whose choices differ by less than this.
 XG_TRIVIAL = 0.001
+# A smaller loss is the rounding of a tie.
+_LEAST_CUBE_ERROR = 1e-5
 
 
 def mark(loss: float) -> Mark | None:
     return next((name for least, name in _MARKS if loss >= least), None)
 
 
+def luck_mark(luck: float) -> LuckMark | None:
+    if abs(luck) > 0.6:
+        return "very lucky" if luck > 0 else "very unlucky"
+    return None if abs(luck) <= 0.3 else "lucky" if luck > 0 else "unlucky"
+
+
 def is_close_for_gnubg(cube: CubeDecision) -> bool:
-    return cube.equity - min(cube.double_take, cube.double_pass) < 0.16
+    return cube.no_double - min(cube.double_take / beaver_factor(cube), cube.double_pass) < 0.16
+
+
+def is_choice_for_xg(candidates: Sequence[RankedPlay]) -> bool:
+    equities = [ranked.equity for ranked in candidates]
+    return max(equities) - min(equities) >= XG_TRIVIAL
 
 
 def is_obvious_for_xg(cube: CubeDecision) -> bool:
@@ -30,14 +46,29 @@ def is_obvious_for_xg(cube: CubeDecision) -> bool:
     )
 
 
+def _rate_interval(rate: float, scale: float, decisions: Iterable[Decision]) -> Interval | None:
+    """The rollouts are independent, so their errors add as squares."""
+    reaches = [[abs(end - each.loss) for end in each.loss_interval] for each in decisions if each.loss_interval]
+    if not reaches:
+        return None
+    below, above = (scale * math.hypot(*side) for side in zip(*reaches, strict=True))
+    return max(rate - below, 0.0), rate + above
+
+
 def summarise(name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck]) -> PlayerSummary:
-    """For one player's decisions and rolls, from one match or several."""
-    checker_loss = sum(decision.loss for decision in decisions if decision.kind == "play")
-    cube_loss = sum(decision.loss for decision in decisions if decision.kind != "play")
+    """For one player's decisions and rolls, from one match or several. The caller adds the results."""
+    plays, cubes = ([each for each in decisions if (each.kind == "play") == wanted] for wanted in (True, False))
+    checker_loss, cube_loss = (sum(each.gnubg_loss for each in kind) for kind in (plays, cubes))
+    missed, doubles, takes, passes = (
+        [each.gnubg_loss for each in cubes if each.made == made and each.gnubg_loss > _LEAST_CUBE_ERROR]
+        for made in ("no double", "double", "take", "pass")
+    )
     marks = [decision.mark for decision in decisions]
     counted = sum(decision.counts_for_gnubg for decision in decisions)
-    rate = 1000 * (checker_loss + cube_loss) / max(counted, 1)
-    xg_losses = [decision.loss for decision in decisions if decision.counts_for_xg]
+    scale = 1000 / max(counted, 1)
+    rate = scale * (checker_loss + cube_loss)
+    for_xg = [decision for decision in decisions if decision.counts_for_xg]
+    xg_loss, xg_scale = sum(decision.loss for decision in for_xg), 500 / max(len(for_xg), 1)
     return PlayerSummary(
         name=name,
         checker_loss=checker_loss,
@@ -50,7 +81,50 @@ def summarise(name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck
         gnubg_decisions=counted,
         gnubg_error_rate=rate,
         gnubg_rating=next((rating for limit, rating in _RATINGS if rate < limit), "Awful") if counted else None,
-        xg_decisions=len(xg_losses),
-        xg_loss=sum(xg_losses),
-        xg_performance_rating=500 * sum(xg_losses) / max(len(xg_losses), 1),
+        xg_decisions=len(for_xg),
+        xg_loss=xg_loss,
+        xg_performance_rating=xg_scale * xg_loss,
+        gnubg_error_rate_interval=_rate_interval(rate, scale, decisions),
+        xg_performance_rating_interval=_rate_interval(xg_scale * xg_loss, xg_scale, for_xg),
+        missed_doubles=len(missed),
+        missed_double_loss=sum(missed),
+        wrong_doubles=len(doubles),
+        wrong_double_loss=sum(doubles),
+        wrong_takes=len(takes),
+        wrong_take_loss=sum(takes),
+        wrong_passes=len(passes),
+        wrong_pass_loss=sum(passes),
+        jokers=sum(roll.mark in ("lucky", "very lucky") for roll in rolls),
+        anti_jokers=sum(roll.mark in ("unlucky", "very unlucky") for roll in rolls),
+        checker_cost=sum(each.gnubg_loss * each.stake for each in plays),
+        cube_cost=sum(each.gnubg_loss * each.stake for each in cubes),
+        luck_worth=sum(roll.luck * roll.stake for roll in rolls),
     )
+
+
+Seats = list[tuple[MatchAnalysis, int]]
+
+
+def seats_by_name(analyses: Iterable[MatchAnalysis]) -> dict[str, Seats]:
+    """Each player's matches, and the player's number in each."""
+    seats: dict[str, Seats] = {}
+    for analysis in analyses:
+        for player, summary in enumerate(analysis.players):
+            seats.setdefault(summary.name, []).append((analysis, player))
+    return seats
+
+
+def _over_matches(name: str, seats: Seats) -> PlayerSummary:
+    decisions = [each for analysis, player in seats for each in analysis.decisions if each.player == player]
+    rolls = [each for analysis, player in seats for each in analysis.rolls if each.player == player]
+    whole, parts = summarise(name, decisions, rolls), [analysis.players[player] for analysis, player in seats]
+    if len({analysis.match_length > 0 for analysis, _ in seats}) > 1:
+        return replace(whole, checker_cost=math.nan, cube_cost=math.nan, luck_worth=math.nan)
+    adjusted = sum(part.luck_adjusted_result for part in parts)
+    return replace(whole, result=sum(part.result for part in parts), luck_adjusted_result=adjusted)
+
+
+def standings(analyses: Iterable[MatchAnalysis], only: str | None = None) -> list[PlayerSummary]:
+    """Over all matches, by name, the best player first."""
+    summaries = [_over_matches(name, seats) for name, seats in seats_by_name(analyses).items() if only in (None, name)]
+    return sorted(summaries, key=lambda summary: (not summary.gnubg_decisions, summary.gnubg_error_rate))

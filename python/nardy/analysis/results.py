@@ -1,13 +1,23 @@
-"""What an analysis reports. Losses and luck are equities per unit of the cube, normalised in a match."""
+"""What an analysis reports. Losses and luck are equities per unit of the cube, normalised in a match.
 
-from dataclasses import dataclass
+The fields that have defaults are missing from older pickles.
+"""
+
+import math
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nardy._values import Value
+from nardy.analysis.evidence import OURS
 from nardy.board.position import Play
 from nardy.board.situation import Situation
+from nardy.games.match import Match
+from nardy.search.evaluation import CubeDecision, RankedPlay
+from nardy.search.match_equity import MatchEquityTable
 
 Mark = Literal["doubtful", "bad", "very bad"]
+LuckMark = Literal["very unlucky", "unlucky", "lucky", "very lucky"]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -25,8 +35,8 @@ class Decision(Value):
     best: str
     loss: float
     mark: Mark | None
-    winning_chance: float
-    """The player's, after the best choice: of the match, or for money of the game."""
+    winning_chance: float | None
+    """The player's, after the best choice: of the match, or for money of the game. None if nobody analysed it."""
     counts_for_gnubg: bool
     """Whether GNU Backgammon's error rate counts it: an unforced play, or a close or actual cube decision."""
     counts_for_xg: bool
@@ -34,6 +44,18 @@ class Decision(Value):
     """What broke the rules is not judged."""
     play: Play | None = None
     best_play: Play | None = None
+    move: int | None = None
+    """Its index in the game's `moves`. Not doubling has that of the play."""
+    candidates: tuple[RankedPlay, ...] = ()
+    """The best plays, and the one that was made. The most deeply studied come first."""
+    cube: CubeDecision | None = None
+    """For the doubler."""
+    loss_interval: Interval | None = None
+    """At 95%, if it was rolled out."""
+    gnubg_loss: float = math.nan
+    """The loss as GNU Backgammon charges it, which is as if nobody could beaver."""
+    stake: float = math.nan
+    """What an equity of 1 is worth here: in the chance of winning the match, or for money in points."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +66,15 @@ class RollLuck(Value):
     situation: Situation
     """With the dice that came."""
     luck: float
+    mark: LuckMark | None = None
+    move: int | None = None
+    stake: float = math.nan
 
 
 @dataclass(frozen=True)
 class PlayerSummary(Value):
+    """But for the marks and the `xg` fields, it counts as GNU Backgammon does."""
+
     name: str
     checker_loss: float
     cube_loss: float
@@ -58,13 +85,33 @@ class PlayerSummary(Value):
     very_bad: int
     gnubg_decisions: int
     gnubg_error_rate: float
-    """1,000 x all equity lost / gnubg_decisions."""
+    """1,000 x (checker_loss + cube_loss) / gnubg_decisions."""
     gnubg_rating: str | None
     """None with no decisions."""
     xg_decisions: int
     xg_loss: float
     xg_performance_rating: float
     """500 x xg_loss / xg_decisions."""
+    gnubg_error_rate_interval: Interval | None = None
+    """At 95%, for the chance errors of the rollouts alone. None without any."""
+    xg_performance_rating_interval: Interval | None = None
+    missed_doubles: int | None = None
+    missed_double_loss: float = math.nan
+    wrong_doubles: int | None = None
+    wrong_double_loss: float = math.nan
+    wrong_takes: int | None = None
+    wrong_take_loss: float = math.nan
+    wrong_passes: int | None = None
+    wrong_pass_loss: float = math.nan
+    jokers: int | None = None
+    anti_jokers: int | None = None
+    checker_cost: float = math.nan
+    """This and the rest are chances of winning the match, or for money points; NaN for a mixture of the two."""
+    cube_cost: float = math.nan
+    luck_worth: float = math.nan
+    result: float = math.nan
+    """What the finished games gained."""
+    luck_adjusted_result: float = math.nan
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,6 +124,12 @@ class MatchAnalysis(Value):
     rolls: tuple[RollLuck, ...]
     left_out: tuple[str, ...] = ()
     """For each game that is judged only up to the damage in its record: which it is, and where and why it stops."""
+    analyser: str = OURS
+    """The program whose evaluations these are."""
+    match: Match | None = field(default=None, compare=False)
+    """A copy of what was analysed."""
+    match_equities: MatchEquityTable | None = field(default=None, compare=False)
+    """None for the default table."""
 
     @property
     def mistakes(self) -> list[Decision]:
@@ -104,10 +157,14 @@ class MatchAnalysis(Value):
                 "counts_for_gnubg": decision.counts_for_gnubg,
                 "counts_for_xg": decision.counts_for_xg,
                 "legal": decision.legal,
+                "cost": decision.loss * decision.stake,
+                "loss_low": decision.loss_interval and decision.loss_interval[0],
+                "loss_high": decision.loss_interval and decision.loss_interval[1],
+                "analyser": self.analyser,
             }
             for decision in self.decisions
         ]
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{player.name!r} {player.gnubg_error_rate:.1f}" for player in self.players)
-        return f"<MatchAnalysis of {len(self.decisions)} decisions; error rates {rates}>"
+        return f"<MatchAnalysis of {len(self.decisions)} decisions by {self.analyser}; error rates {rates}>"

@@ -88,6 +88,11 @@ class Position(Value):
         return pips(self.mover), pips(self.opponent)
 
     @property
+    def effective_pips(self) -> tuple[float | None, float | None]:
+        """For each side that has every checker home: its mean number of rolls, times the 8.167 pips of a mean roll."""
+        return _core.effective_pips(self._board), _core.effective_pips(self.flipped()._board)
+
+    @property
     def borne_off(self) -> tuple[int, int]:
         """How many checkers the mover has borne off, and how many the opponent has."""
         return borne_off(self._board[:BAR]), borne_off(self._board[BAR:])
@@ -226,6 +231,12 @@ def checked_play(position: Position, play: Play | str | None, dice: checks.Dice,
     if play not in legal:
         raise IllegalPlayError(f"{play} is not a legal play of {dice[0]}{dice[1]} here", dice=dice)
     return legal[legal.index(play)]
+
+
+def named_plays(position: Position, plays: Iterable[Play | str], dice: checks.Dice, rules: Rules) -> list[Play]:
+    """The distinct ones among one play or several, which must be legal."""
+    listed = plays if isinstance(plays, Iterable) and not isinstance(plays, str) else [plays]
+    return list(dict.fromkeys(checked_play(position, play, dice, rules) for play in listed))
 
 
 def find_play(position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules) -> Play:

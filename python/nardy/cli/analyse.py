@@ -1,35 +1,52 @@
 """`nardy analyse`."""
 
-from collections import defaultdict
+import os
+from collections.abc import Iterator
 from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 import typer
 
-from nardy._support.checks import located
-from nardy._support.files import write_atomically
+from nardy._support.checks import located, quoted
+from nardy._support.files import check_folder_of, is_same_file, make_folder, write_atomically
 from nardy._support.language import Language
 from nardy._support.text import one_line
+from nardy.analysis import files as analysis_files
 from nardy.analysis import ratings
-from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.analysis.deepen import Budget, deepen
+from nardy.analysis.evidence import OURS
+from nardy.analysis.results import MatchAnalysis
 from nardy.board.rules import PRESETS
 from nardy.cli import common, tables
-from nardy.engine import Engine
+from nardy.cli.common import option
+from nardy.engine import searcher_of
 from nardy.errors import NardyError
-from nardy.games.match import Match
-from nardy.records.files import read_match
+from nardy.records.files import Reading, read_record
 from nardy.reports import analysis_words, documents
 from nardy.reports.report import report_html
 from nardy.search.searcher import checked_plies
 
+_ROLL, _OUT = "Rolling out mistakes", "Output"
+
 
 def analyse(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files, or folders of them.")],
-    plies: common.PliesOption = 2,
-    html: Annotated[Path | None, typer.Option(help="Also write a page on which to step through the moves.")] = None,
-    top: Annotated[int, typer.Option(min=0, help="How many mistakes to list for each match.")] = 15,
-    as_json: common.JsonOption = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each decision.")] = False,
+    plies: Annotated[int | None, typer.Option(help="The depth of search, 0 to 4. By default 2, or as saved.")] = None,
+    stored: Annotated[bool, typer.Option("--stored", help="Show the file's analysis, whoever made it.")] = False,
+    player: Annotated[str | None, typer.Option(help="Only this player's matches and mistakes.")] = None,
+    rollout_over: Annotated[float | None, option(_ROLL, "Roll out each mistake that loses more than this.")] = None,
+    trials: Annotated[int | None, option(_ROLL, "The most for one mistake; by default 5,184.")] = None,
+    seconds: Annotated[float | None, option(_ROLL, "The most for one match.")] = None,
+    seed: Annotated[int | None, option(_ROLL, "For the dice; by default 0.")] = None,
+    checkpoint: Annotated[Path | None, option(_ROLL, "A folder to save them to, and resume them from.")] = None,
+    save: Annotated[Path | None, option(_OUT, "Keep the analysis in a .json or .sgf file, or in a folder.")] = None,
+    html: Annotated[Path | None, option(_OUT, "Also write a page on which to study the moves.")] = None,
+    top: Annotated[
+        int, typer.Option(min=0, help="How many mistakes to list for each match.", rich_help_panel=_OUT)
+    ] = 15,
+    as_json: Annotated[bool, option(_OUT, "Print one JSON document.", "--json")] = False,
+    as_csv: Annotated[bool, option(_OUT, "Print a row for each decision.", "--csv")] = False,
     rules: common.RecordRulesOption = None,
     encoding: common.EncodingOption = None,
     threads: common.ThreadsOption = None,
@@ -37,78 +54,124 @@ def analyse(
     met: common.TableOption = None,
     lang: common.LanguageOption = None,
 ) -> None:
-    """Find the errors, luck and ratings of matches."""
+    """Find the errors, luck and ratings of matches. An analysis that nardy saved is shown as it is."""
     common.one_format(json=as_json, csv=as_csv)
-    files = list(common.match_files(files))
-    common.check_apart({"--html": html}, [*files, network, met])
-    engine, say, plies = common.make_engine(threads, network, met), common.language(lang), checked_plies(plies)
+    if stored and (plies is not None or met):
+        raise NardyError("--stored shows the analysis as it is, so it cannot go with --plies or --met")
+    files, cancel = list(common.match_files(files)), Event()
+    targets = _targets(files, save)
+    _check_outputs(targets, {"--html": html, "--checkpoint": checkpoint}, [*files, network, met])
+    budget = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel)
+    engine, say = common.make_engine(threads, network, met), common.language(lang)
+    depth, wants_new = checked_plies(2 if plies is None else plies), bool(network or met or rules) and not stored
+
+    def analysed(path: Path, reading: Reading) -> MatchAnalysis:
+        found = None if wants_new else _stored(reading, path, plies, anyones=stored)
+        if path in targets and is_same_file(path, targets[path]) and (found is None or path.suffix.lower() != ".json"):
+            raise NardyError(f"--save would overwrite {path}, which the command reads")
+        with located(path):
+            if found is None:
+                with common.progress_bar(say("Analysing")) as progress:
+                    found = engine.analyse(reading.match, depth, progress=progress)
+            if budget:
+                with common.ctrl_c_sets(cancel), common.progress_bar(say("Rolling out")) as progress:
+                    found = deepen(searcher_of(engine), found, budget, progress)
+        return found
+
     analyses: list[tuple[Path, MatchAnalysis]] = []
-    failures = []
+    failures, names = [], dict[str, None]()
     for path in files:
         try:
-            match = read_match(path, rules=PRESETS.get(rules), encoding=encoding)
-            with located(path):
-                analyses.append((path, _analyse_with_progress(engine, match, plies, say)))
+            reading = read_record(path, rules=PRESETS.get(rules), encoding=encoding, with_analysis=not wants_new)
+            names |= dict.fromkeys(reading.match.players)
+            if cancel.is_set() or player not in (None, *reading.match.players):
+                continue
+            common.warn_of(reading.warnings)
+            analyses.append((path, analysis := analysed(path, reading)))
+            if not (as_json or as_csv):
+                _print_match(path, analysis, top, player, say)
+            if path in targets:
+                analysis_files.write_analysis(analysis, targets[path])
         except NardyError as error:
             failures.append({"file": str(path), "error": str(error)})
             common.complain(str(error))
-            continue
-        if not (as_json or as_csv):
-            _print_match(*analyses[-1], top, say)
+    if names and player not in (None, *names):
+        raise NardyError(f"nobody is called {quoted(player)}; the players are {', '.join(map(quoted, names))}")
 
-    players = _summaries([analysis for _, analysis in analyses])
+    players = ratings.standings((analysis for _, analysis in analyses), player)
     if as_json:
         matches = [{"file": str(path), **documents.plain(analysis)} for path, analysis in analyses]
         common.print_json({"matches": matches, "players": documents.plain(players), "errors": failures})
     elif as_csv:
-        _print_csv(analyses)
+        common.print_csv_rows(_csv_rows(analyses, player))
     elif len(analyses) > 1:
         print(say("All matches"))
         common.console().print(tables.table(analysis_words.summary_rows(players, say)))
     if html and analyses:
-        write_atomically(html, report_html([analysis for _, analysis in analyses], say).encode())
-    if failures:
-        raise typer.Exit(2)
+        write_atomically(html, report_html([analysis for _, analysis in analyses], say, player).encode())
+    if failures or cancel.is_set():
+        raise typer.Exit(common.INTERRUPTED if cancel.is_set() else 2)
 
 
-def _analyse_with_progress(engine: Engine, match: Match, plies: int, say: Language) -> MatchAnalysis:
-    with common.progress_bar(say("Analysing")) as progress:
-        return engine.analyse(match, plies, progress=progress)
+def _targets(files: list[Path], save: Path | None) -> dict[Path, Path]:
+    """Where each file's analysis is to be saved."""
+    if save is None:
+        return {}
+    if not save.is_dir() and save.suffix:
+        if len(files) > 1:
+            raise NardyError(f"--save needs a folder for several matches, not {save}")
+        analysis_files.format_to_write(save, None)
+        check_folder_of(save)
+        return {files[0]: save}
+    sources = {path: path.resolve() for path in files}
+    root = Path(os.path.commonpath([source.parent for source in sources.values()]))
+    names = common.names_in(save, sources.values(), root, ".json")
+    for name in names.values():
+        make_folder(name.parent)
+    return {path: names[source] for path, source in sources.items()}
 
 
-def _summaries(analyses: list[MatchAnalysis]) -> list[PlayerSummary]:
-    """Over all matches, by name, the best player first."""
-    decisions: dict[str, list[Decision]] = defaultdict(list)
-    rolls: dict[str, list[RollLuck]] = defaultdict(list)
-    for analysis in analyses:
-        for player, summary in enumerate(analysis.players):
-            decisions[summary.name] += (decision for decision in analysis.decisions if decision.player == player)
-            rolls[summary.name] += (roll for roll in analysis.rolls if roll.player == player)
-    summaries = [ratings.summarise(name, decisions[name], rolls[name]) for name in decisions]
-    return sorted(summaries, key=lambda summary: (not summary.gnubg_decisions, summary.gnubg_error_rate))
+def _check_outputs(targets: dict[Path, Path], others: dict[str, Path | None], read: list[Path | str | None]) -> None:
+    """Whether an analysis may be saved onto its own file is known only once that has been read."""
+    common.check_apart(others, [*read, *targets.values()])
+    if others["--html"]:
+        check_folder_of(others["--html"])
+    for source, target in targets.items():
+        if not is_same_file(source, target):
+            common.check_apart(others | {"--save": target}, read if target.exists() else ())
 
 
-def _print_match(path: Path, analysis: MatchAnalysis, top: int, say: Language) -> None:
-    out, mistakes = common.console(), analysis.mistakes
-    print(
-        f"{one_line(str(path))}\n{analysis_words.heading(analysis, say)}",
-        *analysis_words.left_out(analysis, say),
-        "",
-        sep="\n",
-    )
-    out.print(tables.table(list(zip(*analysis_words.summary_rows(analysis.players, say), strict=True))), "")
+def _stored(reading: Reading, path: Path, plies: int | None, *, anyones: bool) -> MatchAnalysis | None:
+    """The file's own analysis, if that is what is wanted."""
+    if not (anyones or analysis_files.is_ours(reading)):
+        return None
+    found, notes = analysis_files.stored_analysis(reading, str(path))
+    common.warn_of(notes)
+    if found is None and anyones:
+        raise NardyError(f"{path}: {analysis_files.NO_ANALYSIS}")
+    return found if found and (plies is None or (found.plies, found.analyser) == (plies, OURS)) else None
+
+
+def _print_match(path: Path, analysis: MatchAnalysis, top: int, player: str | None, say: Language) -> None:
+    out = common.console()
+    mistakes = [each for each in analysis.mistakes if analysis_words.is_by(player, analysis, each)]
+    notes = analysis_words.left_out(analysis, say)
+    print(one_line(str(path)), analysis_words.heading(analysis, say), *notes, "", sep="\n")
+    out.print(tables.table(analysis_words.totals(analysis, say)), "")
     if not mistakes:
         print(say("No mistakes."))
     elif top:
-        out.print(tables.table(analysis_words.mistake_rows(analysis, mistakes[:top], say), left=[3, 5, 6]))
+        out.print(tables.table(analysis_words.mistake_rows(analysis, mistakes[:top], say), left=[0, 3, 5, 6]))
     if len(mistakes) > top:
         print(say("{count} smaller mistakes are not shown.", count=len(mistakes) - top))
+    if any(each.loss_interval for each in analysis.decisions):
+        print(say("A range is the interval of rollouts (95%)."))
     print()
 
 
-def _print_csv(analyses: list[tuple[Path, MatchAnalysis]]) -> None:
-    rows = ({"file": str(path), **record} for path, analysis in analyses for record in analysis.records())
-    for index, row in enumerate(rows):
+def _csv_rows(analyses: list[tuple[Path, MatchAnalysis]], player: str | None) -> Iterator[list[object]]:
+    records = ({"file": str(path), **record} for path, analysis in analyses for record in analysis.records())
+    for index, record in enumerate(record for record in records if player in (None, record["name"])):
         if index == 0:
-            common.print_csv_row(row)
-        common.print_csv_row(row.values())
+            yield list(record)
+        yield list(record.values())

@@ -4,13 +4,16 @@ import csv
 import json
 import locale
 import os
+import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from threading import Event
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -25,6 +28,8 @@ from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import SUFFIXES
 from nardy.search.match_equity import MatchEquityTable
+
+INTERRUPTED = 130
 
 
 class Preset(StrEnum):
@@ -65,6 +70,10 @@ TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity 
 JacobyOption = Annotated[bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")]
 BeaversOption = Annotated[bool, typer.Option("--beavers", help="For money: allow beavers.")]
 LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By default, the locale's.")]
+
+
+def option(panel: str, explanation: str, *names: str) -> Any:
+    return typer.Option(*names, help=explanation, rich_help_panel=panel)
 
 
 def read_situation(words: list[str] | None, dice: str | None, preset: Preset) -> Situation:
@@ -115,6 +124,16 @@ def match_files(paths: Iterable[Path]) -> Iterator[Path]:
         yield from found
 
 
+def names_in(folder: Path, sources: Iterable[Path], root: Path, suffix: str) -> dict[Path, Path]:
+    """Each source's place in `folder`, as it has below `root`. a.mat and a.xg become a.mat.json and a.xg.json."""
+    names = {path: folder / path.absolute().relative_to(root.absolute()).with_suffix(suffix) for path in sources}
+    uses = Counter(names.values())
+    return {
+        path: name.with_name(path.name + suffix) if uses[name] > 1 and path.suffix != suffix else name
+        for path, name in names.items()
+    }
+
+
 def game_rules(preset: Preset, *, jacoby: bool, beavers: bool) -> Rules:
     return replace(PRESETS[preset], jacoby=jacoby, beavers=beavers)
 
@@ -138,6 +157,11 @@ def complain(message: str) -> None:
     print(f"nardy: {one_line(message)}", file=sys.stderr)
 
 
+def warn_of(notes: Iterable[str]) -> None:
+    for note in notes:
+        complain(f"warning: {note}")
+
+
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
@@ -157,6 +181,21 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task(title, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+@contextmanager
+def ctrl_c_sets(cancel: Event) -> Iterator[None]:
+    """The first Ctrl-C asks for the result so far, and a second one interrupts as usual."""
+
+    def handle(*_: object) -> None:
+        signal.signal(signal.SIGINT, previous)
+        cancel.set()
+
+    previous = signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 def one_format(**formats: bool) -> None:

@@ -4,17 +4,22 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import RenderableType
 
 from nardy._support import checks
-from nardy._support.files import write_atomically
-from nardy.board.situation import diagram_of
+from nardy._support.files import check_folder_of, write_atomically
+from nardy._support.language import Language
+from nardy.board.situation import Situation, diagram_of
 from nardy.cli import common, tables
+from nardy.cli.common import option
 from nardy.cli.hint_rows import Hinter
 from nardy.diagram.board_text import board_text
-from nardy.engine import MOST_TOP, searcher_of
+from nardy.engine import searcher_of
 from nardy.errors import NardyError
-from nardy.reports import documents
-from nardy.search.searcher import checked_plies
+from nardy.reports import documents, study_words
+from nardy.search.searcher import MOST_TOP, checked_plies
+
+_MORE = "More about one position"
 
 
 def show(
@@ -48,6 +53,14 @@ def hint(
     plies: common.PliesOption = 2,
     top: Annotated[int | None, typer.Option(help="How many plays to list: 10, or with --from, 1.")] = None,
     cubeless: Annotated[bool, typer.Option("--cubeless", help="Rank plays as if there were no cube.")] = False,
+    play: Annotated[list[str] | None, option(_MORE, "A play to search in full. Repeat it for each.")] = None,
+    width: Annotated[int | None, option(_MORE, "Search this many plays in full, not just the close ones.")] = None,
+    scores: Annotated[
+        int | None, option(_MORE, "The best play or cube action at each score up to this many away.")
+    ] = None,
+    rolls: Annotated[bool, option(_MORE, "The temperature map: each roll's play and equity.", "--rolls")] = False,
+    svg: Annotated[Path | None, option(_MORE, "Write the temperature map to this file as SVG.")] = None,
+    take_points: Annotated[bool, option(_MORE, "Take points and gammon values at the score.", "--take-points")] = False,
     rules: common.RulesOption = common.Preset.STANDARD,
     threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
@@ -60,20 +73,52 @@ def hint(
     common.one_format(json=as_json, csv=as_csv)
     if (source and id_words) or (as_csv and not source):
         raise NardyError("--from has its own positions, so it cannot go with an ID" if source else "--csv needs --from")
+    if source and (play or rolls or svg or take_points or (width, scores) != (None, None)):
+        raise NardyError("--play, --width, --scores, --rolls, --svg and --take-points are for one position, not --from")
+    if scores is not None and cubeless:
+        raise NardyError("--scores is cubeful, so it cannot go with --cubeless")
+    common.check_apart({"--svg": svg}, [common.position_file(id_words), network, met])
     top = checks.whole_number("top", (1 if source else 10) if top is None else top, 1, MOST_TOP)
     situation, say = common.read_situation(id_words, dice, rules), common.language(lang)
     engine = common.make_engine(threads, network, met)
     if source:
         hinter = Hinter(searcher_of(engine), situation.rules, dice, checked_plies(plies), top, not cubeless)
         raise typer.Exit(2 if hinter.print_all(source, as_csv=as_csv) else 0)
+    if svg:
+        check_folder_of(svg)
     if situation.dice:
-        ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top)
-        document, table = documents.with_plays(situation, ranking), tables.plays_table(ranking, say)
+        ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top, plays=play, width=width)
+        document, shown = documents.with_plays(situation, ranking), [tables.plays_table(ranking, say)]
+    elif play or width is not None:
+        raise NardyError("--play and --width need dice")
     else:
         decision = engine.cube(situation, plies)
-        document, table = documents.answer(situation, decision), tables.cube_table(decision, say)
+        document, shown = documents.answer(situation, decision), [tables.cube_table(decision, say)]
+    if any(situation.position.effective_pips):
+        document["effective_pips"] = situation.position.effective_pips
+        shown.append(_effective_pips(situation, say))
+    if take_points:
+        values = engine.score_values(situation)
+        document["score_values"] = documents.plain(values)
+        shown.append(tables.table(study_words.value_cells(values, say)))
+    if scores is not None:
+        table = engine.score_table(situation, scores, plies)
+        document["scores"] = documents.rows_of(table)
+        shown.append(tables.score_table(table, say))
+    if rolls or svg:
+        temperatures = engine.temperature_map(situation, plies, cubeful=not cubeless)
+        document["temperature_map"] = documents.plain(temperatures)
+        shown.append(tables.temperature_table(temperatures, say))
+        if svg:
+            write_atomically(svg, temperatures.svg().encode())
     if as_json:
         common.print_json(document)
-    else:
-        print(f"{board_text(diagram_of(situation), say=say)}\n{situation.xgid}\n")
-        common.console().print(table)
+        return
+    print(f"{board_text(diagram_of(situation), say=say)}\n{situation.xgid}")
+    for part in shown:
+        common.console().print("", part)
+
+
+def _effective_pips(situation: Situation, say: Language) -> RenderableType:
+    counts = ("" if count is None else f"{count:.2f}" for count in situation.position.effective_pips)
+    return tables.table([["", say("On roll"), say("Opponent")], [say("Effective pip count"), *counts]])

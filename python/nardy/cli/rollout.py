@@ -1,8 +1,7 @@
 """`nardy rollout`."""
 
-import signal
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -13,6 +12,7 @@ import typer
 from nardy._support.files import check_folder_of, write_atomically
 from nardy.board.rules import PRESETS
 from nardy.cli import common, rollout_output, tables
+from nardy.cli.common import option
 from nardy.engine import searcher_of
 from nardy.errors import NardyError
 from nardy.reports import documents
@@ -21,41 +21,34 @@ from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question, roll_out
 from nardy.rollouts.results import AnyRollout, BatchRow
 
-_INTERRUPTED = 130
-
-
-def _option(panel: str, explanation: str, *names: str) -> Any:
-    return typer.Option(*names, help=explanation, rich_help_panel=panel)
-
-
 _WHAT, _STOP, _HOW, _OUT = "What to roll out", "When to stop", "How trials are played", "Output"
 
 
 def rollout(
     id_words: common.IdArgument = None,
     dice: common.DiceOption = None,
-    cube: Annotated[bool, _option(_WHAT, "Roll out no double against double/take.", "--cube")] = False,
-    top: Annotated[int, _option(_WHAT, "With dice: how many of the best plays to compare.")] = 5,
-    play: Annotated[list[str] | None, _option(_WHAT, "With dice: a play to compare. Repeat it for each.")] = None,
-    source: Annotated[Path | None, _option(_WHAT, "Every id in a text or CSV file.", "--from")] = None,
-    trials: Annotated[int | None, _option(_STOP, "1,296 unless another option says when to stop.")] = None,
-    seconds: Annotated[float | None, _option(_STOP, "Stop after this long.")] = None,
-    target_error: Annotated[float | None, _option(_STOP, "Stop at this standard error.")] = None,
-    drop_beaten: Annotated[bool, _option(_STOP, "Give clearly beaten plays no more trials.")] = True,
-    seed: Annotated[int | None, _option(_HOW, "By default the checkpoint's, or a random one.")] = None,
-    plies: Annotated[int, _option(_HOW, "The depth of checker play.")] = 0,
-    cube_plies: Annotated[int | None, _option(_HOW, "The depth of cube play; by default --plies.")] = None,
-    cubeless: Annotated[bool, _option(_HOW, "Play without the cube.", "--cubeless")] = False,
-    variance_reduction: Annotated[bool, _option(_HOW, "Subtract each roll's luck.")] = True,
-    stop_at_database: Annotated[bool, _option(_HOW, "Score bear-offs from the databases.")] = True,
-    truncate: Annotated[int | None, _option(_HOW, "Score trials with the evaluator after this many turns.")] = None,
-    opening: Annotated[bool, _option(_HOW, "Treat the first turn as a game's first.", "--opening")] = False,
-    checkpoint: Annotated[Path | None, _option(_OUT, "Save here, and resume from here. With --from, a folder.")] = None,
-    plot: Annotated[Path | None, _option(_OUT, "Draw how the equities converge, as SVG.")] = None,
+    cube: Annotated[bool, option(_WHAT, "Roll out no double against double/take.", "--cube")] = False,
+    top: Annotated[int, option(_WHAT, "With dice: how many of the best plays to compare.")] = 5,
+    play: Annotated[list[str] | None, option(_WHAT, "With dice: a play to compare. Repeat it for each.")] = None,
+    source: Annotated[Path | None, option(_WHAT, "Every id in a text or CSV file.", "--from")] = None,
+    trials: Annotated[int | None, option(_STOP, "1,296 unless another option says when to stop.")] = None,
+    seconds: Annotated[float | None, option(_STOP, "Stop after this long.")] = None,
+    target_error: Annotated[float | None, option(_STOP, "Stop at this standard error.")] = None,
+    drop_beaten: Annotated[bool, option(_STOP, "Give clearly beaten plays no more trials.")] = True,
+    seed: Annotated[int | None, option(_HOW, "By default the checkpoint's, or a random one.")] = None,
+    plies: Annotated[int, option(_HOW, "The depth of checker play.")] = 0,
+    cube_plies: Annotated[int | None, option(_HOW, "The depth of cube play; by default --plies.")] = None,
+    cubeless: Annotated[bool, option(_HOW, "Play without the cube.", "--cubeless")] = False,
+    variance_reduction: Annotated[bool, option(_HOW, "Subtract each roll's luck.")] = True,
+    stop_at_database: Annotated[bool, option(_HOW, "Score bear-offs from the databases.")] = True,
+    truncate: Annotated[int | None, option(_HOW, "Score trials with the evaluator after this many turns.")] = None,
+    opening: Annotated[bool, option(_HOW, "Treat the first turn as a game's first.", "--opening")] = False,
+    checkpoint: Annotated[Path | None, option(_OUT, "Save here, and resume from here. With --from, a folder.")] = None,
+    plot: Annotated[Path | None, option(_OUT, "Draw how the equities converge, as SVG.")] = None,
     as_json: Annotated[
-        bool, _option(_OUT, "Print JSON; with --from, JSON Lines, which is its default.", "--json")
+        bool, option(_OUT, "Print JSON; with --from, JSON Lines, which is its default.", "--json")
     ] = False,
-    as_csv: Annotated[bool, _option(_OUT, "Print CSV.", "--csv")] = False,
+    as_csv: Annotated[bool, option(_OUT, "Print CSV.", "--csv")] = False,
     scheduler: Annotated[str | None, typer.Option(help="Run the trials on the Dask cluster at this address.")] = None,
     rules: common.RulesOption = common.Preset.STANDARD,
     threads: common.ThreadsOption = None,
@@ -85,11 +78,11 @@ def rollout(
     with ExitStack() as stack:
         if scheduler:
             plan = replace(plan, executor=stack.enter_context(_dask_client(scheduler)))
-        stack.enter_context(_ctrl_c_sets(cancel))
+        stack.enter_context(common.ctrl_c_sets(cancel))
         if source:
             rows = batch.roll_out_many(searcher, source, question, plan, PRESETS[rules])
             failed = _print_rows(rows, source, as_csv=as_csv)
-            raise typer.Exit(_INTERRUPTED if cancel.is_set() else 2 if failed else 0)
+            raise typer.Exit(common.INTERRUPTED if cancel.is_set() else 2 if failed else 0)
         if not (as_json or as_csv):
             print(f"{situation}\n{situation.xgid}\n", flush=True)
         with rollout_output.Monitor(plan) as monitor:
@@ -106,7 +99,7 @@ def rollout(
     if plot:
         write_atomically(plot, monitor.convergence.svg(situation.xgid).encode())
     if cancel.is_set():
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(common.INTERRUPTED)
 
 
 def _footnote(result: AnyRollout, plan: Plan, seconds: float) -> str:
@@ -132,21 +125,6 @@ def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool
             failed = True
             common.complain(f"{source}, line {row.line}: {row.error}")
     return failed
-
-
-@contextmanager
-def _ctrl_c_sets(cancel: Event) -> Iterator[None]:
-    """The first Ctrl-C asks for the result so far, and a second one interrupts as usual."""
-
-    def handle(*_: object) -> None:
-        signal.signal(signal.SIGINT, previous)
-        cancel.set()
-
-    previous = signal.signal(signal.SIGINT, handle)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _dask_client(address: str) -> Any:

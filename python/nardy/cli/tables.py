@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from rich import box
+from rich.color import Color
 from rich.console import Group, RenderableType
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
 from nardy._support.language import ENGLISH, Language
+from nardy.diagram.temperature_svg import heat
+from nardy.reports.study_words import score_cells
 from nardy.rollouts.results import (
     AnyRollout,
     CubeRollout,
@@ -18,6 +22,8 @@ from nardy.rollouts.results import (
 )
 from nardy.search.cells import chance_headings, cube_verdict, percents
 from nardy.search.evaluation import CubeDecision, RankedPlay, decision_cells, ranking_cells
+from nardy.search.many import Columns
+from nardy.search.study import TemperatureMap
 
 
 def table(rows: Sequence[Sequence[str]], *, left: Sequence[int] = (0,), bold_row: int | None = None) -> Table:
@@ -59,6 +65,36 @@ def cube_table(cube: CubeDecision | CubeRollout, say: Language) -> RenderableTyp
     rows = cube_rollout_cells(cube)
     note = Text(f"{rows[2][0]} less no double: {cube.difference:+.4f} {spread(cube.difference_error)}")
     return Group(*_chances(cube, say), table(rows), Text(), note, verdict)
+
+
+def _grid(headings: Sequence[str], caption: str) -> Table:
+    grid = Table(box=box.SQUARE, show_lines=True, caption=Text(caption), caption_justify="left")
+    for heading in headings:
+        grid.add_column(Text(heading), justify="center", overflow="fold")
+    return grid
+
+
+def score_table(scores: Columns, say: Language) -> RenderableType:
+    headings, *rows = score_cells(scores, say)
+    grid = _grid(headings, say("Rows: the player on roll. Columns: the opponent. C: the Crawford game."))
+    for row in rows:
+        grid.add_row(*map(Text, row))
+    return grid
+
+
+def temperature_table(rolls: TemperatureMap, say: Language) -> RenderableType:
+    grid = _grid(["", *"123456"], say("Mean equity {mean}", mean=f"{rolls.mean:+.3f}"))
+    widest = max(abs(equity - rolls.mean) for equity in rolls.equities)
+    cells = {
+        dice: Text(
+            f"{equity:+.3f}\n{say.play(play)}",
+            Style(color="black", bgcolor=Color.from_rgb(*heat(equity - rolls.mean, widest))),
+        )
+        for dice, play, equity in zip(rolls.dice, rolls.plays, rolls.equities, strict=True)
+    }
+    for high in range(1, 7):
+        grid.add_row(str(high), *(cells[high, low] for low in range(1, high + 1)))
+    return grid
 
 
 def leader(result: AnyRollout) -> RolloutResult:

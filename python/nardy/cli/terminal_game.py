@@ -9,16 +9,17 @@ import typer
 
 from nardy._support.language import Language
 from nardy._support.text import one_line
-from nardy.board.situation import diagram_of
+from nardy.board.position import Play, checked_play
+from nardy.board.situation import diagram_of, dice_to_play
 from nardy.bots.bot import Bot, Level, accepts_resignation
-from nardy.cli import common, tables
+from nardy.cli import common, tables, tutor
 from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match, match_from, match_log
 from nardy.games.moves import Action
-from nardy.records.files import read_match, write_match
+from nardy.records.files import read_record, write_match
 
 _HUMAN = 1
 _HELP = "Type a move such as 8/5 6/5, or: hint, undo, board, resign [gammon|backgammon], quit."
@@ -28,6 +29,7 @@ _WORDS = {
     "board": "board доска", "resign": "resign сдаться", "quit": "quit q exit выход", "help": "help ? помощь",
 }  # fmt: skip
 _COMMANDS = {word: command for command, words in _WORDS.items() for word in words.split()}
+_YES = ("y", "yes", "д", "да")
 _SIZES = {"": 1, "single": 1, "ойн": 1, "1": 1, "gammon": 2, "марс": 2, "2": 2, "backgammon": 3, "кокс": 3, "3": 3}
 
 
@@ -44,6 +46,7 @@ def play(
     jacoby: common.JacobyOption = False,
     beavers: common.BeaversOption = False,
     seed: Annotated[int | None, typer.Option(help="For the dice.")] = None,
+    tutored: Annotated[bool, typer.Option("--tutor", help="Warn before a bad move.")] = False,
     lang: common.LanguageOption = None,
 ) -> None:
     """Play a match or a money session against the engine. The record is saved after every turn."""
@@ -54,7 +57,11 @@ def play(
             f"the record must be a .json file, which loses nothing; `nardy convert` can make one from or to {path}"
         )
     if path.exists():
-        match = match_from(match_log(read_match(path)), seed)
+        match, notes, left_out, _ = read_record(path)
+        if left_out:
+            raise NardyError(f"playing on in {path} would lose its {' and '.join(left_out)}")
+        common.warn_of(notes)
+        match = match_from(match_log(match), seed)
         print(say("Resuming {path}", path=path))
     else:
         chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
@@ -67,7 +74,7 @@ def play(
     engine = Engine()
     print(say(_HELP))
     try:
-        _Table(match, path, engine, Bot(level, engine, seed), say).run()
+        _Table(match, path, engine, Bot(level, engine, seed), say, tutored=tutored).run()
     except (KeyboardInterrupt, EOFError):
         print()
     write_match(match, path)
@@ -75,7 +82,10 @@ def play(
 
 
 class _Table:
-    def __init__(self, match: Match, path: Path, engine: Engine, opponent: Bot, say: Language) -> None:
+    def __init__(
+        self, match: Match, path: Path, engine: Engine, opponent: Bot, say: Language, *, tutored: bool
+    ) -> None:
+        self._tutored = tutored
         self._match, self._path, self._engine, self._opponent, self._say = match, path, engine, opponent, say
         self._names = [one_line(name) for name in match.players]
         self._shown = ""
@@ -160,11 +170,11 @@ class _Table:
             game.play(game.legal_plays[0])
             self._announce(game)
         elif command in (*actions, "roll") or (not command and Action.ROLL in game.legal_actions):
-            actions.get(command, game.roll)()
-            self._announce(game)
+            if self._is_meant(game, Action(command or "roll")):
+                actions.get(command, game.roll)()
+                self._announce(game)
         elif command == "play":
-            game.play(" ".join(words))
-            self._announce(game)
+            self._play(game, " ".join(words))
         elif command == "resign" and (size := _SIZES.get(" ".join(words[1:]))):
             self._resign(game, size)
         elif command == "hint" and not game.is_over:
@@ -176,7 +186,26 @@ class _Table:
         else:
             print(self._say(_HELP))
 
+    def _confirms(self, question: str) -> bool:
+        return input(f"{question} {self._say('(yes or no)')}> ").strip().lower() in _YES
+
+    def _is_meant(self, game: Game, choice: Action | Play) -> bool:
+        warning = tutor.warning(self._engine, game, choice, self._say) if self._tutored else ""
+        return not warning or self._confirms(f"{warning} {self._say('Go ahead?')}")
+
+    def _play(self, game: Game, text: str) -> None:
+        situation = game.situation
+        if Action.PLAY in game.legal_actions and not self._is_meant(
+            game, checked_play(situation.position, text, dice_to_play(situation), game.rules)
+        ):
+            return
+        game.play(text)
+        self._announce(game)
+
     def _resign(self, game: Game, size: int) -> None:
+        ending = self._say(("single", "gammon", "backgammon")[size - 1])
+        if not game.is_over and not self._confirms(self._say("Resign this game ({ending})?", ending=ending)):
+            return
         if game.is_over or accepts_resignation(self._opponent, game, size, _HUMAN):
             game.resign(size, _HUMAN)
             self._announce(game)

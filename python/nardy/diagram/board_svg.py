@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nardy import _core
 from nardy._support.language import ENGLISH, Language
 from nardy._support.text import element, markup
 from nardy.diagram.captions import stakes_caption, turn_caption
-from nardy.diagram.diagram import Diagram, Side, borne_off, pips
+from nardy.diagram.diagram import CHECKERS, Diagram, Side, borne_off, pips
 from nardy.diagram.notation import BAR, OFF, Step
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-PLAYED_COLOUR, BEST_COLOUR = "#ffb000", "#35d0ff"
+_HIGHLIGHT = "#ffb000"
 
 _WIDTH, _HEIGHT = 700, 576
 _POINT, _RADIUS, _STACK = 44, 20, 5
 _LEFT, _TOP, _BOTTOM = 64, 62, 514
 _MIDDLE = (_TOP + _BOTTOM) // 2
 _BAR_X, _TRAY_X, _CUBE_X = _LEFT + 6 * _POINT + _POINT // 2, 668, 32
+# By seat: where its dice land, and where its cube and its name stand.
+_THROW_X, _OWNED_CUBE_Y, _NAME_Y = (
+    (_LEFT + 3 * _POINT, _LEFT + 10 * _POINT),
+    (_TOP + 22, _BOTTOM - 22),
+    (27, _HEIGHT - 17),
+)
 _WOOD, _RECESS, _FELT, _INK = "#4a2f1d", "#2f1c10", "#1f5c46", "#f1e4c8"
 _POINT_PAINT = ("#a8432f", "#d9c08c")
 # Fill, edge and text of each seat's checkers.
@@ -51,7 +57,7 @@ def _centre(seat: int, place: int, level: int) -> tuple[int, int]:
     return _point_x(point), _TOP + _RADIUS + 1 + rise if point > 12 else _BOTTOM - _RADIUS - 1 - rise
 
 
-def frame(*content: Element) -> Element:
+def _frame(*content: Element) -> Element:
     """The empty board, with `content` on top."""
     shapes = [_rect(0, 0, _WIDTH, _HEIGHT, _WOOD, 12)]
     shapes += [_rect(_LEFT + half * 7 * _POINT, _TOP, 6 * _POINT, _BOTTOM - _TOP, _FELT) for half in (0, 1)]
@@ -77,19 +83,17 @@ def _checkers(seat: int, side: Side) -> Iterator[Element]:
         yield _rect(x - 19, y - 5, 38, 10, fill, 3)
 
 
-def _dice(seat: int, dice: tuple[int, ...]) -> Iterator[Element]:
+def _die(seat: int, die: int, x: int = 0, y: int = 0) -> Iterator[Element]:
     fill, _, ink = _PAINT[seat]
-    for index, die in enumerate(dice):
-        x = _LEFT + (10 if seat else 3) * _POINT - 25 + 50 * index
-        yield _rect(x - 19, _MIDDLE - 19, 38, 38, fill, 7)
-        for row, column in (divmod(int(pip), 3) for pip in _PIPS[die]):
-            yield element("circle", cx=x + 10 * (column - 1), cy=_MIDDLE + 10 * (row - 1), r=3.6, fill=ink)
+    yield _rect(x - 19, y - 19, 38, 38, fill, 7)
+    for row, column in (divmod(int(pip), 3) for pip in _PIPS[die]):
+        yield element("circle", cx=x + 10 * (column - 1), cy=y + 10 * (row - 1), r=3.6, fill=ink)
 
 
 def _cube(diagram: Diagram) -> Iterator[Element]:
-    value, x, y = diagram.cube, _CUBE_X, {None: _MIDDLE, 0: _TOP + 22, 1: _BOTTOM - 22}[diagram.holder]
+    value, x, y = diagram.cube, _CUBE_X, _MIDDLE if diagram.holder is None else _OWNED_CUBE_Y[diagram.holder]
     if diagram.double_offered:
-        value, x, y = 2 * value, _LEFT + (3 if diagram.seat else 10) * _POINT, _MIDDLE
+        value, x, y = 2 * value, _THROW_X[1 - diagram.seat], _MIDDLE
     yield _rect(x - 21, y - 21, 42, 42, "#fffdf6", 7)
     size, face = 22 if value < 100 else 13, "–" if diagram.crawford else value
     yield element("text", text=face, x=x, y=y + size // 3, fill="#23232b", font_weight="bold", font_size=size)
@@ -100,19 +104,24 @@ def _number(point: int, seat: int) -> Element:
     return element("text", text=point if seat else BAR - point, x=_point_x(point), y=y)
 
 
-def pieces(diagram: Diagram, names: tuple[str, str], say: Language) -> Iterator[Element]:
+def _numbers(seat: int) -> Element:
+    return element("g", *(_number(point, seat) for point in range(1, 25)), font_size=12, opacity=".75")
+
+
+def _pieces(diagram: Diagram, names: tuple[str, str], say: Language) -> Iterator[Element]:
     """Everything on the board that changes from turn to turn."""
-    yield element("g", *(_number(point, diagram.seat) for point in range(1, 25)), font_size=12, opacity=".75")
-    for seat, y in enumerate((27, _HEIGHT - 17)):
+    yield _numbers(diagram.seat)
+    for seat, y in enumerate(_NAME_Y):
         side, (fill, edge, _) = diagram.sides[seat], _PAINT[seat]
         yield element("g", *_checkers(seat, side), fill=fill, stroke=edge, stroke_width=2)
-        ring = PLAYED_COLOUR if seat == diagram.seat else edge
+        ring = _HIGHLIGHT if seat == diagram.seat else edge
         yield element("circle", cx=_CUBE_X, cy=y - 5, r=9, fill=fill, stroke=ring, stroke_width=3)
         parts = [names[seat][:24], f"{say('score')} {diagram.score[seat]}", f"{say('pips')} {pips(side)}"]
         yield element("text", text=" · ".join(filter(None, parts)), x=_LEFT, y=y, text_anchor="start")
     yield element("text", text=stakes_caption(diagram, say), x=_WIDTH - 14, y=27, text_anchor="end", font_size=13)
     yield from _cube(diagram)
-    yield from _dice(diagram.seat, diagram.dice or ())
+    for index, die in enumerate(diagram.dice or ()):
+        yield from _die(diagram.seat, die, _THROW_X[diagram.seat] - 25 + 50 * index, _MIDDLE)
 
 
 def _arrow(start: tuple[int, int], end: tuple[int, int]) -> Iterator[Element]:
@@ -125,11 +134,17 @@ def _arrow(start: tuple[int, int], end: tuple[int, int]) -> Iterator[Element]:
     yield element("path", d="M4 0l-13 -6v12z", transform=f"translate({end[0]} {end[1]})rotate({angle:.0f})")
 
 
-def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...], colour: str = PLAYED_COLOUR) -> Element:
+def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...]) -> Element:
     seat, side = diagram.seat, diagram.sides[diagram.seat]
     counts = [borne_off(side), *side]
     group = element(
-        "g", fill=colour, stroke=colour, stroke_width=5, stroke_linecap="round", stroke_linejoin="round", opacity=".92"
+        "g",
+        fill=_HIGHLIGHT,
+        stroke=_HIGHLIGHT,
+        stroke_width=5,
+        stroke_linecap="round",
+        stroke_linejoin="round",
+        opacity=".92",
     )
     for route in _core.routes(steps):
         counts[route[0]] -= 1
@@ -142,6 +157,27 @@ def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...], col
     return group
 
 
+def kit() -> tuple[Element, dict[str, Any]]:
+    """For a page that draws its own positions: the empty board with the parts that it needs, and where they go."""
+    parts = []
+    for seat, (fill, edge, _) in enumerate(_PAINT):
+        paint = {"fill": fill, "stroke": edge, "stroke_width": 2}
+        parts.append(element("g", _numbers(seat), id=f"numbers{seat}"))
+        parts.append(element("g", element("circle", r=_RADIUS - 1), id=f"checker{seat}", **paint))
+        parts.append(element("g", _rect(-19, -5, 38, 10, fill, 3), id=f"off{seat}", **paint))
+        parts += (element("g", *_die(seat, die), id=f"die{seat}{die}") for die in _PIPS)
+    centres = [
+        [
+            [_centre(seat, place, level) for level in range(CHECKERS if place == OFF else _STACK)]
+            for place in range(BAR + 1)
+        ]
+        for seat in (0, 1)
+    ]
+    layout = {"centres": centres, "middle": _MIDDLE, "left": _LEFT, "inks": [ink for *_, ink in _PAINT]}
+    layout |= {"throwX": _THROW_X, "cubeX": _CUBE_X, "cubeY": _OWNED_CUBE_Y, "nameY": _NAME_Y}
+    return _frame(element("defs", *parts), element("g", class_="pieces"), element("g", class_="arrows")), layout
+
+
 def board_svg(diagram: Diagram, *on_top: Element, players: tuple[str, str] | None = None) -> str:
     title = element("title", text=turn_caption(diagram, (players or ("Dark", "Light"))[diagram.seat], ENGLISH))
-    return markup(frame(title, *pieces(diagram, players or ("", ""), ENGLISH), *on_top))
+    return markup(_frame(title, *_pieces(diagram, players or ("", ""), ENGLISH), *on_top))

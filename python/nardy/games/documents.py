@@ -62,7 +62,7 @@ def match_document(match: MatchLog) -> Document:
     }
 
 
-def _field(fields: object, name: str, kind: type, default: Any = ...) -> Any:
+def field(fields: object, name: str, kind: type, default: Any = ...) -> Any:
     value = checks.instance("an entry", fields, dict).get(name)
     if value is None and default is ...:
         raise NardyError(f"{name!r} is missing")
@@ -74,25 +74,25 @@ def read_match_document(fields: object) -> MatchLog:
         raise NardyError(f'this JSON is not a match: it lacks "format": "{FORMAT}"')
     if (version := fields.get("version")) != VERSION:
         raise NardyError(f"the match has format version {checks.quoted(version)}, and this release reads {VERSION}")
-    options, games = _field(fields, "rules", dict, {}), _field(fields, "games", list)
+    options, games = field(fields, "rules", dict, {}), field(fields, "games", list)
     if unknown := options.keys() - asdict(Rules()).keys():
         raise NardyError(f"there is no rule called {checks.quoted(min(unknown))}")
     checks.whole_number("the number of games", len(games), 0, MOST_GAMES)
-    length, rules, logs = _field(fields, "length", int), Rules(**options), []
+    length, rules, logs = field(fields, "length", int), Rules(**options), []
     for number, game in enumerate(games, 1):
         with checks.located(f"game {number}"):
             logs.append(read_game_document(game, rules, length))
-    tags, comment = _field(fields, "tags", dict, {}), _field(fields, "comment", str, "")
-    return MatchLog(length, _field(fields, "players", list), rules, tags, comment, logs)
+    tags, comment = field(fields, "tags", dict, {}), field(fields, "comment", str, "")
+    return MatchLog(length, field(fields, "players", list), rules, tags, comment, logs)
 
 
 def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
-    frame = frame_of(rules, length, _field(fields, "score", list), _field(fields, "crawford", bool, False))
-    start, opener = _field(fields, "start", str, None), _field(fields, "opener", int, None)
-    log = GameLog(frame, None if start is None else Situation.parse(start), _field(fields, "comment", str, ""), opener)
+    frame = frame_of(rules, length, field(fields, "score", list), field(fields, "crawford", bool, False))
+    start, opener = field(fields, "start", str, None), field(fields, "opener", int, None)
+    log = GameLog(frame, None if start is None else Situation.parse(start), field(fields, "comment", str, ""), opener)
     state = State.first(frame, log.start)
     state = state if opener is None else state.opened(opener)
-    moves, done = _field(fields, "moves", list), 0
+    moves, done = field(fields, "moves", list), 0
     while done < len(moves):
         if runs.may_begin(state):
             run, count, state = runs.follow(state, _plain_turns(moves[done : done + runs.LONGEST_RUN], state.roller))
@@ -103,11 +103,11 @@ def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
                 log.moves.append(move := _read_move(moves[done], state.position, rules))
                 state = state.after(move)
             done += 1
-    log.last, log.damage = state, _field(fields, "damage", str, "")
-    if _field(fields, "winner", int, None) != (state.result.winner if state.result else None):
+    log.last, log.damage = state, field(fields, "damage", str, "")
+    if field(fields, "winner", int, None) != (state.result.winner if state.result else None):
         raise NardyError("the moves do not lead to the stated winner")
     if state.result:
-        log.points = checks.whole_number("the points won", _field(fields, "points", int), 1, 10**6)
+        log.points = checks.whole_number("the points won", field(fields, "points", int), 1, 10**6)
     return log
 
 
@@ -133,17 +133,17 @@ def _place(value: object) -> int:
 
 
 def _read_move(fields: object, position: Position, rules: Rules) -> Move:
-    name = _field(fields, "action", str)
+    name = field(fields, "action", str)
     if name not in list(Action):
         raise NardyError(f"there is no action called {checks.quoted(name)}")
-    action, legal = Action(name), not _field(fields, "illegal", bool, False)
-    dice = checks.dice(_field(fields, "dice", list)) if action in (Action.ROLL, Action.PLAY) else None
+    action, legal = Action(name), not field(fields, "illegal", bool, False)
+    dice = checks.dice(field(fields, "dice", list)) if action in (Action.ROLL, Action.PLAY) else None
     play = None
     if dice and action == Action.PLAY and legal:
-        play = checked_play(position, _field(fields, "play", str), dice, rules)
+        play = checked_play(position, field(fields, "play", str), dice, rules)
     elif action == Action.PLAY:
-        pairs = (checks.pair("a step", step) for step in _field(fields, "steps", list))
+        pairs = (checks.pair("a step", step) for step in field(fields, "steps", list))
         steps = tuple((_place(start), _place(end)) for start, end in pairs)
-        play = Play(position, steps, Position.from_id(_field(fields, "result", str)))
-    points = _field(fields, "points", int) if action == Action.RESIGN else 0
-    return Move(_field(fields, "player", int), action, dice, play, points, legal, _field(fields, "comment", str, ""))
+        play = Play(position, steps, Position.from_id(field(fields, "result", str)))
+    points = field(fields, "points", int) if action == Action.RESIGN else 0
+    return Move(field(fields, "player", int), action, dice, play, points, legal, field(fields, "comment", str, ""))

@@ -30,6 +30,8 @@ class Reading(NamedTuple):
     warnings: list[str]
     left_out: list[str]
     """What the file holds besides the match, such as analysis."""
+    analysis: Transcript | Any = None
+    """If it was asked for and there is any: a transcript whose moves have it, or its JSON."""
 
 
 def read_match(path: PathLike | IO[Any], *, rules: Rules | None = None, encoding: str | None = None) -> Match:
@@ -37,16 +39,26 @@ def read_match(path: PathLike | IO[Any], *, rules: Rules | None = None, encoding
 
     `rules` replaces those of any but a .json file, as the others cannot state house rules. Oddities, such as an illegal
     play or a game that cannot be followed to its end, give a RecordWarning. A file that cannot be read at all raises
-    RecordError, with its line and cause. Analysis in the file is not read.
+    RecordError, with its line and cause. `read_analysis` reads the analysis in a file.
     """
-    data = read_stream(path, MOST_BYTES) if hasattr(path, "read") else read_limited(path, MOST_BYTES)
-    reading = parse_match(data, _name(path), rules=rules, encoding=encoding)
-    for note in reading.warnings:
-        warnings.warn(note, RecordWarning, stacklevel=2)
+    reading = read_record(path, rules=rules, encoding=encoding)
+    warn_of(reading.warnings)
     return reading.match
 
 
-def _name(path: PathLike | IO[Any]) -> str:
+def read_record(path: PathLike | IO[Any], **options: Any) -> Reading:
+    """With the options of `parse_match`."""
+    data = read_stream(path, MOST_BYTES) if hasattr(path, "read") else read_limited(path, MOST_BYTES)
+    return parse_match(data, name_of(path), **options)
+
+
+def warn_of(notes: list[str]) -> None:
+    """For a public function, whose caller the warnings name."""
+    for note in notes:
+        warnings.warn(note, RecordWarning, stacklevel=3)
+
+
+def name_of(path: PathLike | IO[Any]) -> str:
     name = path if isinstance(path, str | os.PathLike) else getattr(path, "name", "")
     return str(name) if isinstance(name, str | os.PathLike) else ""
 
@@ -64,7 +76,14 @@ def _without_collections() -> Iterator[None]:
 
 
 @_without_collections()
-def parse_match(data: bytes | str, source: str, *, rules: Rules | None = None, encoding: str | None = None) -> Reading:
+def parse_match(
+    data: bytes | str,
+    source: str,
+    *,
+    rules: Rules | None = None,
+    encoding: str | None = None,
+    with_analysis: bool = False,
+) -> Reading:
     if rules is not None:
         checks.instance("rules", rules, Rules)
     notes: list[str] = []
@@ -75,10 +94,12 @@ def parse_match(data: bytes | str, source: str, *, rules: Rules | None = None, e
             notes.append(str(RecordError(note, line, source)))
 
     try:
-        found = _parse(data, encoding, warn)
-        if isinstance(found, Match):
-            return Reading(found, notes, [])
-        return Reading(replay.build_match(found, rules, warn), notes, sorted(found.left_out))
+        found = _parse(data, encoding, warn, with_analysis=with_analysis)
+        if isinstance(found, Transcript):
+            match, left_out, analysis = replay.build_match(found, rules, warn), sorted(found.left_out), found
+        else:
+            (match, analysis), left_out = found, [] if found[1] is None else ["analysis"]
+        return Reading(match, notes, left_out, analysis if with_analysis and "analysis" in left_out else None)
     except NardyError as error:
         raise in_record(error, source=source) from error
 
@@ -88,9 +109,11 @@ def is_record(text: str) -> bool:
     return '"nardy-match"' in text[:1000] or looks_like_sgf(text) or mat_reader.looks_like_mat(text)
 
 
-def _parse(data: bytes | str, encoding: str | None, warn: Warn) -> Transcript | Match:
+def _parse(
+    data: bytes | str, encoding: str | None, warn: Warn, *, with_analysis: bool
+) -> Transcript | tuple[Match, Any]:
     if isinstance(data, bytes) and data.startswith(xg_container.MAGIC):
-        return xg_reader.read(data, encoding, warn)
+        return xg_reader.read(data, encoding, warn, with_analysis=with_analysis)
     text = decode(data, encoding)
     if not text or text.isspace():
         raise NardyError("the file is empty")
@@ -99,7 +122,7 @@ def _parse(data: bytes | str, encoding: str | None, warn: Warn) -> Transcript | 
     if re.match(r"\s*\{", text):
         return match_json.read(text)
     if looks_like_sgf(text):
-        return sgf_reader.read(text)
+        return sgf_reader.read(text, with_analysis=with_analysis)
     if mat_reader.looks_like_mat(text):
         return mat_reader.read(text, warn)
     raise RecordError(
@@ -114,18 +137,27 @@ def write_match(match: Match | Game, path: PathLike | IO[Any], *, format: str | 
     replaced whole or not at all. What the format cannot hold gives a RecordWarning.
     """
     check_texts(match := as_match(match))
-    is_open = hasattr(path, "write")
-    name = _name(path) if is_open else str(as_path(path))  # type: ignore[arg-type]
-    format = format_of(name, default="json" if is_open else None) if format is None else format
+    format = format_to_write(path, format)
+    text = {"json": match_json, "sgf": sgf_writer}.get(format, mat_writer).write(match)
+    warn_of(loss_notes(path, format, losses(match, format)))
+    write_record(path, format, text)
+
+
+def format_to_write(path: PathLike | IO[Any], format: str | None) -> str:
+    if format is None:
+        return format_of(name_of(path), default="json") if hasattr(path, "write") else format_of(path)
     checks.one_of("the format", format, FORMATS)
-    if format == "json":
-        data = match_json.write(match).encode(errors="backslashreplace")
-    else:
-        data = (sgf_writer if format == "sgf" else mat_writer).write(match).encode(errors="replace")
-    if lost := losses(match, format):
-        note = f".{format} cannot hold {'; '.join(lost)}. Use .json to keep everything"
-        warnings.warn(f"{name}: {note}" if name else note, RecordWarning, stacklevel=2)
-    (write_stream if is_open else write_atomically)(path, data)  # type: ignore[arg-type]
+    return format
+
+
+def loss_notes(path: PathLike | IO[Any], format: str, lost: list[str]) -> list[str]:
+    note = f".{format} cannot hold {'; '.join(lost)}. Use .json to keep everything"
+    return [": ".join(filter(None, [name_of(path), note]))] if lost else []
+
+
+def write_record(path: PathLike | IO[Any], format: str, text: str) -> None:
+    data = text.encode(errors="backslashreplace" if format == "json" else "replace")
+    (write_stream if hasattr(path, "write") else write_atomically)(path, data)  # type: ignore[arg-type]
 
 
 def format_of(name: PathLike, default: str | None = None) -> str:

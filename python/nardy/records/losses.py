@@ -23,10 +23,15 @@ def lost_damage(match: Match) -> Iterator[str]:
         yield "which games are damaged, so those will read as resigned or unfinished"
 
 
+def iso_date(tags: dict[str, str]) -> str:
+    """Empty unless the date begins with its year, as other orders are ambiguous."""
+    date = re.fullmatch(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})\s*", tags.get("EventDate", ""))
+    return "-".join(part.zfill(2) for part in date.groups()) if date else ""
+
+
 def dated(tags: dict[str, str], separator: str) -> dict[str, str]:
     """The tags, with the date written as the format wants it."""
-    date = re.fullmatch(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})\s*", tags.get("EventDate", ""))
-    return tags | {"EventDate": separator.join(part.zfill(2) for part in date.groups())} if date else tags
+    return tags | {"EventDate": date.replace("-", separator)} if (date := iso_date(tags)) else tags
 
 
 def written_steps(play: Play) -> tuple[Step, ...]:

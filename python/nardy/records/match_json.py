@@ -7,15 +7,19 @@ from nardy.errors import RecordError
 from nardy.games import documents
 from nardy.games.match import Match, match_from, match_log
 
+ANALYSIS = "analysis"
 
-def write(match: Match) -> str:
-    """One move to a line."""
-    text = json.dumps(documents.match_document(match_log(match)), ensure_ascii=False)
+
+def write(match: Match, analysis: documents.Document | None = None) -> str:
+    """One move, or one turn's analysis, to a line."""
+    document = documents.match_document(match_log(match)) | ({ANALYSIS: analysis} if analysis else {})
+    text = json.dumps(document, ensure_ascii=False).replace('{"game": ', '\n {"game": ')
     # Inside a string a quote has a backslash before it, so these patterns occur only as structure.
     return text.replace('{"score": [', '\n{"score": [').replace('{"player": ', '\n {"player": ') + "\n"
 
 
-def read(text: str) -> Match:
+def read(text: str) -> tuple[Match, Any]:
+    """The match, and any analysis beside it."""
     seen: dict[str, Any] = {}
 
     def shared(entry: dict[str, Any]) -> Any:
@@ -28,4 +32,4 @@ def read(text: str) -> Match:
         raise RecordError(f"the JSON is not well formed: {error.msg}", error.lineno) from error
     except (RecursionError, ValueError):
         raise RecordError("the JSON is nested far deeper than a match is, or has a huge number") from None
-    return match_from(documents.read_match_document(document))
+    return match_from(documents.read_match_document(document)), document.get(ANALYSIS)

@@ -16,7 +16,7 @@ _VALUE = r"\[[^\\\]]*+(?:\\.[^\\\]]*+)*+\]"
 _TOKEN = re.compile(rf"\s*+(?:([();])|(?![WB]\[[^\]\n]*+\n)([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
 _BARE_MOVE = re.compile(r"\s*+;([WB])\[(\w*+)\](?=\s*+[;)])")
 _VALUES = re.compile(_VALUE, re.DOTALL)
-_ANALYSIS = {"A", "DA", "GS", "LU"}
+ANALYSIS = {"A", "DA", "LU"}
 
 Node = dict[str, list[str]]
 
@@ -90,6 +90,6 @@ class Nodes:
                 node.setdefault(name, []).extend(
                     re.sub(r"\\\n|\\(.)", r"\1", value) if "\\" in value else value for value in values
                 )
-            elif name in _ANALYSIS:
+            if name in ANALYSIS:
                 self._left_out.add("analysis")
         return node

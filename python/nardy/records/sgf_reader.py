@@ -9,20 +9,22 @@ from nardy.board.position import Position
 from nardy.diagram.notation import BAR, MOST_STEPS, OFF, WrittenPlay
 from nardy.errors import NardyError, RecordError
 from nardy.games.moves import Action
-from nardy.records.sgf_nodes import Node, Nodes
+from nardy.records.sgf_nodes import ANALYSIS, Node, Nodes
 from nardy.records.transcript import Fault, Restatement, Transcript, WrittenGame, WrittenMove, in_record, nackgammon
 
 TAGS = {"DT": "EventDate", "EV": "Event", "RO": "Round", "PC": "Site", "AN": "Annotator"}
 COLOURS = "WB"
+ANALYSER = "AY"
+"""A property of our own, for analysis that is not by the program that wrote the file."""
 
-_WANTED = {*TAGS, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
+_WANTED = {*TAGS, ANALYSER, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
 _CUBE_WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.PASS, "pass": Action.PASS}
 _SET_UP = {"AE", "AW", "AB", "CV", "CP", "CO"}
 
 
-def read(text: str) -> Transcript:
+def read(text: str, *, with_analysis: bool) -> Transcript:
     transcript = Transcript()
-    for entry in Nodes(text, _WANTED, transcript.left_out):
+    for entry in Nodes(text, _WANTED | ANALYSIS if with_analysis else _WANTED, transcript.left_out):
         if isinstance(entry, Fault):
             transcript.games[-1].entries.append(entry)
             continue
@@ -65,6 +67,7 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
         transcript.players = (_first(node, "PW"), _first(node, "PB"))
         transcript.tags = {tag: _first(node, name) for name, tag in TAGS.items() if name in node}
         transcript.comment = _first(node, "GC")
+        transcript.analyser = _first(node, ANALYSER) or _first(node, "AP").partition(":")[0]
         transcript.rules = {"crawford": not length or "crawford" in rules or not ("RU" in node or _states_rules(node))}
         if "jacoby" in rules:
             transcript.rules["jacoby"] = True
@@ -111,6 +114,8 @@ def _read_node(node: Node, line: int, transcript: Transcript, *, is_root: bool) 
             game.roller = 1 - player if game.moves[-1].dice else game.roller
     if "DI" in node and not node.keys() & {"W", "B"} and _first(node, "DI") != "00":
         _add_move(transcript, WrittenMove(line, game.roller or 0, Action.ROLL, dice(_first(node, "DI"))))
+    if not ANALYSIS.isdisjoint(node) and game.moves and node.keys() & {"W", "B", "DI"}:
+        game.moves[-1].analysis = node
     if "C" in node and (comment := _first(node, "C")):
         owner = game.moves[-1] if game.moves and not is_root else game
         owner.comment = f"{owner.comment}\n{comment}" if owner.comment else comment
@@ -131,9 +136,13 @@ def _read_move(written: str, player: int) -> tuple[Action, Dice | None, WrittenP
         return _CUBE_WORDS[text], None, None, None
     if not re.fullmatch(rf"[0-9]{{2}}(?:[a-y][a-z]){{0,{MOST_STEPS}}}", text):
         raise NardyError(f"cannot read {quoted(text)} as a move")
-    places, roll = [_place(letter, player) for letter in text[2:]], dice(text[:2])
-    play = WrittenPlay(tuple(zip(places[::2], places[1::2], strict=True)))
-    return Action.PLAY, roll, play if places else None, play.packed(roll)
+    play, roll = written_play(text[2:], player), dice(text[:2])
+    return Action.PLAY, roll, play if play.steps else None, play.packed(roll)
+
+
+def written_play(letters: str, player: int) -> WrittenPlay:
+    places = [_place(letter, player) for letter in letters]
+    return WrittenPlay(tuple(zip(places[::2], places[1::2], strict=True)))
 
 
 def _letters(values: list[str]) -> Iterator[str]:

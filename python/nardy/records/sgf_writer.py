@@ -1,16 +1,16 @@
 """Writes .sgf files as GNU Backgammon does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from nardy._core import VERSION
 from nardy.board.situation import Situation, diagram_of
-from nardy.diagram.notation import BAR, OFF
+from nardy.diagram.notation import BAR, OFF, Step
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
 from nardy.records.losses import dated, lost_damage, lost_rules, written_steps
-from nardy.records.sgf_reader import COLOURS, TAGS
+from nardy.records.sgf_reader import ANALYSER, COLOURS, TAGS
 
 _CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "take", Action.PASS: "drop"}
 
@@ -26,9 +26,21 @@ def losses(match: Match) -> Iterator[str]:
         yield "a match with no game, so an empty game was added"
 
 
-def write(match: Match) -> str:
-    games = match.games or [Game(match.rules, match_length=match.length)]
-    return "".join(f"({chr(10).join(_nodes(match, game, number))})\n" for number, game in enumerate(games))
+def write(match: Match, analysis: Mapping[tuple[int, int], str] | None = None, analyser: str = "") -> str:
+    """`analysis` has further properties, by a game's number from 1 and the index of a move."""
+    trees = []
+    for number, game in enumerate(match.games or [Game(match.rules, match_length=match.length)]):
+        nodes = [
+            _root(match, game, number) + _property(ANALYSER, analyser),
+            *(_set_up(game.start) if game.start else ()),
+        ]
+        nodes += (
+            _move(move) + (analysis or {}).get((number + 1, index), "") + _property("C", move.comment)
+            for index, move in enumerate(game.moves)
+            if move.action != Action.RESIGN
+        )
+        trees.append("(" + "\n".join(nodes) + ")\n")
+    return "".join(trees)
 
 
 def _property(name: str, text: str) -> str:
@@ -40,6 +52,10 @@ def _letter(place: int, player: int) -> str:
     if place in (BAR, OFF):
         return "y" if place == BAR else "z"
     return chr(ord("a") - 1 + (BAR - place if player else place))
+
+
+def letters(steps: tuple[Step, ...], player: int) -> str:
+    return "".join(_letter(place, player) for step in steps for place in step)
 
 
 def _root(match: Match, game: Game, number: int) -> str:
@@ -86,11 +102,4 @@ def _move(move: Move) -> str:
     if move.play is None:
         return f";PL[{colour}]DI[{dice}]"
     steps = move.play.steps if move.legal else written_steps(move.play)
-    return f";{colour}[{dice}{''.join(_letter(place, move.player) for step in steps for place in step)}]"
-
-
-def _nodes(match: Match, game: Game, number: int) -> Iterator[str]:
-    yield _root(match, game, number)
-    if game.start is not None:
-        yield from _set_up(game.start)
-    yield from (_move(move) + _property("C", move.comment) for move in game.moves if move.action != Action.RESIGN)
+    return f";{colour}[{dice}{letters(steps, move.player)}]"

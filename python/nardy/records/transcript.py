@@ -37,6 +37,8 @@ class WrittenMove:
     result: Position | None = None
     """The board after the play, when the file gives that instead."""
     comment: str = ""
+    analysis: Any = None
+    """As the format has it, and only if it was asked for."""
 
 
 class Restatement(NamedTuple):
@@ -91,6 +93,8 @@ class Transcript:
     games: list[WrittenGame] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)
     """What the file holds and a Match cannot."""
+    analyser: str = ""
+    """The program whose analysis the moves have."""
     _moves: int = 0
 
     def add_game(self, line: int | None) -> WrittenGame:

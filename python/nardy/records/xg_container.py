@@ -12,6 +12,7 @@ MOST_RECORD_BYTES = 512 << 20
 MOST_OTHER_BYTES = 8 << 20
 
 _HEADER_SIZE = 8232
+_ROLLOUT_SIZE = 2184
 _TRAILER = struct.Struct("<4xi4xii16x")  # members, the directory's stored size, the members' stored size
 _ENTRY = struct.Struct("<256p260xii4x?3x")  # name, stored size, offset, whether it is not compressed
 # This many bytes inflate to a megabyte at most.
@@ -48,6 +49,10 @@ class Container:
         """Each is an RTF document."""
         lines = b"".join(self._pieces(b"temp.xgc", MOST_OTHER_BYTES)).split(b"\r\n")
         return [line.replace(b"\x01\x02", b"\r\n") for line in lines]
+
+    def rollouts(self) -> list[bytes]:
+        data = b"".join(self._pieces(b"temp.xgr", MOST_OTHER_BYTES))
+        return [data[end - _ROLLOUT_SIZE : end] for end in range(_ROLLOUT_SIZE, len(data) + 1, _ROLLOUT_SIZE)]
 
     def _pieces(self, name: bytes, most: int) -> Iterator[bytes]:
         stored, is_plain = self._members.get(name, (memoryview(b""), True))

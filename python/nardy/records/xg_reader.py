@@ -10,8 +10,9 @@ from nardy.errors import NardyError, RecordError
 from nardy.games.moves import Action
 from nardy.records.transcript import Fault, Restatement, Transcript, Warn, WrittenGame, WrittenMove
 from nardy.records.xg_container import Container
-from nardy.records.xg_records import MONEY, Kind, Record
+from nardy.records.xg_records import MONEY, Analysed, Kind, Record
 
+PROGRAM = "eXtreme Gammon"
 _NEWEST_VERSION = 40
 _HYPERGAMMON = 2
 # Where a text is in UTF-16, then where it is in the older files' code page, and its most bytes there.
@@ -21,10 +22,11 @@ _ANSWERS = (Action.PASS, Action.TAKE, Action.BEAVER)
 _LONGEST_COMMENT = 1 << 18
 
 
-def read(data: bytes, encoding: str | None, warn: Warn) -> Transcript:
+def read(data: bytes, encoding: str | None, warn: Warn, *, with_analysis: bool) -> Transcript:
     container = Container(data)
     records = map(Record, container.records())
-    reader = _Reader(_checked_header(next(records, None)), container.comments(), encoding, warn)
+    rollouts = list(map(Record, container.rollouts())) if with_analysis else None
+    reader = _Reader(_checked_header(next(records, None)), container.comments(), rollouts, encoding, warn)
     for record in records:
         reader.add(record)
     return reader.transcript
@@ -83,7 +85,12 @@ def _tags_of_date(days: float) -> dict[str, str]:
 
 
 class _Reader:
-    def __init__(self, header: Record, comments: list[bytes], encoding: str | None, warn: Warn) -> None:
+    def __init__(
+        self, header: Record, comments: list[bytes], rollouts: list[Record] | None, encoding: str | None, warn: Warn
+    ) -> None:
+        """Without `rollouts`, the moves get no analysis."""
+        self._rollouts = rollouts
+        self._analysed_cube: Record | None = None
         self._comments, self._texts, self._warn = comments, dict[int, str](), warn
         self._is_first_turn, self._cube_comment = False, ""
         version = header.number(552)
@@ -105,6 +112,7 @@ class _Reader:
             {**rules, "max_cube": _max_cube(header)},
             {name: value for name, value in tags.items() if value},
             self._comment(header, 576, 580),
+            analyser=PROGRAM,
         )
 
     def add(self, record: Record) -> None:
@@ -132,14 +140,17 @@ class _Reader:
             board, (cube, game.holder), game.roller = record.board(36), record.cube(32), player
             game.board, game.cube = None if board == Position.start() else board, game.cube * cube
             self._is_first_turn = False
-        if record.number(16) >= 0 and record.number(92) >= 0:
+        self._analysed_cube = record if record.number(16) >= 0 and record.number(92) >= 0 else None
+        if self._analysed_cube:
             self.transcript.left_out.add("analysis")
         if record.number(16) != 1:
             self._cube_comment = comment
             if comment and game.moves and record.number(16) == -1:
                 game.comment = "\n".join(filter(None, [game.comment, comment]))
             return
-        self.transcript.add_move(WrittenMove(None, player, Action.DOUBLE, comment=comment))
+        self.transcript.add_move(
+            WrittenMove(None, player, Action.DOUBLE, comment=comment, analysis=self._analysis(None))
+        )
         for turn, answer in enumerate(map(record.number, (20, 24, 28)), 1):
             if 0 <= answer < len(_ANSWERS):
                 self.transcript.add_move(WrittenMove(None, (player + turn) % 2, _ANSWERS[answer]))
@@ -149,15 +160,20 @@ class _Reader:
     def _add_move(self, record: Record, game: WrittenGame) -> None:
         if not any(record.pair(100)):
             return  # no roll was made
-        if record.number(2472) >= 0:
-            self.transcript.left_out.add("analysis")
         comment = "\n".join(filter(None, [self._cube_comment, self._comment(record, 2524)]))
         move = WrittenMove(None, record.player(64), Action.ROLL, checks.dice(record.pair(100)), comment=comment)
-        self._cube_comment = ""
+        self._cube_comment, move.analysis = "", self._analysis(record if record.number(2472) >= 0 else None)
         if record.flag(2308):
             move.action, move.result = Action.PLAY, record.board(35).flipped()
         game.entries.append(Restatement(None, record.board(9)))
         self.transcript.add_move(move)
+
+    def _analysis(self, move: Record | None) -> Analysed | None:
+        cube, self._analysed_cube = self._analysed_cube, None
+        if cube is None and move is None:
+            return None
+        self.transcript.left_out.add("analysis")
+        return None if self._rollouts is None else Analysed(cube, move, self._rollouts)
 
     def _end(self, record: Record, game: WrittenGame) -> None:
         """The points that it states can be anything when a match is conceded, so the scores say what they were."""

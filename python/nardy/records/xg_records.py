@@ -1,7 +1,8 @@
-"""The records of an eXtreme Gammon file, as far as they tell the match. Its player 1 is our player 0."""
+"""The records of an eXtreme Gammon file. Its player 1 is our player 0."""
 
 import struct
 from enum import IntEnum
+from typing import Any, NamedTuple
 
 from nardy.board.position import Position
 from nardy.errors import NardyError
@@ -33,7 +34,10 @@ class Record:
         return self.number(offset), self.number(offset + 4)
 
     def real(self, offset: int) -> float:
-        return float(struct.unpack_from("<d", self._data, offset)[0])
+        return float(self.fields("d", offset)[0])
+
+    def fields(self, layout: str, offset: int) -> tuple[Any, ...]:
+        return struct.unpack_from(f"<{layout}", self._data, offset)
 
     def wide_text(self, offset: int) -> str:
         return self._data[offset : offset + 258].decode("utf-16-le", "replace").partition("\0")[0]
@@ -53,5 +57,13 @@ class Record:
 
     def board(self, offset: int) -> Position:
         """With the player on roll whose view the field takes."""
-        cells = struct.unpack_from("26b", self._data, offset)
+        cells = self.fields("26b", offset)
         return Position([max(count, 0) for count in cells[1:]], [max(-count, 0) for count in cells[24::-1]])
+
+
+class Analysed(NamedTuple):
+    """The records that hold a turn's analysis, and the whole file's rollouts."""
+
+    cube: Record | None
+    move: Record | None
+    rollouts: list[Record]

@@ -4,21 +4,45 @@ from collections.abc import Sequence
 
 from nardy._support.language import Language
 from nardy._support.text import one_line
-from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary
+from nardy.analysis.evidence import OURS, ROLLOUT, Rolled
+from nardy.analysis.results import Decision, Interval, MatchAnalysis, PlayerSummary
+from nardy.search.cells import Cells
+from nardy.search.evaluation import Evaluation
+
+
+def title(analysis: MatchAnalysis) -> str:
+    first, second = (one_line(player.name) for player in analysis.players)
+    return f"{first} {analysis.score[0]} – {analysis.score[1]} {second}"
+
+
+def method(analysis: MatchAnalysis, say: Language) -> str:
+    kind = say("Match to {length}", length=analysis.match_length) if analysis.match_length else say("Money game")
+    if analysis.analyser == OURS:
+        return f"{kind}, {say('analysed at {plies}-ply', plies=analysis.plies)}"
+    return f"{kind}, {say('analysed by {program}', program=one_line(analysis.analyser))}"
 
 
 def heading(analysis: MatchAnalysis, say: Language) -> str:
-    first, second = (one_line(player.name) for player in analysis.players)
-    kind = say("Match to {length}", length=analysis.match_length) if analysis.match_length else say("Money game")
-    depth = say("analysed at {plies}-ply", plies=analysis.plies)
-    return f"{first} {analysis.score[0]} – {analysis.score[1]} {second}. {kind}, {depth}"
+    return f"{title(analysis)}. {method(analysis, say)}"
 
 
 def left_out(analysis: MatchAnalysis, say: Language) -> list[str]:
     return [say("Not analysed from here on: {place}", place=one_line(place)) for place in analysis.left_out]
 
 
-def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[str]]:
+def depth(value: Evaluation, say: Language) -> str:
+    if not isinstance(value, Rolled):
+        return say("{plies}-ply", plies=value.plies)
+    if value.method != ROLLOUT:
+        return one_line(value.method)
+    return say("{trials} trials", trials=value.trials) if value.trials else say("rollout")
+
+
+def with_interval(value: float, interval: Interval | None, digits: int) -> str:
+    return f"{value:.{digits}f}" + (f" ({interval[0]:.{digits}f}–{interval[1]:.{digits}f})" if interval else "")
+
+
+def summary_rows(players: Sequence[PlayerSummary], say: Language) -> Cells:
     """Headings, then a row for each player."""
     headings = (
         "Player", "Error rate (GNU Backgammon)", "Rating (GNU Backgammon)", "Decisions (GNU Backgammon)",
@@ -28,10 +52,10 @@ def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[s
     return [list(map(say, headings))] + [
         [
             one_line(player.name),
-            f"{player.gnubg_error_rate:.1f}",
+            with_interval(player.gnubg_error_rate, player.gnubg_error_rate_interval, 1),
             say(player.gnubg_rating) if player.gnubg_rating else "",
             str(player.gnubg_decisions),
-            f"{player.xg_performance_rating:.1f}",
+            with_interval(player.xg_performance_rating, player.xg_performance_rating_interval, 1),
             f"{player.checker_loss:.3f}",
             f"{player.cube_loss:.3f}",
             f"{player.doubtful} / {player.bad} / {player.very_bad}",
@@ -41,17 +65,49 @@ def summary_rows(players: Sequence[PlayerSummary], say: Language) -> list[list[s
     ]
 
 
+def worth(value: float, analysis: MatchAnalysis, sign: str = "") -> str:
+    """A chance of winning the match, or points."""
+    return f"{value:{sign}.2%}" if analysis.match_length else f"{value:{sign}.3f}"
+
+
+def totals(analysis: MatchAnalysis, say: Language) -> Cells:
+    """A row for each total, and a column for each player."""
+    unit = say("match chances") if analysis.match_length else say("points")
+    headings = [say("Missed doubles"), say("Wrong doubles"), say("Wrong takes"), say("Wrong passes")]
+    headings.append(say("Jokers / anti-jokers"))
+    priced = say("Lost on checkers"), say("Lost on the cube"), say("Luck"), say("Result"), say("Luck-adjusted result")
+    columns = [[*headings, *(f"{name}, {unit}" for name in priced)]]
+    for player in analysis.players:
+        errors = (
+            (player.missed_doubles, player.missed_double_loss), (player.wrong_doubles, player.wrong_double_loss),
+            (player.wrong_takes, player.wrong_take_loss), (player.wrong_passes, player.wrong_pass_loss),
+        )  # fmt: skip
+        columns.append(
+            [
+                *(f"{count} ({loss:.3f})" if count else "0" for count, loss in errors),
+                f"{player.jokers} / {player.anti_jokers}",
+                *(worth(cost, analysis) for cost in (player.checker_cost, player.cube_cost)),
+                *(
+                    worth(gain, analysis, "+")
+                    for gain in (player.luck_worth, player.result, player.luck_adjusted_result)
+                ),
+            ]
+        )
+    whole = ([*first, *more] for first, more in zip(summary_rows(analysis.players, say), columns, strict=True))
+    return [list(row) for row in zip(*whole, strict=True)]
+
+
 def choices(decision: Decision, say: Language) -> tuple[str, str]:
     """What was done, and what was best."""
     word = say.play if decision.kind == "play" else say
     return word(decision.made), word(decision.best)
 
 
-def mistake_rows(analysis: MatchAnalysis, mistakes: Sequence[Decision], say: Language) -> list[list[str]]:
+def mistake_rows(analysis: MatchAnalysis, mistakes: Sequence[Decision], say: Language) -> Cells:
     """Headings, then a row for each mistake."""
     return [list(map(say, ("Loss", "Game", "Turn", "Player", "Dice", "Played", "Best")))] + [
         [
-            f"{mistake.loss:.3f}",
+            with_interval(mistake.loss, mistake.loss_interval, 3),
             str(mistake.game),
             str(mistake.turn),
             one_line(analysis.players[mistake.player].name),
@@ -60,3 +116,8 @@ def mistake_rows(analysis: MatchAnalysis, mistakes: Sequence[Decision], say: Lan
         ]
         for mistake in mistakes
     ]
+
+
+def is_by(name: str | None, analysis: MatchAnalysis, decision: Decision) -> bool:
+    """None stands for either player."""
+    return name in (None, analysis.players[decision.player].name)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from nardy.board.position import Play, Position
 from nardy.board.situation import Situation
 from nardy.rollouts.results import AnyRollout, RolloutResult
+from nardy.search.many import Columns
 
 Document = dict[str, Any]
 
@@ -25,10 +27,9 @@ def plain(value: Any) -> Any:
         return value.id
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    fields = (
-        value if isinstance(value, dict) else {field: getattr(value, field) for field in value.__dataclass_fields__}
-    )
-    return {name: plain(item) for name, item in fields.items()}
+    if not isinstance(value, dict):  # what does not bear on equality, such as an analysis's match, is no result
+        value = {each.name: getattr(value, each.name) for each in fields(value) if each.compare}
+    return {name: plain(item) for name, item in value.items()}
 
 
 def answer(situation: Situation, result: object) -> Document:
@@ -37,6 +38,12 @@ def answer(situation: Situation, result: object) -> Document:
 
 def with_plays(situation: Situation, plays: Sequence[object]) -> Document:
     return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plain(plays)}
+
+
+def rows_of(columns: Columns) -> list[Document]:
+    return [
+        dict(zip(columns, row, strict=True)) for row in zip(*(each.tolist() for each in columns.values()), strict=True)
+    ]
 
 
 def legal_plays(situation: Situation, plays: list[Play]) -> Document:

@@ -1,4 +1,4 @@
-"""An analysis as one self-contained HTML page."""
+"""Analyses as one self-contained HTML page."""
 
 import html
 import json
@@ -9,92 +9,85 @@ from xml.etree.ElementTree import Element
 
 from nardy._support.language import Language
 from nardy._support.text import element, html_table, markup, one_line
-from nardy.analysis.results import Decision, MatchAnalysis
-from nardy.board.situation import diagram_of
+from nardy.analysis import ratings
+from nardy.analysis.results import MatchAnalysis
 from nardy.diagram import board_svg
+from nardy.records.losses import iso_date
 from nardy.reports import analysis_words
+from nardy.reports.report_steps import Steps, paragraphs
+from nardy.reports.trend import Point, trend_svg
 
-_CHART_WIDTH, _CHART_HEIGHT = 1000, 120
 _PHRASES = {
     "previous": "Previous", "next": "Next", "previous_mistake": "Previous mistake", "next_mistake": "Next mistake",
-    "played": "Played", "best": "Best", "mistakes": "Mistakes", "keys": "Keys: ← → step, ↑ ↓ mistakes, B the best move",
+    "match": "Match", "moves": "Moves", "summary": "Summary", "players": "Players", "mistakes": "Mistakes",
+    "only_mistakes": "Mistakes only", "no_mistakes": "No mistakes.", "play": "Play", "equity": "Equity", "loss": "Loss",
+    "wins": "Win G BG", "losses": "Lose G BG", "game": "Game", "turn": "Turn", "score": "score", "pips": "pips",
+    "bar": "bar", "off": "off", "no_move": "no move", "keys": "Keys: ← → step, ↑ ↓ mistakes, B the best move",
 }  # fmt: skip
 
 
-def _is_step(decision: Decision) -> bool:
-    """Most turns begin with rightly not doubling, which is not worth a stop."""
-    return decision.made != "no double" or decision.mark is not None
+def _date(analysis: MatchAnalysis) -> str:
+    return iso_date(analysis.match.tags) if analysis.match else ""
 
 
-def _step(analysis: MatchAnalysis, decision: Decision, say: Language) -> dict[str, object]:
-    names, situation = (analysis.players[0].name, analysis.players[1].name), decision.situation
-    diagram = diagram_of(situation)
-    loss = f"{say('Loss')} {decision.loss:.3f}" if decision.loss >= 0.0005 else ""
-    verdict = loss if decision.legal else say("illegal")
-    drawn = ((decision.play, board_svg.PLAYED_COLOUR), (decision.best_play, board_svg.BEST_COLOUR))
+def _title(analysis: MatchAnalysis) -> str:
+    return ", ".join(filter(None, [analysis_words.title(analysis), _date(analysis)]))
+
+
+def _match_data(analysis: MatchAnalysis, steps: Steps, player: str | None, say: Language) -> dict[str, object]:
+    names, match = [summary.name for summary in analysis.players], analysis.match
+    comments = [match.comment, *(game.comment for game in match.games)] if match else []
+    chance_of = say(
+        "Chance that {player} wins the match" if analysis.match_length else "Chance that {player} wins the game",
+        player=one_line(names[0]),
+    )
     return {
-        "where": f"{say('Game')} {decision.game} · {say('Turn')} {decision.turn} · {one_line(names[decision.player])}",
-        "choices": analysis_words.choices(decision, say),
-        "verdict": f"{verdict}: {say(decision.mark)}" if decision.mark else verdict,
-        "mark": decision.mark,
-        "xgid": situation.xgid,
-        "pieces": markup(*board_svg.pieces(diagram, names, say)),
-        "arrows": [
-            markup(board_svg.arrows(diagram, play.steps, play.hits, colour)) if play else "" for play, colour in drawn
-        ],
+        "title": _title(analysis),
+        "method": ". ".join([analysis_words.method(analysis, say), *analysis_words.left_out(analysis, say)[:1]]),
+        "names": list(map(one_line, names)),
+        "watched": [seat for seat, name in enumerate(names) if player in (None, name)],
+        "chance_of": chance_of,
+        "totals": analysis_words.totals(analysis, say),
+        "notes": paragraphs(*analysis_words.left_out(analysis, say), *comments),
+        "steps": list(steps.of(analysis)),
     }
 
 
-def _chart(steps: list[Decision]) -> Iterator[Element]:
-    """Player 0's chances."""
-    xs = [round(_CHART_WIDTH * (index + 0.5) / len(steps), 1) for index in range(len(steps))]
-    ys = [round(_CHART_HEIGHT * (step.winning_chance if step.player else 1 - step.winning_chance), 1) for step in steps]
-    yield element("path", class_="grid", d=f"M0 {_CHART_HEIGHT / 2}H{_CHART_WIDTH}")
-    for percent, y in ((100, 11), (50, _CHART_HEIGHT / 2 - 3), (0, _CHART_HEIGHT - 3)):
-        yield element("text", text=f"{percent}%", x=3, y=y)
-    yield element("polyline", points=" ".join(f"{x},{y}" for x, y in zip(xs, ys, strict=True)))
-    for index, step in enumerate(steps):
-        if index and step.game != steps[index - 1].game:
-            yield element("path", class_="grid", d=f"M{xs[index]} 0V{_CHART_HEIGHT}")
-        if step.mark:
-            yield element("circle", data_mark=step.mark, cx=xs[index], cy=ys[index], r=3)
-    yield element("path", class_="cursor", d=f"M0 0V{_CHART_HEIGHT}")
+def _trends(analyses: Sequence[MatchAnalysis], player: str | None, say: Language) -> Iterator[Element]:
+    """For those who played more than once, the busiest first. Matches without a date come last, as they were given."""
+    numbers = {id(analysis): number for number, analysis in enumerate(analyses, 1)}
+    in_order = sorted(analyses, key=lambda analysis: (not _date(analysis), _date(analysis)))
+    for name, seats in sorted(ratings.seats_by_name(in_order).items(), key=lambda entry: -len(entry[1])):
+        points = [
+            Point(each.players[seat].gnubg_error_rate, _date(each), _title(each), f"#m{numbers[id(each)]}-summary")
+            for each, seat in seats
+            if each.players[seat].gnubg_decisions
+        ]
+        if len(points) > 1 and player in (None, name):
+            heading = element("h2", text=f"{name}: {say('Error rate (GNU Backgammon)')}")
+            yield element("section", heading, trend_svg(points))
 
 
-def _escaped(text: str) -> str:
-    return html.escape(one_line(text))
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _section(analysis: MatchAnalysis, say: Language) -> str:
-    steps = list(filter(_is_step, analysis.decisions))
-    places, mistakes = {id(step): index for index, step in enumerate(steps)}, analysis.mistakes
-    links = [{"tabindex": "0", "data-step": str(places[id(each)]), "data-mark": str(each.mark)} for each in mistakes]
-    listed = html_table(analysis_words.mistake_rows(analysis, mistakes, say), attributes=links)
-    chance = say(
-        "Chance that {player} wins the match" if analysis.match_length else "Chance that {player} wins the game",
-        player=analysis.players[0].name,
-    )
-    return _template("report_match.html").substitute(
-        {name: _escaped(say(phrase)) for name, phrase in _PHRASES.items()},
-        heading=_escaped(analysis_words.heading(analysis, say)),
-        left_out=markup(*(element("p", text=note) for note in analysis_words.left_out(analysis, say)), method="html"),
-        summary=html_table(analysis_words.summary_rows(analysis.players, say)),
-        chance=_escaped(chance),
-        chart=markup(element("svg", *_chart(steps), class_="chart", viewBox=f"0 0 {_CHART_WIDTH} {_CHART_HEIGHT}")),
-        board=markup(board_svg.frame(element("g", class_="pieces"), element("g", class_="arrows"))),
-        list=listed if mistakes else _escaped(say("No mistakes.")),
-        # With no "<" in it, the data cannot end its script element.
-        steps=json.dumps([_step(analysis, step, say) for step in steps]).replace("<", "\\u003c"),
-    )
-
-
-def _template(name: str) -> Template:
-    return Template(files(__package__).joinpath(name).read_text(encoding="utf-8"))
-
-
-def report_html(analyses: Sequence[MatchAnalysis], say: Language) -> str:
-    return _template("report.html").substitute(
+def report_html(analyses: Sequence[MatchAnalysis], say: Language, player: str | None = None) -> str:
+    """With a `player`, only that one's mistakes are stops, and only that one's ratings are charted."""
+    steps, (board, layout) = Steps(say), board_svg.kit()
+    words = {name: say(phrase) for name, phrase in _PHRASES.items()}
+    matches = [_match_data(analysis, steps, player, say) for analysis in analyses]
+    data = {"matches": matches, "layout": layout, "words": words, "phrases": list(steps.phrases)}
+    return Template(_source("report.html")).substitute(
+        {name: html.escape(word) for name, word in words.items()},
         language=say.code,
-        title=_escaped(analysis_words.heading(analyses[0], say)),
-        matches="\n".join(_section(analysis, say) for analysis in analyses),
+        title=html.escape(_title(analyses[0])),
+        one_match="hidden" if len(analyses) == 1 else "",
+        board=markup(board),
+        trends=markup(*_trends(analyses, player, say), method="html"),
+        standings=html_table(analysis_words.summary_rows(ratings.standings(analyses, player), say)),
+        # With no "<" in it, the data cannot end its script element.
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        style=_source("report.css"),
+        script=_source("board.js") + _source("report.js"),
     )

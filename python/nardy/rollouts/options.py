@@ -1,5 +1,6 @@
 """The options of a rollout."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict
@@ -69,6 +70,8 @@ class Plan:
     checkpoint: Path | None
     cancel: "Event | None"
     executor: Any
+    is_settled: Callable[[Any], bool] | None = None
+    """A further stopping rule, which is shown the result so far."""
 
     @classmethod
     def of(cls, trials: int | None, options: RolloutOptions) -> Self:

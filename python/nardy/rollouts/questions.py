@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from nardy import _core
 from nardy._support import checks
-from nardy.board.position import Play, checked_play
+from nardy.board.position import Play, named_plays
 from nardy.board.situation import Situation, dice_to_play, why_no_double
 from nardy.errors import IllegalActionError, NardyError
 from nardy.rollouts.job import Candidate
@@ -15,6 +15,7 @@ from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, Rollout
 from nardy.rollouts.runner import Runner, as_checkpointed
 from nardy.search.evaluation import Probabilities, valued
 from nardy.search.searcher import Searcher
+from nardy.search.stakes import cube_action
 
 _SELECTION_PLIES = 2
 
@@ -75,13 +76,6 @@ def roll_out_position(
     return runner.run(lambda: _result(runner, 0), progress)
 
 
-def _named_plays(situation: Situation, dice: checks.Dice, plays: Iterable[Play | str]) -> list[Play]:
-    listed = [plays] if isinstance(plays, str | Play) else plays
-    named = dict.fromkeys(checked_play(situation.position, play, dice, situation.rules) for play in listed)
-    checks.whole_number("the number of plays", len(named), 1, _core.MOST_CANDIDATES)
-    return list(named)
-
-
 def roll_out_plays(
     searcher: Searcher,
     situation: Situation,
@@ -95,7 +89,8 @@ def roll_out_plays(
         ranking = searcher.hint(situation, dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top)
         chosen = [ranked.play for ranked in ranking] or [Play(situation.position, ())]
     else:
-        chosen = _named_plays(situation, dice, question.plays)
+        chosen = named_plays(situation.position, question.plays, dice, situation.rules)
+        checks.whole_number("the number of plays", len(chosen), 1, _core.MOST_CANDIDATES)
     candidates = [Candidate(play.result, played=True) for play in chosen]
     runner = Runner(searcher, situation, candidates, plan, drop_beaten=checks.flag("drop_beaten", question.drop_beaten))
 
@@ -134,7 +129,7 @@ def roll_out_cube(
             no_double=kept[0],
             double_take=taken[0],
             double_pass=1.0,
-            action=searcher.cube_action(situation, kept[0], taken[0], 1.0),
+            action=cube_action(situation, searcher.table, kept[0], taken[0], 1.0),
             no_double_error=kept[1],
             double_take_error=taken[1],
             **_difference_fields(*difference),

@@ -66,8 +66,9 @@ class Runner:
             else ExecutorRanges(self.job, self._should_stop, plan.executor)
         )
         try:
-            while not self._is_done():
-                due = next_review(state.trials)[0] if self._drop_beaten or plan.target_error else plan.trials
+            while not self._is_done(report):
+                has_rule = self._drop_beaten or plan.target_error or plan.is_settled
+                due = next_review(state.trials)[0] if has_rule else plan.trials
                 with closing(ranges.run(state.trials, min(due, plan.trials), state.active)) as results:
                     for size, sums in results:
                         self._add(size, sums)
@@ -92,14 +93,17 @@ class Runner:
         if self._drop_beaten and (number := self.state.review_due()):
             self.state.drop_beaten(len(self.job.candidates), number)
 
-    def _is_done(self) -> bool:
+    def _is_done(self, report: Callable[[], object]) -> bool:
         self._review()  # in case an interruption came between a range and its review
-        state, target = self.state, self._plan.target_error
-        if state.trials >= self._plan.trials:
+        if self.state.trials >= self._plan.trials:
             self.status = "finished"
-        elif target and state.review_due() and state.worst_error() <= target:
+        elif self.state.review_due() and self._is_precise(report):
             self.status = "precise"
         return self._should_stop()
+
+    def _is_precise(self, report: Callable[[], object]) -> bool:
+        target, is_settled = self._plan.target_error, self._plan.is_settled
+        return bool((target and self.state.worst_error() <= target) or (is_settled and is_settled(report())))
 
     def _should_stop(self) -> bool:
         plan = self._plan

@@ -26,16 +26,21 @@ def percents(chances: Iterable[float], digits: int = 1) -> list[str]:
     return [f"{100 * chance:.{digits}f}" for chance in (win, gammon, backgammon, 1 - win, *losses)]
 
 
+def cube_names(action: CubeAction, say: Language) -> list[str]:
+    """Of the choices that there are."""
+    names = ("no double", "double/beaver" if action.answer == "beaver" else "double/take", "double/pass")
+    return list(map(say.action, names[: 1 if action == CubeAction.NOT_AVAILABLE else 3]))
+
+
 def cube_cells(
     title: str, equities: Iterable[float], best: float, action: CubeAction, digits: int, say: Language
 ) -> Cells:
     """`equities` are those of no double, double/take and double/pass."""
-    names = ("no double", "double/beaver" if action.answer == "beaver" else "double/take", "double/pass")
     rows = [
-        [say.action(name), f"{equity:+.{digits}f}", f"{equity - best:+.{digits}f}" if equity != best else ""]
-        for name, equity in zip(names, equities, strict=True)
+        [name, f"{equity:+.{digits}f}", f"{equity - best:+.{digits}f}" if equity != best else ""]
+        for name, equity in zip(cube_names(action, say), equities, strict=False)
     ]
-    return [[title, say("Equity"), say("Loss")], *rows[: 1 if action == CubeAction.NOT_AVAILABLE else 3]]
+    return [[title, say("Equity"), say("Loss")], *rows]
 
 
 def cube_verdict(action: CubeAction, say: Language) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nardy import _core
 from nardy.board import scoring
-from nardy.board.cube import OWNERS, Cube
+from nardy.board.cube import OWNERS, Cube, CubeAction
 from nardy.board.rules import Rules, core_rules
 from nardy.board.situation import Situation
 from nardy.search.match_equity import MatchEquityTable, core_table
@@ -22,6 +22,19 @@ class Stakes(NamedTuple):
 def stakes_of(situation: Situation, table: MatchEquityTable | None, *, cubeful: bool) -> Stakes:
     """Values are per unit of the present cube. Without `cubeful` nobody doubles, and the Jacoby rule is off."""
     return _stakes(situation.cube, situation.away, situation.crawford, situation.rules, table, cubeful)
+
+
+def cube_action(situation: Situation, table: MatchEquityTable | None, *equities: float) -> CubeAction:
+    """From the equities of no double, double/take and double/pass."""
+    if not situation.may_double:
+        return CubeAction.NOT_AVAILABLE
+    return CubeAction(stakes_of(situation, table, cubeful=True).for_core.action(*equities))
+
+
+def unit_of_equity(situation: Situation, table: MatchEquityTable | None) -> float:
+    """What an equity of 1 is worth: in the chance of winning the match, or for money in points."""
+    match = stakes_of(situation, table, cubeful=False).match
+    return match.winning_chance(1) - match.winning_chance(0) if match else situation.cube.value
 
 
 def core_frame(situation: Situation) -> _core.Frame:

@@ -155,7 +155,7 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
 
         def work() -> Document:
             began = time.monotonic()
-            match, warnings, _ = parse_match(data, "", rules=PRESETS.get(rules))
+            match, warnings, *_ = parse_match(data, "", rules=PRESETS.get(rules))
 
             def check_time(*_: int) -> None:
                 limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)

@@ -1,0 +1,197 @@
+"""An analysis as the SGF properties in which GNU Backgammon keeps one. docs/formats.md describes them."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from nardy._support import checks
+from nardy.analysis.evidence import ROLLOUT, Evidence, Rolled, RolledCube, RolledPlay, Valuer, beaver_factor
+from nardy.analysis.results import Decision, MatchAnalysis
+from nardy.analysis.turns import Place, Turn
+from nardy.board.position import find_play
+from nardy.board.situation import Situation, dice_to_play
+from nardy.errors import NardyError
+from nardy.records.sgf_nodes import Node
+from nardy.records.sgf_reader import COLOURS, written_play
+from nardy.records.sgf_writer import letters
+from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
+from nardy.search.stakes import stakes_of, unit_of_equity
+
+_MARKS = {"doubtful": "DO[]", "bad": "BM[1]", "very bad": "BM[2]"}
+_MISSED_DOUBLE_MARKS = {"doubtful": "DC[]", "bad": "BC[1]", "very bad": "BC[2]"}
+_STAGES = (
+    "cube0",
+    "cheq0",
+    "cube1",
+    "cheq1",
+    "latecube0",
+    "latecheq0",
+    "latecube1",
+    "latecheq1",
+    "cubetrunc",
+    "cheqtrunc",
+)
+
+_SEVEN = r"((?: +[-+.\de]+){7})"
+_SAMPLE = rf" +Output{_SEVEN} +StdDev{_SEVEN}"
+_SETTINGS = r".*? cheq0 ver 3 (\d)(?:.*? Paired ([-+.\de]+))?.*"
+_SEARCHED_PLAY = r"((?:[a-z]{2})*) +E ver 3((?: +[-+.\de]+){6}) +(\d)\D.*"
+_ROLLED_PLAY = rf"((?:[a-z]{{2}})*) +X ver 3 Score( +[-+.\de]+) +\S+ +Trials (\d{{1,18}}){_SAMPLE}{_SETTINGS}"
+_SEARCHED_CUBE = rf"E ver 3 (\d)C?(?: \S+){{3}}{_SEVEN}{_SEVEN}"
+_ROLLED_CUBE = rf"X ver 3 Eq Trials (\d{{1,18}}) +NoDouble{_SAMPLE} +DoubleTake{_SAMPLE}{_SETTINGS}"
+
+
+class _Scale:
+    """A cubeful equity is stored as a chance of winning the match. GNU Backgammon's default table is ours."""
+
+    def __init__(self, situation: Situation) -> None:
+        match = stakes_of(situation, None, cubeful=False).match
+        self.zero, self.unit = (match.winning_chance(0), unit_of_equity(situation, None)) if match else (0.0, 1.0)
+
+    def stored(self, equity: float) -> float:
+        return self.zero + self.unit * equity
+
+    def equity(self, stored: float) -> float:
+        return (stored - self.zero) / self.unit
+
+
+def _numbers(values: Iterable[float]) -> str:
+    return " ".join(f"{value if math.isfinite(value) else 0:.9g}" for value in values)
+
+
+def _output(value: Evaluation, stored: float) -> str:
+    return _numbers([*value.probabilities, value.cubeless_equity, stored])
+
+
+def _sample(value: RolledPlay | RolledCube, scale: _Scale, equity: float, error: float) -> str:
+    errors = _numbers([*(value.probability_errors or [0.0] * 5), 0, scale.unit * error])
+    return f"Output {_output(value, scale.stored(equity))} StdDev {errors}"
+
+
+def _settings(value: RolledPlay | RolledCube) -> str:
+    """Cubeful, with variance reduction and rotated dice. GNU Backgammon passes over our last word."""
+    depths = " ".join(f"{stage} ver 3 {value.plies}C 1 0.000000 1" for stage in _STAGES)
+    paired = f" Paired {value.difference_error:.9g}" if math.isfinite(value.difference_error) else ""
+    return f'SK 0 RC 1 1 0 1 0 0 10 1 1 5 "Mersenne Twister" 0  {depths}{paired}'
+
+
+def _candidate(ranked: RankedPlay, situation: Situation) -> str:
+    play = letters(ranked.play.steps, situation.seat)
+    if not isinstance(ranked, RolledPlay):
+        return f"[{play} E ver 3 {_numbers([*ranked.probabilities, ranked.equity])} {ranked.plies}C 0 1 0.000000 1]"
+    sample = _sample(ranked, _Scale(situation), ranked.equity, ranked.standard_error)
+    scores = _numbers([ranked.equity, ranked.cubeless_equity])
+    return f"[{play} X ver 3 Score {scores} Trials {ranked.trials} {sample} {_settings(ranked)}]"
+
+
+def _cube(cube: CubeDecision, situation: Situation) -> str:
+    scale, factor = _Scale(situation), beaver_factor(cube)
+    if not isinstance(cube, RolledCube):
+        kept, taken = (_output(cube, scale.stored(each)) for each in (cube.no_double, cube.double_take / factor))
+        return f"DA[E ver 3 {cube.plies}C 1 0.000000 1 {kept} {taken}]"
+    kept = _sample(cube, scale, cube.no_double, cube.no_double_error)
+    taken = _sample(cube, scale, cube.double_take / factor, cube.double_take_error / factor)
+    return f"DA[X ver 3 Eq Trials {cube.trials} NoDouble {kept} DoubleTake {taken} {_settings(cube)}]"
+
+
+def _properties(decision: Decision) -> str:
+    mark = (_MISSED_DOUBLE_MARKS if decision.made == "no double" else _MARKS).get(decision.mark or "", "")
+    if not decision.legal:  # GNU Backgammon would count it
+        return ""
+    if decision.cube:
+        return _cube(decision.cube, decision.situation) + mark
+    plays = [ranked.play for ranked in decision.candidates if ranked.play.steps]
+    if not plays:
+        return ""
+    made = plays.index(decision.play) if decision.play in plays else len(plays)
+    return f"A[{made}]{''.join(_candidate(ranked, decision.situation) for ranked in decision.candidates)}{mark}"
+
+
+def write(analysis: MatchAnalysis) -> dict[Place, str]:
+    properties: dict[Place, str] = defaultdict(str)
+    for decision in analysis.decisions:
+        properties[decision.game, decision.move or 0] += _properties(decision)
+    for roll in analysis.rolls:
+        favoured = COLOURS[roll.player if roll.luck > 0 else 1 - roll.player]
+        mark = f"G{favoured}[{2 if roll.mark.startswith('very') else 1}]" if roll.mark else ""
+        properties[roll.game, roll.move or 0] += f"LU[{roll.luck:.9g}]{mark}"
+    return properties
+
+
+def losses(analysis: MatchAnalysis) -> Iterator[str]:
+    if analysis.match_equities and analysis.match_length:
+        yield "the match equity table"
+    values = (value for decision in analysis.decisions for value in (decision.cube, *decision.candidates))
+    if any(isinstance(value, Rolled) and value.method != ROLLOUT for value in values):
+        yield "the names of eXtreme Gammon's levels, which will read as rollouts"
+
+
+def _read_numbers(text: str) -> list[float]:
+    try:
+        return [checks.real_number("a value", float(word)) for word in text.split()]
+    except ValueError:
+        raise NardyError(f"cannot read {checks.quoted(text.strip())} as numbers") from None
+
+
+def _parts(text: str, searched: str, rolled: str) -> tuple[bool, tuple[Any, ...]]:
+    """Whether it is a rollout, and its parts."""
+    text = " ".join(text.split())
+    if not (found := re.fullmatch(searched, text) or re.fullmatch(rolled, text)):
+        raise NardyError(f"cannot read {checks.quoted(text)}")
+    return found.re.pattern == rolled, found.groups()
+
+
+def _read_errors(stored: str, scale: _Scale) -> tuple[Probabilities | None, float]:
+    """Zeros stand for errors that are not known."""
+    errors = [abs(each) for each in _read_numbers(stored)]
+    return (Probabilities(*errors[:5]) if any(errors[:5]) else None), errors[6] / scale.unit if any(
+        errors
+    ) else math.inf
+
+
+def _read_candidates(values: list[str], valuer: Valuer) -> Iterator[RankedPlay]:
+    situation, first_error = valuer.situation, None
+    for text in values:
+        is_rolled, (steps, *parts) = _parts(text, _SEARCHED_PLAY, _ROLLED_PLAY)
+        play = find_play(
+            situation.position, written_play(steps, situation.seat), dice_to_play(situation), situation.rules
+        )
+        if not is_rolled:
+            *chances, equity = _read_numbers(parts[0])
+            yield valuer.play(play, chances, equity, int(parts[1]))
+            continue
+        score, trials, output, spread, plies, paired = parts
+        errors, error = _read_errors(spread, _Scale(situation))
+        unpaired = 0.0 if first_error is None else math.hypot(first_error, error)
+        first_error = error if first_error is None else first_error
+        yield valuer.play(
+            play, _read_numbers(output)[:5], _read_numbers(score)[0], int(plies), trials=int(trials),
+            probability_errors=errors, standard_error=error,
+            difference_error=abs(_read_numbers(paired)[0]) if paired else unpaired,
+        )  # fmt: skip
+
+
+def _read_cube(text: str, valuer: Valuer) -> CubeDecision:
+    scale, rolled = _Scale(valuer.situation), dict[str, Any]()
+    is_rolled, parts = _parts(text, _SEARCHED_CUBE, _ROLLED_CUBE)
+    if is_rolled:
+        trials, kept, kept_spread, taken, taken_spread, plies, paired = parts
+        (errors, kept_error), (_, taken_error) = _read_errors(kept_spread, scale), _read_errors(taken_spread, scale)
+        rolled = {"trials": int(trials), "probability_errors": errors}
+        rolled |= {"no_double_error": kept_error, "double_take_error": taken_error}
+        rolled |= {"difference_error": abs(_read_numbers(paired)[0]) if paired else math.hypot(kept_error, taken_error)}
+    else:
+        plies, kept, taken = parts
+    kept, taken = _read_numbers(kept), _read_numbers(taken)
+    return valuer.cube(kept[:5], scale.equity(kept[6]), scale.equity(taken[6]), int(plies), **rolled)
+
+
+def read_turn(node: Node, turn: Turn) -> Evidence:
+    valuer = Valuer(turn.situation)
+    return Evidence(
+        tuple(_read_candidates(node.get("A", [])[1:], valuer)),
+        _read_cube(node["DA"][0], valuer) if "DA" in node else None,
+        next(iter(_read_numbers(node.get("LU", [""])[0])), None),
+    )

@@ -1,0 +1,48 @@
+"""A match as the turns that are judged."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from nardy.board.situation import Situation
+from nardy.games.match import Match
+from nardy.games.moves import Action, Move
+
+# A game's number, from 1, and an index into its moves.
+Place = tuple[int, int]
+_ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
+
+
+class Turn(NamedTuple):
+    """A roll, or a double with its answers."""
+
+    place: Place
+    number: int
+    situation: Situation
+    move: Move
+    answers: list[tuple[Situation, Move]]
+    is_opening: bool
+    follows_play: bool
+
+    @property
+    def has_cube_decision(self) -> bool:
+        return self.move.action == Action.DOUBLE or (self.situation.may_double and not self.is_opening)
+
+    @property
+    def before_roll(self) -> Situation:
+        return replace(self.situation, dice=None)
+
+
+def turns_of(match: Match) -> Iterator[Turn]:
+    for game_number, game in enumerate(match.games, 1):
+        entries, number = list(game.replay()), 1
+        for index, (situation, move) in enumerate(entries):
+            place, follows_play = (game_number, index), index > 0 and entries[index - 1][1].action == Action.PLAY
+            if move.action == Action.DOUBLE:
+                answers = takewhile(lambda entry: entry[1].action in _ANSWERS, entries[index + 1 :])
+                yield Turn(place, number, situation, move, list(answers), False, follows_play)
+            elif move.dice:
+                rolled = replace(situation, dice=move.dice, seat=move.player)
+                yield Turn(place, number, rolled, move, [], index == 0 and game.start is None, follows_play)
+                number += 1
