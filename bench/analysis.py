@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import nardy
+from nardy._support.language import ENGLISH
 from nardy.analysis import ratings
+from nardy.reports.report import report_html
 from peers import run_gnubg
 
 LEAST_DECISIONS = 100
@@ -67,10 +69,11 @@ def main() -> None:
     our_seconds = their_seconds = 0.0
     close: list[bool] = []
     marks: list[str | None] = []
+    analyses = []
     for path in options.files:
         match = nardy.read_match(path)
         began = time.process_time()
-        ours = engine.analyse(match)
+        analyses.append(ours := engine.analyse(match))
         seconds = time.process_time() - began
         theirs = gnubg_analysis(match)
         our_seconds, their_seconds = our_seconds + seconds, their_seconds + theirs["seconds"]
@@ -91,6 +94,7 @@ def main() -> None:
                     flush=True,
                 )
 
+    print(f"The page of {len(analyses)} matches takes {len(report_html(analyses, ENGLISH).encode()) / 1e6:.1f} MB")
     print(f"{sum(close)} of {len(close)} error rates are within 10% or 1 point")
     print(
         f"Of gnubg's {len(marks)} very bad plays, {sum(map(bool, marks))} are marked, "

@@ -3,6 +3,7 @@
 `python tests/fuzz.py SECONDS [TARGET...]` runs each target for that long, under caps on memory and on time per input.
 """
 
+import io
 import json
 import random
 import re
@@ -18,9 +19,13 @@ from xml.etree import ElementTree
 import nardy
 import xg_files
 from helpers import SAMPLES, START, random_match
+from nardy._support.language import ENGLISH
+from nardy.analysis import as_sgf
+from nardy.analysis.files import stored_analysis
 from nardy.bots import external
 from nardy.bots.bot import Bot
-from nardy.records import files, id_list, mat_writer, match_json, sgf_writer
+from nardy.records import files, id_list, mat_writer, sgf_writer
+from nardy.reports.report import report_html
 from nardy.rollouts import checkpoint
 from test_bot import LINE
 from test_dialects import HEAD, PLAIN, SGF, SNOWIE, rows
@@ -95,13 +100,17 @@ def try_notation(data, _):
 
 
 def try_record(data, _):
-    match = files.parse_match(data, "").match
-    ENGINE.analyse(match, 0).records()
+    match = (reading := files.parse_match(data, "", with_analysis=True)).match
+    analysis = stored_analysis(reading, "")[0] or ENGINE.analyse(match, 0)
+    analysis.records()
+    report_html([analysis], ENGLISH).encode()
+    nardy.write_analysis(analysis, saved := io.BytesIO())
     try:
-        again = match_json.read(match_json.write(match))
+        again = nardy.read_analysis(io.BytesIO(saved.getvalue()))
     except nardy.NardyError as error:
-        raise AssertionError("a match that was read must survive as JSON") from error
-    assert again.score == match.score
+        raise AssertionError("what was read must survive as JSON") from error
+    assert again == analysis
+    as_sgf.write(analysis)
     for writer in (sgf_writer, mat_writer):
         writer.write(match)
 
@@ -111,7 +120,9 @@ def try_xg(data, path):
     if not data.startswith(b"RGMH"):
         dice, records = random.Random(data), [bytearray(each) for each in _XG_RECORDS]
         for _ in range(dice.randint(1, 6)):
-            offset = dice.choice([dice.randrange(140), dice.choice([552, 576, 612, 2308, 2524])])
+            offset = dice.choice(
+                [dice.randrange(140), dice.choice([155, 188, 552, 576, 612, 1280, 1435, 2308, 2327, 2344, 2524])]
+            )
             dice.choice(records)[offset] = dice.choice([0, 1, 2, 255, dice.randrange(256)])
         data = xg_files.container(records[: dice.choice([4, 99])], [data] * 3)
     path.write_bytes(data)
@@ -151,7 +162,7 @@ def try_bot_line(data, _):
 
 
 _SESSION = random_match(10, nardy.Rules(beavers=True), 3)
-_XG_RECORDS = list(xg_files.match_records(files.parse_match(PLAIN, "").match))
+_XG_RECORDS = list(xg_files.analysed_records(ENGINE.analyse(files.parse_match(PLAIN, "").match, 0)))
 TARGETS = {
     "ids": (
         try_id,
@@ -179,6 +190,7 @@ TARGETS = {
         [xg_files.container(_XG_RECORDS), r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 A;}}\uc1\'e9\u1040?\par}"],
     ),
     "json": (try_record, [SAMPLES / "match-v1.json"]),
+    "analyses": (try_record, [SAMPLES / "analysis-v1.json", SAMPLES / "analysis-v1.sgf"]),
     "tables": (try_table, [XML]),
     "id lists": (try_id_list, [f'name;xgid\n"a";{ROLLED}\nb;4HPwATDgc/ABMA;cIkFAAAAAAAE\n']),
     "checkpoints": (try_checkpoint, [SAMPLES / "rollout-v1.json"]),

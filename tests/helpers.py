@@ -87,6 +87,23 @@ def random_match(seed, rules, length, *, finish=False):
     return match
 
 
+NAMES = ('=1+1</script><img src=x onerror="document.title=1">', "[bold]$b\x1b[31m")
+COMMENT = "<!--<script></script><img src=x>\nsecond & line"
+
+
+def blunders(length=7, rules=Rules(), names=NAMES, **options):  # noqa: B008
+    """Player 0 blunders with 31 and doubles far too soon; player 1 wrongly passes."""
+    match = nardy.Match(length, names, rules, dice="31 42", **options)
+    game = match.new_game()
+    for play in ("6/2", "8/4 6/4"):
+        game.roll()
+        game.play(play)
+    game.annotate(COMMENT)
+    game.double()
+    game.pass_()
+    return match
+
+
 def story(match):
     """All that happened in a match, for comparing."""
     games = [

@@ -4,23 +4,13 @@ from xml.etree import ElementTree
 
 import nardy
 import pytest
-from helpers import position, random_match
+from helpers import NAMES, blunders, position, random_match
 from nardy import Match, Rules, Situation
-
-NAMES = ('=1+1</script><img src=x onerror="document.title=1">', "[bold]$b\x1b[31m")
 
 
 @pytest.fixture(scope="module")
 def match():
-    """Player 0 blunders with 31 and doubles far too soon; player 1 wrongly passes."""
-    match = Match(7, NAMES, dice="31 42")
-    game = match.new_game()
-    for play in ("6/2", "8/4 6/4"):
-        game.roll()
-        game.play(play)
-    game.double()
-    game.pass_()
-    return match
+    return blunders()
 
 
 @pytest.fixture
@@ -97,25 +87,58 @@ def test_the_svg_board_has_every_checker_an_arrow_and_safe_names():
     assert situation.position._repr_svg_() == Situation()._repr_svg_()
 
 
-def test_the_page_steps_through_the_moves_in_a_browser(cli, saved, browser, tmp_path):
-    page = tmp_path / "report.html"
-    assert cli("analyse", saved, "--html", page)[0] == 0
-    browser.get(page.as_uri())
+def test_the_evidence_is_what_hint_and_cube_say(engine):
+    decisions = engine.analyse(random_match(3, Rules(beavers=True), 0), 1).decisions[:150]
+    decisions += engine.analyse(random_match(4, Rules(), 5), 1).decisions[:150]
+    for decision in decisions:
+        if decision.kind != "play":
+            assert decision.cube == engine.cube(decision.situation, 1)
+            continue
+        best, (made,) = decision.candidates[0], [each for each in decision.candidates if each.play == decision.play]
+        assert (best.plies, made.plies, decision.loss) == (1, 1, best.equity - made.equity)
+        assert len(decision.candidates) <= 10
+        if made.play.steps:
+            assert made in engine.hint(decision.situation, 1, plays=[made.play])
 
-    def find(selector):
-        return browser.find_element("css selector", selector)
 
-    assert NAMES[0] in browser.title
-    assert not browser.find_elements("css selector", "img")
-    assert (find(".played b").text, find(".best b").text) == ("6/2", "8/5 6/5")
-    find(".best").click()
-    assert len(browser.find_elements("css selector", ".arrows [transform]")) == 2
-    find("body").send_keys("\ue014")  # the right arrow
-    assert find(".played b").text == "8/4 6/4"
-    find("body").send_keys("\ue015")  # down, to the next mistake
-    assert find(".played b").text == "double"
-    find("[data-step]").click()
-    assert find(".played b").text == "pass"
-    find("[data-go=back]").click()
-    assert find(".played b").text == "double"
-    assert browser.get_log("browser") == []
+def test_totals_are_also_in_match_winning_chances(engine, match):
+    analysis, chance = engine.analyse(match), nardy.MatchEquityTable.default().chance
+    (first, second), stake = analysis.players, chance(6, 7) - 0.5
+    assert (first.wrong_doubles, first.missed_doubles, second.wrong_passes, second.wrong_takes) == (1, 0, 1, 0)
+    assert (first.wrong_double_loss, second.wrong_pass_loss) == (first.cube_loss, second.cube_loss)
+    assert (first.checker_cost, second.cube_cost) == pytest.approx(
+        (stake * first.checker_loss, stake * second.cube_loss)
+    )
+    assert (first.result, second.result) == pytest.approx((stake, -stake))
+    assert first.luck_adjusted_result == pytest.approx(stake * (1 - first.luck + second.luck))
+
+
+def test_a_missed_beaver_is_a_mistake_that_gnubgs_error_rate_leaves_out(engine):
+    match = Match(rules=Rules(jacoby=True, beavers=True), dice="31")
+    game = match.new_game()
+    game.roll()
+    game.play("8/5 6/5")
+    game.double()
+    game.take()
+    analysis = engine.analyse(match)
+    _, double, take = analysis.decisions
+    assert (take.best, take.mark, take.loss) == ("beaver", "very bad", -take.cube.double_take / 2)
+    assert double.loss == pytest.approx(double.gnubg_loss + take.loss)
+    assert [each.gnubg_error_rate for each in analysis.players] == [0, pytest.approx(492, abs=60)]  # gnubg's own
+
+
+def test_an_analysis_keeps_its_own_copy_of_the_match(fast):
+    analysis = fast.analyse(match := blunders(), 0)
+    match.undo()
+    assert analysis.match.score == (1, 0)
+
+
+def test_one_player_is_picked(cli, saved, tmp_path):
+    nardy.write_match(blunders(names=("Anna", NAMES[0])), other := tmp_path / "other.json")
+    rows = list(csv.DictReader(cli("analyse", saved, other, "--player", "Anna", "--csv")[1].splitlines()))
+    assert [(row["file"], row["made"]) for row in rows] == [(str(other), "6/2"), (str(other), "double")]
+    document = json.loads(cli("analyse", saved, other, "--player", NAMES[0], "--json")[1])
+    assert (len(document["matches"]), [each["wrong_passes"] for each in document["players"]]) == (2, [1])
+    assert document["matches"][0]["decisions"][0]["candidates"][0]["play"] == "8/5 6/5"
+    status, _, errors = cli("analyse", other, "--player", "Ana")
+    assert (status, "the players are 'Anna'" in errors) == (2, True)

@@ -114,10 +114,34 @@ def test_the_engine_accepts_only_a_resignation_of_what_it_would_win(cli, tmp_pat
     sure_gammon = position({13: 15}, {1: 2})
     match.new_game(start=nardy.Situation(sure_gammon, seat=1))
     nardy.write_match(match, path)
-    words = iter(["resign", "resign gammon", "quit"])
+    words = iter(["resign backgammon", "", "resign", "yes", "resign gammon", "y", "quit"])
     monkeypatch.setattr("builtins.input", lambda _: next(words))
     status, output, _ = cli("play", path)
     assert (status, output.count("declines"), nardy.read_match(path).score) == (0, 1, (2, 0))
+
+
+@pytest.mark.parametrize(
+    ("before", "bad", "good"),
+    [([], "6/2", "8/5 6/5"), (["8/5 6/5", "8/4 6/4"], "double", "roll"), (["8/5 6/5", "double"], "pass", "take")],
+)
+def test_the_tutor_asks_before_a_bad_move_and_only_then(cli, tmp_path, monkeypatch, before, bad, good):
+    path, match = tmp_path / "match.json", nardy.Match(0, dice="13 42")
+    game = match.new_game()
+    for text in before:
+        game.double() if text == "double" else (game.roll(), game.play(text))
+    if not before:
+        game.roll()
+
+    def session(*words):
+        nardy.write_match(match, path)
+        answers, prompts = iter([*words, "quit"]), []
+        monkeypatch.setattr("builtins.input", lambda prompt: prompts.append(prompt) or next(answers))
+        assert cli("play", path, "--tutor", "--level", "expert", "--seed", 1)[0] == 0
+        made = nardy.read_match(path).games[0].moves[len(before)]
+        return str(made.play or made.action), sum("very bad" in prompt for prompt in prompts)
+
+    assert session(bad, "no", good) == (good, 1)
+    assert session(bad, "yes") == (bad, 1)
 
 
 def test_undo_goes_back_to_the_last_choice(cli, engine, tmp_path, monkeypatch):

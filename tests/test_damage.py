@@ -124,4 +124,4 @@ def test_the_damage_is_kept_and_analysis_says_what_it_left_out(cli, fast, tmp_pa
     assert [each.game for each in analysis.decisions if each.kind == Action.PLAY] == [1] * 2 + [2] * 5
     status, output, _ = cli("analyse", path, "--plies", 0, "--html", tmp_path / "page.html")
     assert (status, "Not analysed from here on: game 1, line 6" in output) == (0, True)
-    assert "6/&lt;b&gt;" in (tmp_path / "page.html").read_text()
+    assert "6/\\u003cb>" in (tmp_path / "page.html").read_text()

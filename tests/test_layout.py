@@ -19,7 +19,7 @@ def is_private(name):
 
 def foreign_privates(module):
     """Private names that the module uses, and neither defines nor assigns."""
-    own, used = {"_core"}, set()
+    own, used = {"_core", "_replace"}, set()  # the last is a NamedTuple's
     for node in ast.walk(module):
         if isinstance(node, ast.FunctionDef):
             own.add(node.name)

@@ -62,6 +62,29 @@ def test_pickle_version_1_of_bots_duels_and_self_play():
     assert games.match(1).games[0].points == abs(games.points[1]) > 0
 
 
+def test_an_older_pickle_of_an_analysis_says_why_it_cannot_be_saved(tmp_path):
+    analysis = pickle.loads((SAMPLES / "values-v1.pickle").read_bytes())[-4]
+    assert (analysis.decisions[0].candidates, len(analysis.records())) == ((), len(analysis.decisions))
+    with pytest.raises(nardy.NardyError, match="analyse again"):
+        nardy.write_analysis(analysis, tmp_path / "saved.json")
+
+
+def test_analysis_version_1():
+    pickled, rolls, values = pickle.loads((SAMPLES / "analysis-v1.pickle").read_bytes())
+    assert (nardy.read_analysis(SAMPLES / "analysis-v1.json"), len(rolls.plays), values.gammon_values) == (
+        pickled,
+        21,
+        (0.5, 0.5),
+    )
+    for analysis in (pickled, nardy.read_analysis(SAMPLES / "analysis-v1.sgf")):
+        assert [(each.best, round(each.loss, 3)) for each in analysis.mistakes] == [
+            ("take", 1.77),
+            ("no double", 0.531),
+            ("8/5 6/5", 0.445),
+        ]
+        assert (analysis.decisions[0].candidates[0].trials, analysis.match.score) == (324, (1, 0))
+
+
 def test_self_play_arrays_version_1(cli, tmp_path):
     """NumPy is their reader, so what is written now must keep the sample's names and types."""
     assert cli("selfplay", tmp_path / "now.npz", "--games", 1)[0] == 0

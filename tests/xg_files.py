@@ -10,7 +10,11 @@ ANSWERS = {Action.PASS: 0, Action.TAKE: 1, Action.BEAVER: 2}
 
 
 def record(kind, *fields):
-    data = bytearray(b"\xa5" * 8 + bytes([kind]) + bytes(2551))
+    return with_fields(b"\xa5" * 8 + bytes([kind]) + bytes(2551), *fields)
+
+
+def with_fields(data, *fields):
+    data = bytearray(data)
     for offset, layout, *values in fields:
         struct.pack_into(f"<{layout}", data, offset, *values)
     return bytes(data)
@@ -87,9 +91,42 @@ def match_records(match, **options):
             yield record(4, (12, "ii", *score), (24, "ii", 1 - 2 * game.winner, 2008))
 
 
-def container(records, comments=(), *, directory=True):
+def evaluation(value, equity):
+    win, gammon, backgammon, lose_gammon, lose_backgammon = value.probabilities
+    return lose_backgammon, lose_gammon, 1 - win, win, gammon, backgammon, equity
+
+
+def analysed_records(analysis, level=None):
+    """`level` replaces that of every play, and points it to the first rollout."""
+    plays = iter(each for each in analysis.decisions if each.kind == "play")
+    cubes = {each.situation.position: each.cube for each in analysis.decisions if each.kind == "double"}
+    cubes = {cells(position): cube for position, cube in cubes.items()}
+    lucks = iter(analysis.rolls)
+    for data in match_records(analysis.match, level=analysis.plies):
+        board = struct.unpack_from("26b", data, 36)
+        if data[8] == 2 and (cube := cubes.get(board if data[12] == 1 else tuple(-each for each in board[::-1]))):
+            equities = (152, "3f", cube.no_double, cube.double_take, 1)
+            data = with_fields(data, (92, "i", cube.plies), (124, "7f", *evaluation(cube, 0)), equities)
+        elif data[8] == 3:
+            candidates = next(plays).candidates
+            data = with_fields(data, (188, "i", len(candidates)), (2320, "d", next(lucks).luck))
+            for rank, each in enumerate(candidates):
+                values = (1408 + 28 * rank, "7f", *evaluation(each, each.equity))
+                data = with_fields(
+                    data, (192 + 26 * rank, "26b", *cells(each.play.result.flipped())),
+                    (1280 + 4 * rank, "h", level or each.plies), values,
+                )  # fmt: skip
+        yield data
+
+
+def rollout_record(trials, half_interval):
+    return with_fields(bytes(2184), (84, "i", trials), (2020, "f", half_interval))
+
+
+def container(records, comments=(), rollouts=(), *, directory=True):
     start = b"RGMH" + struct.pack("<IIqI", 1, 8232, 0, 5).ljust(8228, b"\0") + b"\xff\xd8jpg"
     members = {b"temp.xg": b"".join(records), b"temp.xgc": b"".join(each + b"\r\n" for each in comments)}
+    members |= {b"temp.xgr": b"".join(rollouts)} if rollouts else {}
     if not directory:
         return start + zlib.compress(members[b"temp.xg"])
     body = listing = b""

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from nardy._support import checks
@@ -47,6 +48,8 @@ class _Scale:
     """A cubeful equity is stored as a chance of winning the match. GNU Backgammon's default table is ours."""
 
     def __init__(self, situation: Situation) -> None:
+        # It looks the table up as if there were always a Crawford game.
+        situation = replace(situation, rules=replace(situation.rules, crawford=True))
         match = stakes_of(situation, None, cubeful=False).match
         self.zero, self.unit = (match.winning_chance(0), unit_of_equity(situation, None)) if match else (0.0, 1.0)
 

@@ -88,10 +88,10 @@ def analyse(
                 continue
             common.warn_of(reading.warnings)
             analyses.append((path, analysis := analysed(path, reading)))
-            if not (as_json or as_csv):
-                _print_match(path, analysis, top, player, say)
             if path in targets:
                 analysis_files.write_analysis(analysis, targets[path])
+            if not (as_json or as_csv):
+                _print_match(path, analysis, top, player, say)
         except NardyError as error:
             failures.append({"file": str(path), "error": str(error)})
             common.complain(str(error))

@@ -68,8 +68,8 @@ function showPlay(rank) {
 function showPlays(step) {
   const plays = step.plays ?? [];
   find(".plays").hidden = !plays.length;
-  find(".plays tbody").replaceChildren(...plays.map(([play, depth, equity, chances, spread], rank) => {
-    const loss = rank ? signed(equity - plays[0][2]) + margin(spread) : "";
+  find(".plays tbody").replaceChildren(...plays.map(([play, depth, chances, equity, behind, spread], rank) => {
+    const loss = rank ? signed(behind) + margin(spread) : "";
     const line = row([node("button", {}, spoken(play)), phrases[depth], signed(equity), loss, wins(chances), losses(chances)]);
     line.classList.toggle("played", rank === step.rank);
     line.onclick = () => showPlay(rank);
@@ -83,9 +83,8 @@ function showCube(step) {
   if (!step.cube) return;
   const [action, depth, chances, ...options] = step.cube;
   find(".cube h3").textContent = `${phrases[action]} · ${phrases[depth]}`;
-  find(".cube tbody").replaceChildren(
-    ...options.map(([name, equity, spread]) => row([phrases[name], signed(equity) + margin(spread)])),
-    row([words.wins, wins(chances)]), row([words.losses, losses(chances)]));
+  find(".options").replaceChildren(...options.map(([name, equity, spread]) => row([phrases[name], signed(equity) + margin(spread)])));
+  find(".odds").replaceChildren(row([words.wins, wins(chances)]), row([words.losses, losses(chances)]));
 }
 
 function showStep(index) {

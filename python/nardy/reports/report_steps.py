@@ -66,7 +66,7 @@ class Steps:
             "loss": round(decision.loss, 3) if decision.mark else None,
             "verdict": self._verdict(analysis, decision),
             "chance": None if chance is None else _thousandths(1 - chance if decision.player else chance)[0],
-            "plays": list(map(self._candidate, shown)) or None,
+            "plays": [self._candidate(each, shown[0]) for each in shown] or None,
             "rank": rank,
             "play": decision.made if decision.play and rank is None else None,
             "cube": cube and self._cube(cube),
@@ -92,12 +92,12 @@ class Steps:
             return ""
         return f"{self._say(roll.mark) if roll.mark else self._say('Luck')} {roll.luck:+.3f}"
 
-    def _candidate(self, ranked: RankedPlay) -> list[object]:
-        """The play, its depth, equity and chances, and the margin of its loss if it was rolled out."""
+    def _candidate(self, ranked: RankedPlay, best: RankedPlay) -> list[object]:
+        """The play, its depth, chances and equity, how far that is from the best, and any margin of that."""
         error = ranked.difference_error if isinstance(ranked, RolledPlay) else math.inf
-        equity, *spread = _thousandths(ranked.equity, margin(error))
+        equities = _thousandths(ranked.equity, ranked.equity - best.equity, margin(error))
         depth = self._phrase(analysis_words.depth(ranked, self._say))
-        return [str(ranked.play), depth, equity, _thousandths(*ranked.probabilities), *spread]
+        return [str(ranked.play), depth, _thousandths(*ranked.probabilities), *equities]
 
     def _cube(self, cube: CubeDecision) -> list[object]:
         """The action, the depth and the chances, then each choice's name, equity and any margin."""

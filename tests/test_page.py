@@ -1,0 +1,144 @@
+"""The page of an analysis, in a real browser."""
+
+from xml.etree import ElementTree
+
+import nardy
+import pytest
+from helpers import COMMENT, NAMES, blunders, random_match, wait_until
+from nardy._support.language import ENGLISH, Language
+from nardy.reports.report import report_html
+
+RIGHT, DOWN = "\ue014", "\ue015"
+LAPTOP, SHORT_LAPTOP, PHONE = (1366, 768), (1366, 620), (360, 740)
+
+
+class Page:
+    def __init__(self, browser, path):
+        self.browser, self.path = browser, path
+
+    def open(self, text, size=LAPTOP, place=""):
+        self.path.write_text(text, encoding="utf-8")
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": size == PHONE}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.browser.get("about:blank")
+        self.browser.get(self.path.as_uri() + place)
+
+    def all(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def __getitem__(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def shows(self, label):
+        return wait_until(lambda: self[".label"].text == label, 5)
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    yield Page(browser, tmp_path / "page.html")
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert browser.get_log("browser") == []
+
+
+@pytest.fixture(scope="module")
+def analysis(fast):
+    return fast.analyse(blunders(comment=COMMENT), 1, rollout_over=0.08, trials=36)
+
+
+@pytest.fixture(scope="module")
+def long_analysis(fast):
+    return fast.analyse(random_match(2, nardy.Rules(), 5, finish=True), 0, rollout_over=1, trials=2)
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_moves_are_stepped_through_and_users_text_stays_text(page, analysis, size):
+    page.open(report_html([analysis], ENGLISH), size)
+    assert NAMES[0] in page.browser.title
+    assert (page[".label"].text, page[".plays .played button"].text) == ("31: 6/2", "6/2")
+    assert "{:.3f}–{:.3f}".format(*analysis.decisions[0].loss_interval) in page[".verdict"].text
+    assert len(page.all(".arrows [transform]")) == 1
+    page[".plays button"].click()
+    assert (page[".plays [aria-pressed=true]"].text, len(page.all(".arrows [transform]"))) == ("8/5 6/5", 2)
+    page["body"].send_keys(RIGHT)
+    assert (page[".label"].text, page[".comment"].text) == ("42: 8/4 6/4", COMMENT)
+    page["body"].send_keys(DOWN)
+    assert (page[".label"].text, len(page.all(".options tr")), page[".plays"].is_displayed()) == ("double", 3, False)
+    page["[data-go=back]"].click()
+    page.browser.refresh()
+    assert page.shows("42: 8/4 6/4")
+    page.all(".moves a")[-1].click()
+    assert page.shows("pass")
+    page["#to-summary"].click()
+    assert wait_until(lambda: page[".notes"].text == COMMENT, 5)
+    assert NAMES[0] in page[".totals"].text
+    page.all(".worst a")[-1].click()
+    assert page.shows("31: 6/2")
+    assert (page.all("img"), len(page.all("script"))) == ([], 2)
+
+
+_MISFITS = """
+const [whole] = arguments, misfits = [], root = document.documentElement;
+for (let index = 0; index < match.steps.length; index++) {
+  go(index);
+  const lowest = whole ? [".board", ".viewer nav", ".plays", ".cube", ".chart"] : [".board", ".viewer nav", ".verdict"];
+  if (root.scrollWidth > root.clientWidth || (whole && root.scrollHeight > innerHeight)
+      || lowest.map(find).some((part) => part.getBoundingClientRect().bottom > innerHeight)
+      || find(".evidence").scrollWidth > find(".evidence").clientWidth) misfits.push(location.hash);
+  if (index === 190) break;
+}
+return [innerWidth, misfits];
+"""
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize("size", [LAPTOP, SHORT_LAPTOP, PHONE])
+def test_it_fits_the_screen_at_every_step(page, long_analysis, analysis, size, language):
+    for each in (long_analysis, analysis):
+        page.open(report_html([each], Language(language)), size)
+        assert page.browser.execute_script(_MISFITS, size != PHONE) == [size[0], []]
+
+
+def test_the_browser_draws_what_the_svg_board_does(page, long_analysis):
+    plays = [each for each in long_analysis.decisions if each.play]
+    page.open(report_html([long_analysis], ENGLISH))
+    for decision in plays[:: len(plays) // 25]:
+        checkers, arrowheads = page.browser.execute_script(
+            """location.hash = arguments[0]; follow();
+            const all = (selector, read) => [...document.querySelectorAll(selector)].map(read).sort();
+            return [all(".pieces [href^='#checker'][x]", (use) => `${use.getAttribute("x")} ${use.getAttribute("y")}`),
+                    all(".arrows [transform]", (path) => path.getAttribute("transform").split("rotate")[0])];""",
+            f"#m1-g{decision.game}-{decision.move + 1}",
+        )
+        picture = ElementTree.fromstring(decision.situation.svg(decision.play))
+        assert checkers == sorted(
+            f"{each.get('cx')} {each.get('cy')}" for each in picture.findall(".//{*}circle[@r='19']")
+        )
+        assert len(arrowheads) == len(picture.findall(".//{*}path[@transform]"))
+
+
+def test_ratings_over_time_and_one_players_mistakes(page, cli, tmp_path):
+    for name, opponent, date in (("a", "Anna", "2024.05.01"), ("b", "Anna", "2024-1-2"), ("c", "Vera", "2023.12.31")):
+        nardy.write_match(blunders(names=(NAMES[0], opponent), tags={"EventDate": date}), tmp_path / f"{name}.json")
+
+    def open_with(*options):
+        assert cli("analyse", tmp_path, "--plies", 0, "--html", page.path, *options)[0] == 0
+        page.open(page.path.read_text(encoding="utf-8"), place="#players")
+        return [
+            [dot.get_dom_attribute("href")[1:3] for dot in each.find_elements("tag name", "a")]
+            for each in page.all(".trend")
+        ]
+
+    assert (open_with(), len(page.all(".standings tbody tr")), page.all("img")) == (
+        [["m3", "m2", "m1"], ["m2", "m1"]],
+        3,
+        [],
+    )
+    assert open_with("--player", "Anna") == [["m2", "m1"]]
+    page[".trend circle"].click()
+    assert wait_until(lambda: [each.text for each in page.all(".worst span")] == ["pass"], 5)
+    assert page.browser.title.endswith("2024-01-02")
+
+
+def test_a_match_without_moves_has_a_page(page, fast):
+    page.open(report_html([fast.analyse(nardy.Match(3))], ENGLISH))
+    assert page[".worst"].text == "No mistakes."
