@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from nardy._support import checks
-from nardy.analysis.evidence import Evidence, Findings, Rolled, RolledCube, RolledPlay, Valuer, beaver_factor
+from nardy.analysis.evidence import Evidence, Findings, Rolled, RolledCube, RolledPlay, Valuer, plain_take
 from nardy.analysis.turns import Turn
 from nardy.board.position import checked_play
 from nardy.board.situation import dice_to_play
@@ -35,8 +35,7 @@ def _turn_document(game: int, move: int, evidence: Evidence) -> Document:
     candidates, cube, luck = evidence
     document: Document = {"game": game, "move": move, "luck": luck}
     if cube:
-        taken = cube.double_take / beaver_factor(cube)
-        document["cube"] = _value_document(cube, no_double=cube.no_double, double_take=taken)
+        document["cube"] = _value_document(cube, no_double=cube.no_double, double_take=plain_take(cube))
     document["candidates"] = [
         _value_document(each, play=str(WrittenPlay(each.play.steps)) if each.play.steps else "", equity=each.equity)
         for each in candidates

@@ -154,8 +154,12 @@ def _read_errors(stored: str, scale: _Scale) -> tuple[Probabilities | None, floa
     ) else math.inf
 
 
+def _read_paired(stored: str | None) -> float:
+    return abs(_read_numbers(stored)[0]) if stored else math.inf
+
+
 def _read_candidates(values: list[str], valuer: Valuer) -> Iterator[RankedPlay]:
-    situation, first_error = valuer.situation, None
+    situation = valuer.situation
     for text in values:
         is_rolled, (steps, *parts) = _parts(text, _SEARCHED_PLAY, _ROLLED_PLAY)
         play = find_play(
@@ -167,12 +171,10 @@ def _read_candidates(values: list[str], valuer: Valuer) -> Iterator[RankedPlay]:
             continue
         score, trials, output, spread, plies, paired = parts
         errors, error = _read_errors(spread, _Scale(situation))
-        unpaired = 0.0 if first_error is None else math.hypot(first_error, error)
-        first_error = error if first_error is None else first_error
         yield valuer.play(
             play, _read_numbers(output)[:5], _read_numbers(score)[0], int(plies), trials=int(trials),
             probability_errors=errors, standard_error=error,
-            difference_error=abs(_read_numbers(paired)[0]) if paired else unpaired,
+            difference_error=_read_paired(paired),
         )  # fmt: skip
 
 
@@ -184,7 +186,7 @@ def _read_cube(text: str, valuer: Valuer) -> CubeDecision:
         (errors, kept_error), (_, taken_error) = _read_errors(kept_spread, scale), _read_errors(taken_spread, scale)
         rolled = {"trials": int(trials), "probability_errors": errors}
         rolled |= {"no_double_error": kept_error, "double_take_error": taken_error}
-        rolled |= {"difference_error": abs(_read_numbers(paired)[0]) if paired else math.hypot(kept_error, taken_error)}
+        rolled |= {"difference_error": _read_paired(paired)}
     else:
         plies, kept, taken = parts
     kept, taken = _read_numbers(kept), _read_numbers(taken)

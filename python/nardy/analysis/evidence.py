@@ -60,8 +60,13 @@ class Findings(NamedTuple):
 
 
 def beaver_factor(cube: CubeDecision) -> int:
-    """What `double_take` has been multiplied by. Other programs store the plain take."""
+    """What `double_take` has been multiplied by."""
     return _core.BEAVER_FACTOR if cube.action.answer == "beaver" else 1
+
+
+def plain_take(cube: CubeDecision) -> float:
+    """The doubler's equity if nobody beavers, which is what files store."""
+    return cube.double_take / beaver_factor(cube)
 
 
 class Valuer(NamedTuple):
@@ -74,7 +79,7 @@ class Valuer(NamedTuple):
         return (RolledPlay if rolled else RankedPlay)(*self._valued(chances, equity), plies, play, **rolled)
 
     def cube(self, chances: Iterable[float], kept: float, taken: float, plies: int, **rolled: Any) -> CubeDecision:
-        """`taken` does not allow for a beaver."""
+        """`taken` is the plain take."""
         equities = (kept, taken, 1.0) if self.situation.may_double else (kept, kept, kept)
         action = cube_action(self.situation, self.table, *equities)
         if action.answer == "beaver":

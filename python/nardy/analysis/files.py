@@ -1,12 +1,14 @@
 """Reading and writing analysed matches."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 from nardy._support import checks
 from nardy._support.files import PathLike
 from nardy.analysis import as_json, as_sgf, from_xg
-from nardy.analysis.evidence import OURS, Evidence, Findings, Rolled
+from nardy.analysis.evidence import OURS, Evidence, Findings, Rolled, RolledCube, RolledPlay
 from nardy.analysis.results import MatchAnalysis
 from nardy.analysis.turns import Place, Turn, turns_of
 from nardy.analysis.verdicts import conclude, grounds
@@ -73,6 +75,22 @@ def _as_written(transcript: Transcript, turns: list[Turn]) -> Iterator[tuple[Wri
                 yield written, next((turn for turn in rest if turn.move.player == written.player), None)
 
 
+def _with_difference_errors(evidence: Evidence) -> Evidence:
+    """Other programs store each rollout's own error, so we must take them for independent."""
+    (*candidates,), cube, luck = evidence
+    for rank, each in enumerate(candidates):
+        if (
+            isinstance(best := candidates[0], RolledPlay)
+            and isinstance(each, RolledPlay)
+            and each.difference_error == math.inf
+        ):
+            error = math.hypot(best.standard_error, each.standard_error) if rank else 0.0
+            candidates[rank] = replace(each, difference_error=error)
+    if isinstance(cube, RolledCube) and cube.difference_error == math.inf:
+        cube = replace(cube, difference_error=math.hypot(cube.no_double_error, cube.double_take_error))
+    return Evidence(tuple(candidates), cube, luck)
+
+
 def _findings(transcript: Transcript, turns: list[Turn], left_out: list[RecordError]) -> Findings:
     evidence: dict[Place, Evidence] = {}
     for written, turn in _as_written(transcript, turns):
@@ -80,7 +98,7 @@ def _findings(transcript: Transcript, turns: list[Turn], left_out: list[RecordEr
             continue
         read_turn: Any = from_xg.read_turn if isinstance(written.analysis, Analysed) else as_sgf.read_turn
         try:
-            evidence[turn.place] = read_turn(written.analysis, turn)
+            evidence[turn.place] = _with_difference_errors(read_turn(written.analysis, turn))
         except NardyError as error:
             cause = f"left out the analysis of game {turn.place[0]}, turn {turn.number} ({error})"
             left_out.append(RecordError(cause, written.line))

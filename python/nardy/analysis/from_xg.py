@@ -1,6 +1,5 @@
 """The analysis in eXtreme Gammon's files. The layout is from GameSite 2000's description of them."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -52,7 +51,7 @@ def _study(level: int, index: int, rollouts: list[Record]) -> tuple[int, dict[st
 
 def _candidates(record: Record, rollouts: list[Record], valuer: Valuer) -> Iterator[RankedPlay]:
     """An illegal play that was made stands among them, and is passed over."""
-    position, first_error = valuer.situation.position, None
+    position = valuer.situation.position
     legal = position.legal_plays(dice_to_play(valuer.situation), valuer.situation.rules) or [Play(position, ())]
     plays = {play.result: play for play in legal}
     for index in range(min(record.number(188), _MOST_CANDIDATES)):
@@ -60,21 +59,13 @@ def _candidates(record: Record, rollouts: list[Record], valuer: Valuer) -> Itera
         if level < 0 or (play := plays.pop(record.board(192 + 26 * index).flipped(), None)) is None:
             continue
         plies, rolled, errors = _study(level, record.number(2344 + 4 * index), rollouts)
-        if errors:
-            unpaired = 0.0 if first_error is None else math.hypot(first_error, errors[0])
-            first_error = errors[0] if first_error is None else first_error
-            rolled |= {"standard_error": errors[0], "difference_error": unpaired}
+        rolled |= zip(["standard_error"], errors, strict=False)
         yield valuer.play(play, *_evaluation(record, 1408 + 28 * index), plies, **rolled)
 
 
 def _cube(record: Record, rollouts: list[Record], valuer: Valuer) -> CubeDecision:
     plies, rolled, errors = _study(record.number(92), record.number(224), rollouts)
-    if errors:
-        rolled |= {
-            "no_double_error": errors[0],
-            "double_take_error": errors[1],
-            "difference_error": math.hypot(*errors),
-        }
+    rolled |= zip(["no_double_error", "double_take_error"], errors, strict=False)
     kept, taken = _floats(record, 152, 2)
     return valuer.cube(_evaluation(record, 124)[0], kept, taken, plies, **rolled)
 

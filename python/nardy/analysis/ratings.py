@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from nardy.analysis.evidence import beaver_factor
+from nardy.analysis.evidence import plain_take
 from nardy.analysis.results import Decision, Interval, LuckMark, Mark, MatchAnalysis, PlayerSummary, RollLuck
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
@@ -30,7 +30,7 @@ def luck_mark(luck: float) -> LuckMark | None:
 
 
 def is_close_for_gnubg(cube: CubeDecision) -> bool:
-    return cube.no_double - min(cube.double_take / beaver_factor(cube), cube.double_pass) < 0.16
+    return cube.no_double - min(plain_take(cube), cube.double_pass) < 0.16
 
 
 def is_choice_for_xg(candidates: Sequence[RankedPlay]) -> bool:

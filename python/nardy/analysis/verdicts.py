@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from nardy.analysis import ratings
-from nardy.analysis.evidence import Evidence, Findings, beaver_factor
+from nardy.analysis.evidence import Evidence, Findings, plain_take
 from nardy.analysis.gaps import Gap, answer_gap, double_gap, play_gap
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
 from nardy.analysis.turns import Place, Turn, turns_of
@@ -67,7 +67,7 @@ def _double_decision(turn: Turn, cube: CubeDecision | None, stake: float) -> Dec
     if cube is None or not legal:
         return _decision(turn, None, **fields)
     gap = double_gap(cube, doubled=doubled)
-    gain = min(cube.double_take / beaver_factor(cube), cube.double_pass) - cube.no_double
+    gain = min(plain_take(cube), cube.double_pass) - cube.no_double
     # GNU Backgammon does not judge the cube before a roll that was never played.
     is_seen = turn.move.action != Action.ROLL
     return _decision(
@@ -93,7 +93,7 @@ def _answer_decisions(turn: Turn, cube: CubeDecision | None, table: MatchEquityT
             continue
         gap = answer_gap(cube, answer.action, by_doubler=by_doubler)
         # GNU Backgammon skips beavers, and judges the last answer as if it had been the first.
-        excess = cube.double_take / beaver_factor(cube) - cube.double_pass
+        excess = plain_take(cube) - cube.double_pass
         yield _decision(
             turn,
             gap,

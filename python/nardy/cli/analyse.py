@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from threading import Event
 from typing import Annotated
@@ -80,11 +81,11 @@ def analyse(
 
     analyses: list[tuple[Path, MatchAnalysis]] = []
     failures, names = [], dict[str, None]()
-    for path in files:
+    for path in takewhile(lambda _: not cancel.is_set(), files):
         try:
             reading = read_record(path, rules=PRESETS.get(rules), encoding=encoding, with_analysis=not wants_new)
             names |= dict.fromkeys(reading.match.players)
-            if cancel.is_set() or player not in (None, *reading.match.players):
+            if player not in (None, *reading.match.players):
                 continue
             common.warn_of(reading.warnings)
             analyses.append((path, analysis := analysed(path, reading)))
@@ -133,12 +134,13 @@ def _targets(files: list[Path], save: Path | None) -> dict[Path, Path]:
 
 def _check_outputs(targets: dict[Path, Path], others: dict[str, Path | None], read: list[Path | str | None]) -> None:
     """Whether an analysis may be saved onto its own file is known only once that has been read."""
-    common.check_apart(others, [*read, *targets.values()])
+    common.check_apart(others, read)
     if others["--html"]:
         check_folder_of(others["--html"])
+    taken = {Path(path).resolve() for path in (*read, *others.values()) if path}
     for source, target in targets.items():
-        if not is_same_file(source, target):
-            common.check_apart(others | {"--save": target}, read if target.exists() else ())
+        if target.resolve() in taken and not is_same_file(source, target):
+            raise NardyError(f"--save would overwrite {target}, which the command also uses")
 
 
 def _stored(reading: Reading, path: Path, plies: int | None, *, anyones: bool) -> MatchAnalysis | None:

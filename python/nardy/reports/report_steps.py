@@ -77,8 +77,10 @@ class Steps:
 
     def _verdict(self, analysis: MatchAnalysis, decision: Decision) -> str:
         say = self._say
-        if not decision.legal or decision.winning_chance is None:
-            return say("not analysed") if decision.legal else say("illegal")
+        if not decision.legal:
+            return say("illegal")
+        if decision.winning_chance is None:  # SGF keeps nothing for a blocked roll
+            return say("not analysed") if decision.made else ""
         if decision.loss < 0.0005 and not decision.loss_interval:
             return ""
         loss = analysis_words.with_interval(decision.loss, decision.loss_interval, 3)
