@@ -7,7 +7,7 @@ WORDS := python/nardy/_support/locale
 export ID
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: rollout test lint native words clean
+.PHONY: rollout test lint native wasm words clean
 
 rollout: .venv/nardy
 	@.venv/bin/nardy rollout $${ID:+"$$ID"} $(ARGS)
@@ -21,11 +21,24 @@ lint: .venv/extras .venv/nardy .venv/tools
 native: .venv/extras .venv/nardy .venv/tools
 	bash .ci/native
 
+# It uses the Emscripten on PATH, or else installs conda-forge's with micromamba.
+EMSCRIPTEN := $(if $(shell command -v emcmake),,build/emscripten)
+wasm: .venv/builder $(EMSCRIPTEN)
+	$(if $(EMSCRIPTEN),micromamba run -p $(CURDIR)/$(EMSCRIPTEN)) sh -c \
+	    'emcmake cmake -S . -B build/wasm -G Ninja --log-level=WARNING -DNARDY_CHECKS=ON -DNARDY_WERROR=ON && \
+	     cmake --build build/wasm --target nardy_wasm $(ALSO)'
+	cp -r build/wasm/nardy examples/browser/
+	@echo "The module is in build/wasm/nardy, and examples/browser has a copy"
+
+build/emscripten:
+	@command -v micromamba >/dev/null || { echo "make wasm needs Emscripten 4 or micromamba on PATH"; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge emscripten=4.0.9
+
 words: .venv/extras
 	.venv/bin/pybabel compile --domain nardy --directory $(WORDS)
 
 clean:
-	rm -rf .venv build
+	rm -rf .venv build examples/browser/nardy
 
 # pip shows a build's progress only along with all its own chatter, so only Ninja's lines and errors are let through.
 define install

@@ -1,17 +1,17 @@
-find_package(Threads REQUIRED)
-
 set(board_sources board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
 
 # The bear-off databases are computed now and compiled in, with the networks and the match equities.
-add_executable(nardy_make_bearoff tools/make_bearoff.cpp ${board_sources})
+add_executable(nardy_make_bearoff tools/make_bearoff.cpp eval/bearoff_solver.cpp ${board_sources})
 target_include_directories(nardy_make_bearoff PRIVATE .)
 add_executable(nardy_embed tools/embed.cpp)
-add_custom_command(OUTPUT bearoff.bin COMMAND nardy_make_bearoff bearoff.bin DEPENDS nardy_make_bearoff)
 
 function(embed name file)
   add_custom_command(OUTPUT ${name}.cpp COMMAND nardy_embed ${name} ${file} ${name}.cpp DEPENDS nardy_embed ${file})
 endfunction()
-embed(embedded_bearoff ${CMAKE_CURRENT_BINARY_DIR}/bearoff.bin)
+foreach(table one_sided two_sided)
+  add_custom_command(OUTPUT ${table}.bin COMMAND nardy_make_bearoff ${table} ${table}.bin DEPENDS nardy_make_bearoff)
+  embed(embedded_${table} ${CMAKE_CURRENT_BINARY_DIR}/${table}.bin)
+endforeach()
 foreach(network strong fast first)
   embed(embedded_${network} ${PROJECT_SOURCE_DIR}/data/${network}.nardy)
 endforeach()
@@ -32,11 +32,11 @@ if(NARDY_PYTHON)
 endif()
 
 add_library(nardy_core OBJECT ${board_sources}
-  embedded_bearoff.cpp embedded_match_equities.cpp embedded_strong.cpp embedded_fast.cpp embedded_first.cpp
-  base/workers.cpp board/batch.cpp board/written.cpp
-  diagram/gnu_id.cpp diagram/ids.cpp diagram/notation.cpp diagram/xgid.cpp
+  embedded_one_sided.cpp embedded_match_equities.cpp embedded_fast.cpp
+  base/workers.cpp board/batch.cpp board/next_steps.cpp board/written.cpp
+  diagram/gnu_id.cpp diagram/ids.cpp diagram/notation.cpp diagram/read_play.cpp diagram/xgid.cpp
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
-  kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp
+  kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp kernels/wasm.cpp
   eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
   cube/cubeful.cpp cube/endings.cpp cube/frame.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
   search/many.cpp search/ranking.cpp search/searcher.cpp
@@ -44,7 +44,14 @@ add_library(nardy_core OBJECT ${board_sources}
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/inputs.cpp training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
-target_link_libraries(nardy_core PUBLIC Threads::Threads)
+set(capi_sources capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp capi/situation.cpp)
+if(EMSCRIPTEN)
+  include(wasm/wasm.cmake)
+else()
+  find_package(Threads REQUIRED)
+  target_link_libraries(nardy_core PUBLIC Threads::Threads)
+  target_sources(nardy_core PRIVATE embedded_two_sided.cpp embedded_strong.cpp embedded_first.cpp)
+endif()
 if(NARDY_SANITIZE)
   target_compile_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
   target_link_options(nardy_core PUBLIC -fsanitize=${NARDY_SANITIZE})
@@ -53,7 +60,7 @@ endif()
 if(NARDY_C_LIBRARY)
   include(GNUInstallDirs)
   include(CMakePackageConfigHelpers)
-  add_library(nardy SHARED capi/nardy.cpp capi/situation.cpp)
+  add_library(nardy SHARED ${capi_sources})
   add_library(nardy::nardy ALIAS nardy)
   target_link_libraries(nardy PRIVATE nardy_core)
   target_compile_definitions(nardy PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")

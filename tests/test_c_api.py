@@ -4,10 +4,11 @@ import ctypes
 import os
 import random
 from ctypes import Structure, byref, c_double, c_int32, c_size_t, c_uint8, c_uint64, c_void_p
+from dataclasses import replace
 
 import pytest
-from helpers import SAMPLES, random_situation
-from nardy import Engine, Situation
+from helpers import SAMPLES, board_of, random_situation
+from nardy import Engine, Rules, Situation
 
 pytestmark = pytest.mark.skipif(
     "NARDY_C_LIBRARY" not in os.environ, reason="NARDY_C_LIBRARY does not name the C library"
@@ -24,6 +25,8 @@ CPlay = structure(step_count=c_int32, steps=c_uint8 * 8, result=c_uint8 * 50)
 CRanked = structure(play=CPlay, chances=c_double * 5, equity=c_double, plies=c_int32)
 COptions = structure(trials=c_uint64, seed=c_uint64, numbers=c_int32 * 6)
 CResult = structure(trials=c_uint64, chances=c_double * 5, equity=c_double, standard_error=c_double)
+CPlayRollout = structure(result=CResult, difference=c_double, difference_error=c_double)
+CCubeRollout = structure(no_double=CResult, double_take=CResult, difference_error=c_double)
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +84,62 @@ def test_a_cancelled_rollout_holds_pythons_result_for_its_trials(c, engine):
     assert library.nardy_rollout(handle, to_c(Situation()), byref(options), enough, None, byref(result), None) == 2
     expected = engine.rollout(Situation(), result.trials, seed=5)
     assert (result.equity, result.standard_error) == (expected.equity, expected.standard_error)
+
+
+def test_ids_plays_and_steps_are_written_as_python_writes_them(c):
+    (library, _), dice, text, size = c, random.Random(2), ctypes.create_string_buffer(96), c_size_t(96)
+    for _ in range(300):
+        situation, roll = replace(random_situation(dice), seat=1), (dice.randint(1, 6), dice.randint(1, 6))
+        position, rules = situation.position, situation.rules
+        for kind, expected in enumerate((situation.xgid, situation.gnubg_id, position.id)):
+            assert library.nardy_write_id(to_c(situation), *(situation.dice or (0, 0)), kind, text, size, None) == 0
+            assert text.value.decode() == expected
+
+        for expected in position.legal_plays(roll, rules)[:5]:
+            play = CPlay()
+            assert library.nardy_read_play(to_c(situation), *roll, str(expected).encode(), byref(play), None) == 0
+            assert library.nardy_write_play(to_c(situation), byref(play), text, size, None) == 0
+            assert (text.value.decode(), tuple(play.result)) == (str(expected), sum(board_of(expected.result), ()))
+
+        made, steps, count = position.next_steps(roll, (), rules)[:1], (c_int32 * 3 * 30)(), c_size_t()
+        given = (c_int32 * 3 * len(made))(*made), c_size_t(len(made))
+        assert (
+            library.nardy_next_steps(to_c(situation), *roll, *given, None, steps, c_size_t(30), byref(count), None) == 0
+        )
+        assert [*map(tuple, steps[: count.value])] == position.next_steps(roll, made, rules)
+
+
+def test_a_batch_gives_pythons_chances(c, engine):
+    (library, handle), dice = c, random.Random(3)
+    boards = [board_of(random_situation(dice).position) for _ in range(100)]
+    data, found = bytes(count for board in boards for side in board for count in side), (c_double * 5 * 100)()
+    assert library.nardy_evaluate_batch(handle, data, c_size_t(100), found, None) == 0
+    assert [*map(list, found)] == engine.evaluate_batch(boards).tolist()
+
+
+def test_rollouts_of_plays_give_pythons_results(c, engine):
+    (library, handle), options = c, COptions(30, 5, (0, 0, 0, 1, 1, 1))
+    situation, texts = Situation(dice=(3, 1), score=(1, 3), match_length=5), ["8/5 6/5", "24/20", "13/9"]
+    plays, found = (CPlay * 3)(), (CPlayRollout * 3)()
+    for text, play in zip(texts, plays, strict=True):
+        assert library.nardy_read_play(to_c(situation), 3, 1, text.encode(), byref(play), None) == 0
+    asked = to_c(situation), plays, c_size_t(3), byref(options)
+    assert library.nardy_rollout_plays(handle, *asked, None, None, found, None) == 0
+    expected = engine.rollout_plays(situation, plays=texts, trials=30, seed=5, drop_beaten=False)
+    assert {
+        text: (row.result.equity, row.difference, row.difference_error) for text, row in zip(texts, found, strict=True)
+    } == {str(row.play): (row.equity, row.difference, row.difference_error) for row in expected}
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(beavers=True, jacoby=True)])
+def test_a_rollout_of_the_cube_gives_pythons_result(c, engine, rules):
+    (library, handle), options, found = c, COptions(30, 5, (0, 0, 0, 1, 1, 1)), CCubeRollout()
+    situation, action = Situation(rules=rules), ctypes.c_char_p()
+    assert library.nardy_rollout_cube(handle, to_c(situation), byref(options), None, None, byref(found), None) == 0
+    equities, expected = (found.no_double.equity, found.double_take.equity), engine.rollout_cube(situation, 30, seed=5)
+    assert library.nardy_cube_action(to_c(situation), *map(c_double, equities), byref(action), None) == 0
+    assert (*equities, found.difference_error) == (expected.no_double, expected.double_take, expected.difference_error)
+    assert action.value.decode() == expected.action
 
 
 def test_bad_input_gives_a_status_and_a_message(c):

@@ -12,8 +12,9 @@ namespace nardy {
 
 void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
                  const std::function<void()>& watch) {
-    if (threads == 1 && !watch) {
-        work(0);
+    if (!kHasThreads || (threads == 1 && !watch)) {
+        if (watch) watch();
+        for (int worker = 0; worker < threads; ++worker) work(worker);
         return;
     }
     std::mutex mutex;

@@ -25,10 +25,16 @@ class StopFlag {
 };
 
 constexpr int kMostThreads = 1024;
+#ifdef __EMSCRIPTEN__
+constexpr bool kHasThreads = false;
+#else
+constexpr bool kHasThreads = true;
+#endif
 
 /// Runs `work(0)` to `work(threads - 1)` on threads of their own, which are all gone when it returns, so a process may
 /// fork afterwards. Meanwhile the caller runs `watch`, if given, every 20 ms. The first exception from either raises
-/// `stop` and is thrown on. A lone worker that nobody watches runs on the caller's thread.
+/// `stop` and is thrown on. A lone worker that nobody watches runs on the caller's thread. So do all of them
+/// where there are no threads, one after another, and `watch` is then called only beforehand.
 void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
                  const std::function<void()>& watch = {});
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "bindings/bindings.h"
 #include "board/batch.h"
+#include "board/next_steps.h"
 #include "board/written.h"
 
 namespace nardy::bindings {
@@ -23,6 +24,21 @@ py::list legal_plays(std::string_view board, int first, int second, const GameRu
     py::list packed(plays.size);
     for (int index = 0; index < plays.size; ++index) packed[index] = plays[index].packed;
     return packed;
+}
+
+/// The board after the steps, with the same player on roll; those steps with their dice; and the next ones.
+py::tuple steps_so_far(std::string_view board, int first, int second, const GameRules& rules,
+                       const std::vector<std::array<int, 3>>& given) {
+    std::vector<DieStep> made;
+    made.reserve(given.size());
+    for (const auto [from, to, die] : given) made.push_back({from, to, die});
+    const PlaySoFar so_far = play_so_far(to_position(board), Roll::checked(first, second), rules.checkers, made);
+    const auto to_list = [](const std::vector<DieStep>& steps) {
+        py::list list;
+        for (const auto [from, to, die] : steps) list.append(py::make_tuple(from, to, die));
+        return list;
+    };
+    return py::make_tuple(to_bytes(so_far.position.board()), to_list(so_far.made), to_list(so_far.next));
 }
 
 /// A turn is packed as its two dice, then each step's places. A starred place has 128 added.
@@ -106,6 +122,7 @@ void bind_board(py::module_& module) {
     });
     module.def("key", [](std::string_view board) { return to_position(board).key(); });
     module.def("legal_plays", &legal_plays);
+    module.def("play_so_far", &steps_so_far);
     module.def("fitting_plays", &plays_that_fit);
     module.def("follow", &follow);
     module.def("after", [](std::string_view board, std::uint64_t play) {

@@ -81,6 +81,12 @@ void bind_diagram(py::module_& module) {
     module.def("write_gnu_id", [](const Fields& fields) { return write_gnu_id(to_diagram(fields)); });
     module.def("write_position_id",
                [](std::string_view board) { return write_position_id(to_position(board).board()); });
+    module.def("read_move", [](std::string_view word) {
+        const WrittenPlay move = read_move(word).value_or(WrittenPlay{});
+        py::list steps;
+        for (const auto [from, to] : move.steps) steps.append(py::make_tuple(from, to));
+        return py::make_tuple(steps, move.starred);
+    });
     module.def("routes", [](const std::vector<std::pair<int, int>>& steps) { return routes_of(to_steps(steps)); });
     module.def("write_play", [](const std::vector<std::pair<int, int>>& steps, Bitboard hits) {
         return write_play(to_steps(steps), hits);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "board/steps.h"
+#include "board/midplay.h"
 
 namespace nardy {
 namespace {
@@ -10,34 +10,24 @@ namespace {
 /// Under the ban the order of steps matters, so every order is tried and the results are compared.
 class OrderedGenerator {
    public:
-    OrderedGenerator(const Position& position, Roll roll, Bitboard watched_blots, PlayList& list)
-        : open_(open_points(position)),
-          watched_blots_(watched_blots),
-          length_(roll.is_double() ? 4 : 2),
-          all_pips_((roll.high + roll.low) * length_ / 2),
-          list_(list) {
+    OrderedGenerator(const Midplay& start, Roll roll, PlayList& list)
+        : length_(roll.is_double() ? 4 : 2), all_pips_((roll.high + roll.low) * length_ / 2), list_(list) {
         list_.size = 0;
-        extend(position, Play{0}, 0, 0, roll.high, roll.low, 0);
-        if (!roll.is_double()) extend(position, Play{0}, 0, 0, roll.low, roll.high, 0);
+        extend(start, Play{0}, 0, 0, roll.high, roll.low);
+        if (!roll.is_double()) extend(start, Play{0}, 0, 0, roll.low, roll.high);
     }
 
    private:
     static constexpr std::size_t kSlots = 4096;
     static_assert(kSlots > kMostPlays);
 
-    void extend(const Position& position, Play play, int index, int pips, int die, int next_die, Bitboard hit_points) {
-        if (index > 0) offer(position, play, position.is_over() ? all_pips_ : pips);
+    void extend(const Midplay& so_far, Play play, int index, int pips, int die, int next_die) {
+        if (index > 0) offer(so_far.position, play, so_far.position.is_over() ? all_pips_ : pips);
         if (index == length_) return;
-        const Side& side = position.mover;
-        for (Bitboard sources = movable(side.occupied, open_, die); sources != 0; sources &= sources - 1) {
+        for (Bitboard sources = so_far.sources(die); sources != 0; sources &= sources - 1) {
             const int from = lowest(sources);
-            const int to = destination(from, die);
-            if ((hit_points & side.blots() & bit(from)) != 0 && (side.occupied & bit(to)) != 0) continue;
-            const bool hits = (watched_blots_ & bit(to)) != 0 && position.opponent.count[kBar - to] != 0;
-            Position next = position;
-            next.step(from, to);
-            const Bitboard hitters = (hit_points | (hits ? bit(to) : 0)) & next.mover.occupied;
-            extend(next, play.with(index, from, to), index + 1, pips + die, next_die, die, hitters);
+            extend(so_far.after(from, die), play.with(index, from, destination(from, die)), index + 1, pips + die,
+                   next_die, die);
         }
     }
 
@@ -59,8 +49,6 @@ class OrderedGenerator {
         list_.plays[list_.size++] = play;
     }
 
-    Bitboard open_;
-    Bitboard watched_blots_;
     int length_;
     int all_pips_;
     int most_pips_ = 0;
@@ -81,9 +69,9 @@ bool moves_on_after_hit(Play play, Bitboard blots) {
 }  // namespace
 
 void ban_hit_and_hide(const Position& position, Roll roll, HitAndHide rule, PlayList& list) {
-    const Bitboard watched = mirrored(position.opponent.blots()) & (rule == HitAndHide::Never ? kPoints : kHome);
+    const Bitboard watched = watched_blots(position, rule);
     if (std::any_of(list.begin(), list.end(), [&](Play play) { return moves_on_after_hit(play, watched); })) {
-        const OrderedGenerator generator(position, roll, watched, list);
+        const OrderedGenerator generator({position, watched}, roll, list);
     }
 }
 

@@ -1,56 +1,15 @@
+// Engines, and what they search for.
 #include "capi/nardy.h"
 
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <limits>
-#include <new>
-#include <string>
 #include <thread>
 
-#include "base/error.h"
+#include "capi/calls.h"
 #include "capi/situation.h"
-#include "diagram/ids.h"
-#include "rollout/rollout.h"
+#include "eval/batch.h"
 #include "search/ranking.h"
-
-struct nardy_engine {
-    nardy::Model model;
-    int threads;
-};
 
 namespace nardy::capi {
 namespace {
-
-static_assert(NARDY_MOST_PLAYS == kMostPlays);
-
-template <typename Action>
-nardy_status guarded(nardy_error* error, Action action) noexcept {
-    const auto report = [&](nardy_status status, const char* message) {
-        if (error != nullptr) std::snprintf(error->message, sizeof error->message, "%s", message);
-        return status;
-    };
-    try {
-        action();
-        return report(NARDY_OK, "");
-    } catch (const Error& cause) {
-        return report(NARDY_BAD_INPUT, cause.what());
-    } catch (const Stopped& cause) {
-        return report(NARDY_CANCELLED, cause.what());
-    } catch (const std::bad_alloc&) {
-        return report(NARDY_OUT_OF_MEMORY, "out of memory");
-    } catch (const std::exception& cause) {
-        return report(NARDY_INTERNAL_ERROR, cause.what());
-    } catch (...) {
-        return report(NARDY_INTERNAL_ERROR, "an unknown exception was thrown");
-    }
-}
-
-template <typename Type>
-Type& required(Type* pointer, const char* name) {
-    if (pointer == nullptr) throw Error(std::string(name) + " is NULL");
-    return *pointer;
-}
 
 template <typename Load>
 nardy_status create_engine(int threads, nardy_engine** engine, nardy_error* error, Load load) {
@@ -64,80 +23,11 @@ nardy_status create_engine(int threads, nardy_engine** engine, nardy_error* erro
     });
 }
 
-/// A situation in the core's terms.
-struct Question {
-    Position position;
-    Rules rules;
-    Stakes stakes;
-
-    explicit Question(const nardy_situation* situation, bool cubeful = true)
-        : position(position_of(required(situation, "situation"))),
-          rules(rules_of(situation->rules).checkers),
-          stakes(stakes_of(*situation, cubeful)) {}
-
-    [[nodiscard]] CubeVerdict verdict(const nardy_engine* engine, int plies) const {
-        return search(required(engine, "engine").model, rules, stakes, plies,
-                      [&](Searcher& searcher) { return searcher.verdict(position, stakes.start(), plies); });
-    }
-};
-
-nardy_position to_c(const Position& position) {
-    nardy_position out{};
-    std::copy_n(position.mover.count.begin() + 1, kBar, out.mover);
-    std::copy_n(position.opponent.count.begin() + 1, kBar, out.opponent);
-    return out;
-}
-
-nardy_probabilities to_c(const Probabilities& p) {
-    return {p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon};
-}
-
-nardy_play to_c(const Position& position, Play play) {
-    nardy_play out{};
-    out.result = to_c(after(position, play));
-    for (; !play.empty(); play = play.rest(), ++out.step_count) {
-        out.from[out.step_count] = static_cast<std::uint8_t>(play.first().from);
-        out.to[out.step_count] = static_cast<std::uint8_t>(play.first().to);
-    }
-    return out;
-}
-
-nardy_rollout_result to_c(const RolloutSums& sums) {
-    const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = sums.estimates(0, 36);
-    return {sums.quantity(0, 0).count(),
-            {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
-            equity.standard_error};
-}
-
-template <typename Items, typename Out, typename Convert>
-void write_list(const Items& items, Out* out, std::size_t capacity, std::size_t* count, Convert convert) {
-    required(count, "count") = static_cast<std::size_t>(items.end() - items.begin());
-    if (capacity == 0) return;
-    std::transform(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(capacity, *count)),
-                   &required(out, "plays"), convert);
-}
-
-/// Runs in ranges of a tenth of a second or so, keeping `result` up to date.
-void roll_out(const nardy_engine& engine, const Question& question, const nardy_rollout_options& options,
-              const std::function<void()>& watch, nardy_rollout_result& result) {
-    if (options.trials < 1 || options.trials > kMostTrials) throw Error("trials must be 1 to 1,000,000,000");
-    const RolloutSettings settings{options.seed,
-                                   options.plies,
-                                   options.cube_plies,
-                                   options.truncate == 0 ? kLongestTrial : options.truncate,
-                                   options.variance_reduction != 0,
-                                   options.stop_at_database != 0};
-    Rollout rollout(engine.model, question.rules, question.stakes, {{question.position, question.stakes.start()}},
-                    settings, engine.threads);
-    RolloutSums sums(1);
-    result = to_c(sums);
-    for (std::uint64_t range = std::uint64_t{4} * engine.threads; result.trials < options.trials;) {
-        watch();
-        const auto began = std::chrono::steady_clock::now();
-        sums.merge(rollout.run(result.trials, std::min(range, options.trials - result.trials), std::array{0}, watch));
-        result = to_c(sums);
-        if (std::chrono::steady_clock::now() - began < std::chrono::milliseconds(70)) range *= 2;
-    }
+CubeVerdict verdict_of(const nardy_engine* engine, const nardy_situation* situation, int plies) {
+    const Question question(situation);
+    return search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
+        return searcher.verdict(question.position, question.stakes.start(), plies);
+    });
 }
 
 }  // namespace
@@ -157,8 +47,6 @@ nardy_situation nardy_default_situation() {
     return situation;
 }
 
-nardy_rollout_options nardy_default_rollout_options() { return {1296, 0, 0, 0, 0, 1, 1, 1}; }
-
 nardy_status nardy_engine_create(int32_t threads, nardy_engine** engine, nardy_error* error) {
     return create_engine(threads, engine, error, [] { return Network::named(); });
 }
@@ -177,30 +65,24 @@ nardy_status nardy_engine_create_from_bytes(int32_t threads, const void* network
 
 void nardy_engine_destroy(nardy_engine* engine) { delete engine; }
 
-nardy_status nardy_read_id(const char* id, nardy_situation* situation, int32_t dice[2], nardy_error* error) {
-    return guarded(error, [&] {
-        const Diagram diagram = read_id(&required(id, "id"));
-        nardy_situation& found = required(situation, "situation");
-        found = situation_of(diagram, found.rules);
-        if (dice != nullptr) std::ranges::copy(diagram.dice, dice);
-    });
-}
-
-nardy_status nardy_legal_plays(const nardy_situation* situation, int32_t die1, int32_t die2, nardy_play* plays,
-                               size_t capacity, size_t* count, nardy_error* error) {
-    return guarded(error, [&] {
-        const Position position = position_of(required(situation, "situation"));
-        PlayList list;
-        generate_plays(position, Roll::checked(die1, die2), rules_of(situation->rules).checkers, list);
-        write_list(list, plays, capacity, count, [&](Play play) { return to_c(position, play); });
-    });
-}
-
 nardy_status nardy_evaluate(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                             nardy_evaluation* evaluation, nardy_error* error) {
     return guarded(error, [&] {
-        const CubeVerdict verdict = Question(situation).verdict(engine, plies);
+        const CubeVerdict verdict = verdict_of(engine, situation, plies);
         required(evaluation, "evaluation") = {to_c(verdict.chances), verdict.equities.best()};
+    });
+}
+
+nardy_status nardy_evaluate_batch(const nardy_engine* engine, const nardy_position* positions, size_t count,
+                                  nardy_probabilities* probabilities, nardy_error* error) {
+    static_assert(sizeof(nardy_position) == kBoardSize);
+    return guarded(error, [&] {
+        const auto* boards = reinterpret_cast<const std::uint8_t*>(array_of(positions, count, "positions").data());
+        const auto results = array_of(probabilities, count, "probabilities");
+        const auto& [model, threads] = required(engine, "engine");
+        std::vector<Probabilities> found(count);
+        evaluate_boards(model, boards, std::span(found), threads, {});
+        std::ranges::transform(found, results.begin(), [](const Probabilities& chances) { return to_c(chances); });
     });
 }
 
@@ -226,21 +108,20 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
 nardy_status nardy_cube(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                         nardy_cube_equities* equities, nardy_error* error) {
     return guarded(error, [&] {
-        const auto [chances, found, action] = Question(situation).verdict(engine, plies);
+        const auto [chances, found, action] = verdict_of(engine, situation, plies);
         const bool may_double = action.verb != CubeAction::Verb::NotAvailable;
         required(equities, "equities") = {to_c(chances), found.no_double, found.double_take, found.double_pass,
                                           may_double ? 1 : 0};
     });
 }
 
-nardy_status nardy_rollout(const nardy_engine* engine, const nardy_situation* situation,
-                           const nardy_rollout_options* options, nardy_progress progress, void* user_data,
-                           nardy_rollout_result* result, nardy_error* error) {
+nardy_status nardy_cube_action(const nardy_situation* situation, double no_double, double double_take,
+                               const char** action, nardy_error* error) {
     return guarded(error, [&] {
-        const Question question(situation, required(options, "options").cubeful != 0);
-        const auto watch = [&] {
-            if (progress != nullptr && progress(result, user_data) != 0) throw Stopped{};
-        };
-        roll_out(required(engine, "engine"), question, *options, watch, required(result, "result"));
+        const Stakes stakes = Question(situation).stakes;
+        const CubeEquities equities{static_cast<float>(no_double), static_cast<float>(double_take), 1};
+        const bool may_double = stakes.may_double(stakes.start()) && !position_of(situation->position).is_over();
+        const CubeAction found = may_double ? CubeAction::of(equities, stakes, stakes.start()) : CubeAction{};
+        required(action, "action") = kActionNames[found.index()].data();
     });
 }

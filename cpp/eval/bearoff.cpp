@@ -9,19 +9,18 @@ namespace nardy {
 namespace {
 
 template <typename Entry>
-Entry read_entry(std::size_t table_offset, int index) {
+Entry read_entry(std::span<const std::byte> table, int index) {
     Entry entry;
-    std::memcpy(&entry, embedded_bearoff().data() + table_offset + static_cast<std::size_t>(index) * sizeof entry,
-                sizeof entry);
+    std::memcpy(&entry, table.data() + static_cast<std::size_t>(index) * sizeof entry, sizeof entry);
     return entry;
 }
 
 OneSidedEntry one_sided(const Side& side) {
-    return read_entry<OneSidedEntry>(offsetof(BearoffTables, one_sided), bearoff_index(side));
+    return read_entry<OneSidedEntry>(embedded_one_sided(), bearoff_index(side));
 }
 
 TwoSidedEntry two_sided(const Position& position) {
-    return read_entry<TwoSidedEntry>(offsetof(BearoffTables, two_sided),
+    return read_entry<TwoSidedEntry>(embedded_two_sided(),
                                      bearoff_index(position.mover) * kTwoSidedSize + bearoff_index(position.opponent));
 }
 

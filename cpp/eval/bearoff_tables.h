@@ -56,9 +56,8 @@ struct TwoSidedEntry {
     std::array<std::uint16_t, 3> cubeful;  ///< the cube centred, the mover's, the opponent's
 };
 
-struct BearoffTables {
-    std::array<OneSidedEntry, kOneSidedSize> one_sided;
-    std::array<std::array<TwoSidedEntry, kTwoSidedSize>, kTwoSidedSize> two_sided;  ///< by mover, then opponent
-};
+using OneSidedTable = std::array<OneSidedEntry, kOneSidedSize>;
+/// By mover, then opponent.
+using TwoSidedTable = std::array<std::array<TwoSidedEntry, kTwoSidedSize>, kTwoSidedSize>;
 
 }  // namespace nardy

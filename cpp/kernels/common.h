@@ -21,6 +21,9 @@
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define NARDY_ARM64
 #include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#define NARDY_WASM
+#include <wasm_simd128.h>
 #endif
 
 // Code between these two may use the named instruction sets. MSVC needs no permission.
@@ -61,5 +64,6 @@ extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;
 extern const Kernels kAvx512Kernels;
 extern const Kernels kNeonKernels;
+extern const Kernels kWasmKernels;
 
 }  // namespace nardy

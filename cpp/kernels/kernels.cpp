@@ -49,6 +49,9 @@ std::vector<const Kernels*> available_kernels() {
 #ifdef NARDY_ARM64
     found.push_back(&kNeonKernels);
 #endif
+#ifdef NARDY_WASM
+    found.push_back(&kWasmKernels);
+#endif
     found.push_back(&kPortableKernels);
     return found;
 }

@@ -1,4 +1,4 @@
-/* Asks for a hint, a cube action at a match score, and a rollout that stops when it is precise enough. */
+/* Asks for a hint, the next steps, a cube action at a match score, and a rollout that stops once it is precise. */
 #include <nardy.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,9 +23,17 @@ int main(void) {
     nardy_ranked_play best;
     size_t count = 0;
     check(nardy_hint(engine, &situation, 3, 1, 2, &best, 1, &count, &error));
-    printf("nardy %s plays 31 as", nardy_version());
-    for (int step = 0; step < best.play.step_count; ++step) printf(" %d/%d", best.play.from[step], best.play.to[step]);
-    printf(", the best of %zu plays, at %+.3f\n", count, best.evaluation.equity);
+    char text[NARDY_TEXT_SIZE];
+    check(nardy_write_play(&situation, &best.play, text, sizeof text, &error));
+    printf("nardy %s plays 31 as %s, the best of %zu plays, at %+.3f\n", nardy_version(), text, count,
+           best.evaluation.equity);
+
+    const nardy_step made = {8, 5, 3};
+    nardy_step next[NARDY_MOST_STEPS];
+    check(nardy_next_steps(&situation, 3, 1, &made, 1, NULL, next, NARDY_MOST_STEPS, &count, &error));
+    printf("After 8/5 it may go on with");
+    for (size_t index = 0; index < count; ++index) printf(" %d/%d", next[index].from, next[index].to);
+    printf("\n");
 
     situation.match_length = 7;
     situation.mover_score = 3;

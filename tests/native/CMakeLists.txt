@@ -1,5 +1,8 @@
 add_executable(nardy_signature signature.cpp)
 target_link_libraries(nardy_signature PRIVATE nardy_core)
+if(EMSCRIPTEN)
+  target_link_libraries(nardy_signature PRIVATE nardy_other_networks)
+endif()
 add_test(NAME signature COMMAND nardy_signature)
 
 if(NARDY_C_LIBRARY)

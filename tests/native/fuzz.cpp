@@ -1,5 +1,6 @@
 // `nardy_fuzz ROUNDS [SEED]` throws half-sensible arguments at the C interface. Every call must succeed with sound
 // numbers, or be refused with a cause. Run it under the sanitizers.
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
@@ -45,8 +46,15 @@ class Fuzzer {
         if (accepted(nardy_cube(engine_, maybe(&situation), plies, maybe(&cube), &error_))) {
             expect_sound({cube.probabilities, cube.no_double + cube.double_take + cube.double_pass});
         }
-        if (random_.below(8) == 0) roll_out(situation);
+        plays.resize(std::min({capacity, count, std::size_t{2}}));
+        for (nardy_play& play : plays) write_and_read(situation, die1, die2, play);
+        if (random_.below(8) == 0) roll_out(situation, plays);
         read_spoilt_id(situation);
+        write_id(situation);
+        drag(situation, die1, die2);
+        nardy_probabilities chances{};
+        if (accepted(nardy_evaluate_batch(engine_, maybe(&situation.position), 1, maybe(&chances), &error_)))
+            expect_sound({chances, 0});
     }
 
     [[nodiscard]] int accepted_calls() const { return accepted_; }
@@ -112,15 +120,56 @@ class Fuzzer {
         return s;
     }
 
+    std::string spoilt(std::string text, std::string_view likely) {
+        for (int edits = random_.below(4); edits > 0; --edits) {
+            const int letter = random_.below(2) == 0
+                                   ? random_.below(256)
+                                   : static_cast<unsigned char>(likely[random_.below(static_cast<int>(likely.size()))]);
+            text.replace(random_.below(static_cast<int>(text.size()) + 1), random_.below(2), random_.below(3),
+                         static_cast<char>(letter));
+        }
+        return text;
+    }
+
+    void write_id(nardy_situation situation) {
+        std::vector<char> id(random_.below(20) == 0 ? 1 + random_.below(60) : NARDY_TEXT_SIZE);
+        if (accepted(nardy_write_id(&situation, number(0, 6), number(1, 6), number(0, 2), maybe(id.data()), id.size(),
+                                    &error_))) {
+            accepted(nardy_read_id(id.data(), &situation, nullptr, &error_));
+        }
+    }
+
+    /// It may leave the play spoilt.
+    void write_and_read(const nardy_situation& situation, int die1, int die2, nardy_play& play) {
+        play.step_count = number(play.step_count, play.step_count);
+        play.from[0] = static_cast<std::uint8_t>(number(play.from[0], play.from[0]));
+        play.to[1] = static_cast<std::uint8_t>(number(play.to[1], play.to[1]));
+        std::array<char, NARDY_TEXT_SIZE> text{};
+        if (!accepted(nardy_write_play(&situation, maybe(&play), text.data(), text.size(), &error_))) return;
+        nardy_play read{};
+        accepted(
+            nardy_read_play(&situation, die1, die2, spoilt(text.data(), "/*()x2 o").c_str(), maybe(&read), &error_));
+    }
+
+    void drag(const nardy_situation& situation, int die1, int die2) {
+        std::vector<nardy_step> made;
+        std::array<nardy_step, NARDY_MOST_STEPS> next{};
+        nardy_position so_far{};
+        std::size_t count = 0;
+        while (accepted(nardy_next_steps(&situation, die1, die2, maybe(made.data()), made.size(), maybe(&so_far),
+                                         next.data(), next.size(), &count, &error_)) &&
+               count > 0) {
+            expect(count <= next.size() && made.size() < 4);
+            const auto [from, to, die] = next[random_.below(static_cast<int>(count))];
+            made.push_back({number(from, from), number(to, to), number(die, die)});
+        }
+    }
+
     /// Whatever is read must be a situation that the other functions take.
     void read_spoilt_id(nardy_situation situation) {
-        std::string id = std::array{"XGID=-b----E-C---eE---c-e----B-:1:-1:1:52:4:2:0:9:10", "4HPwATDgc/ABMA",
-                                    "4HPwATDgc/ABMA:QYkqASAAIAAA"}[random_.below(3)];
-        for (int edits = random_.below(4); edits > 0; --edits) {
-            const auto letter =
-                static_cast<char>(random_.below(2) == 0 ? random_.below(256) : ":-/9Pa"[random_.below(6)]);
-            id.replace(random_.below(static_cast<int>(id.size())), random_.below(2), random_.below(3), letter);
-        }
+        const std::string id = spoilt(std::array{"XGID=-b----E-C---eE---c-e----B-:1:-1:1:52:4:2:0:9:10",
+                                                 "4HPwATDgc/ABMA", "4HPwATDgc/ABMA:QYkqASAAIAAA"}[random_.below(3)],
+                                      ":-/9Pa");
         std::array<std::int32_t, 2> dice{};
         if (accepted(nardy_read_id(maybe(id.c_str()), maybe(&situation), maybe(dice.data()), &error_))) {
             std::size_t count = 0;
@@ -129,7 +178,7 @@ class Fuzzer {
         }
     }
 
-    void roll_out(const nardy_situation& situation) {
+    void roll_out(const nardy_situation& situation, const std::vector<nardy_play>& plays) {
         const auto trials =
             static_cast<std::uint64_t>(random_.below(50) == 0 ? -random_.below(2) : 1 + random_.below(3));
         const nardy_rollout_options options{
@@ -137,6 +186,18 @@ class Fuzzer {
         nardy_rollout_result result{};
         if (accepted(nardy_rollout(engine_, &situation, maybe(&options), nullptr, nullptr, maybe(&result), &error_))) {
             expect(result.trials == trials && std::isfinite(result.evaluation.equity));
+        }
+        std::vector<nardy_play_rollout> rows(plays.size());
+        if (accepted(nardy_rollout_plays(engine_, &situation, maybe(plays.data()), plays.size(), &options, nullptr,
+                                         nullptr, maybe(rows.data()), &error_))) {
+            expect(rows.back().result.trials == trials && rows.back().difference < 1e-6);
+        }
+        nardy_cube_rollout cube{};
+        const char* action = nullptr;
+        if (accepted(
+                nardy_rollout_cube(engine_, &situation, maybe(&options), nullptr, nullptr, maybe(&cube), &error_))) {
+            expect(nardy_cube_action(&situation, cube.no_double.evaluation.equity, cube.double_take.evaluation.equity,
+                                     &action, &error_) == NARDY_OK);
         }
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from nardy import _core
 from nardy._support import checks
@@ -13,7 +13,7 @@ from nardy.diagram import ids, notation
 from nardy.diagram.board_svg import board_svg
 from nardy.diagram.board_text import board_text
 from nardy.diagram.diagram import CHECKERS, Diagram, borne_off, pips
-from nardy.diagram.notation import BAR, OFF, Step
+from nardy.diagram.notation import BAR, OFF, DieStep, Step
 from nardy.errors import AmbiguousPlayError, IllegalPlayError, NardyError
 
 _START = (0, 0, 0, 0, 0, 5, 0, 3, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0)
@@ -114,6 +114,15 @@ class Position(Value):
         """One play for each distinct result; none if the roll is blocked."""
         packed = _core.legal_plays(self._board, *checks.dice(dice), core_rules(rules))
         return [Play(self, steps) for steps in packed]
+
+    def next_steps(
+        self, dice: Sequence[int] | str, made: Iterable[Sequence[int]] = (), rules: Rules = STANDARD
+    ) -> list[DieStep]:
+        """Each (source, target, die) that can still become a legal play after the steps `made`; none once it is whole.
+
+        The bar is 25 and off is 0. A step that was made may leave out its die. Raises IllegalPlayError.
+        """
+        return play_so_far(self, dice, made, rules).next
 
     def parse_play(self, text: str, dice: Sequence[int] | str, rules: Rules = STANDARD) -> Play:
         """The legal play that `text` describes, such as "8/5 6/5".
@@ -219,8 +228,41 @@ class Play(Value):
         return f"<Play {str(self) or 'with no steps'}>"
 
 
-def checked_play(position: Position, play: Play | str | None, dice: checks.Dice, rules: Rules) -> Play:
-    """`play`, if it is legal. None, or no text, is the play of a blocked roll."""
+class PlaySoFar(NamedTuple):
+    position: Position
+    """With the same player on roll."""
+    made: list[DieStep]
+    next: list[DieStep]
+
+
+def _die_step(step: object) -> list[int]:
+    if isinstance(step, str) or not isinstance(step, Iterable) or len(numbers := list(step)) not in (2, 3):
+        raise checks.refusal("a step", step, "(source, target) or (source, target, die)")
+    places = [checks.whole_number("a step's place", place, OFF, BAR) for place in numbers[:2]]
+    return [*places, checks.whole_number("a step's die", numbers[2], 1, 6) if numbers[2:] else 0]
+
+
+def play_so_far(position: Position, dice: Sequence[int] | str, made: Iterable[object], rules: Rules) -> PlaySoFar:
+    if isinstance(made, str) or not isinstance(made, Iterable):
+        raise checks.refusal("the steps", made, "a list such as [(8, 5), (6, 5)]")
+    roll, core, steps = checks.dice(dice), core_rules(rules), [*map(_die_step, made)]
+    try:
+        board, steps_made, next_steps = _core.play_so_far(position._board, *roll, core, steps)
+    except NardyError as error:
+        raise IllegalPlayError(str(error), dice=roll) from None
+    return PlaySoFar(Position._of(board), steps_made, next_steps)
+
+
+PlayLike = Play | str | Sequence[Sequence[int]] | None
+
+
+def checked_play(position: Position, play: PlayLike, dice: checks.Dice, rules: Rules) -> Play:
+    """`play`, if it is legal. None, no text or no steps is the play of a blocked roll."""
+    if isinstance(play, Sequence) and not isinstance(play, str):
+        so_far = play_so_far(position, dice, play, rules)
+        if so_far.next and so_far.made:
+            raise IllegalPlayError(f"the steps do not use {dice[0]}{dice[1]} in full", reason="dice_unused", dice=dice)
+        play = Play(position, tuple(step[:2] for step in so_far.made))
     if isinstance(play, str) and play.strip():
         return position.parse_play(play, dice, rules)
     legal = position.legal_plays(dice, rules)

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from nardy import _core
@@ -11,15 +10,10 @@ from nardy.errors import MalformedPlayError
 
 BAR, OFF = 25, 0
 Step = tuple[int, int]
+DieStep = tuple[int, int, int]
 
 MOST_STEPS = 30
-_PLACES = {
-    **{str(place): place for place in range(26)},
-    **{f"0{place}": place for place in range(10)},
-    **dict.fromkeys(("bar", "b", "бар", "б"), BAR),
-    **dict.fromkeys(("off", "o", "выброс", "в"), OFF),
-}
-_ROUTE = re.compile(r"([^\W_]+\*?(?:/[^\W_]+?\*?)+)(?:\(([1-4])\)|[x×]([1-4]))?(\*?)")
+_SYNONYMS = {"бар": "bar", "б": "bar", "выброс": "off", "в": "off", "×": "x"}
 _SEPARATOR = re.compile(r" ?(?:->|[/\\\-–—→]) ?")
 
 
@@ -63,13 +57,13 @@ def parse(text: str) -> WrittenPlay:
 
 @lru_cache(maxsize=1 << 12)
 def _route(word: str) -> WrittenPlay | None:
-    route = _ROUTE.fullmatch(word)
-    stops = (route[1] + route[4]).split("/") if route else []
-    places = [_PLACES.get(stop.rstrip("*"), -1) for stop in stops]
-    if route is None or min(places) < 0 or OFF in places[:-1]:
-        return None
-    starred = (place for place, stop in zip(places, stops, strict=True) if stop.endswith("*"))
-    return WrittenPlay(tuple(pairwise(places)) * int(route[2] or route[3] or 1), frozenset(starred))
+    plain = re.sub("|".join(_SYNONYMS), lambda found: _SYNONYMS[found[0]], word)
+    steps, starred = _core.read_move(plain.encode(errors="replace"))
+    return (
+        WrittenPlay(tuple(steps), frozenset(place for place in range(BAR + 1) if starred >> place & 1))
+        if steps
+        else None
+    )
 
 
 @lru_cache(maxsize=1 << 13)
