@@ -15,6 +15,7 @@ from nardy.board.position import OBJECTIONS as PLAY_OBJECTIONS
 from nardy.cli import terminal_game
 from nardy.games.state import OBJECTIONS, Ending
 from nardy.reports import analysis_words, report
+from nardy.server.page_words import PHRASES as PAGE_PHRASES
 
 PACKAGE = Path(nardy.__file__).parent
 FOLDER = PACKAGE / "_support" / "locale"
@@ -53,6 +54,7 @@ def phrases_in_the_source():
         analysis_words.summary_rows([], ENGLISH)[0],
         analysis_words.mistake_rows(None, [], ENGLISH)[0],
         [terminal_game._HELP],
+        PAGE_PHRASES,
     )
 
 

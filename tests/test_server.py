@@ -3,7 +3,7 @@ import time
 
 import nardy
 import pytest
-from helpers import START, random_match, running, wait_until
+from helpers import START, board_of, position, random_match, running, wait_until
 from nardy.records import mat_writer
 from nardy.server.limits import Limits
 
@@ -15,8 +15,8 @@ ROLLED, UNROLLED = (f"XGID={START}:0:0:1:{dice}:0:0:0:0:10" for dice in ("31", "
 ENDLESS = {"id": UNROLLED, "seconds": 60}
 
 
-def client_with(token=None, **limits):
-    return TestClient(create_app(nardy.Engine(1), Limits(**limits), token))
+def client_with(token=None, origins=(), **limits):
+    return TestClient(create_app(nardy.Engine(1), Limits(**limits), token, origins))
 
 
 @pytest.fixture
@@ -56,6 +56,12 @@ def test_the_other_routes(client, engine):
         ("hint", {}, 422, "id"),
         ("hint", {"id": ROLLED, "plies": 4}, 422, "limit of 3"),
         ("hint", {"id": "x" * 30_000}, 413, "limit"),
+        ("hint", {"id": ROLLED, "board": board_of(nardy.Position.start())}, 422, "either an id or a board"),
+        ("hint", {"board": [[1] * 25] * 2}, 422, "15"),
+        ("hint", {"id": ROLLED, "rules": {"max_cube": 3}}, 422, "max_cube"),
+        ("hint", {"id": ROLLED, "rules": {"raccoons": True}}, 422, "raccoons"),
+        ("hint", {"id": ROLLED, "match_length": 3, "score": [3, 0]}, 422, "is over"),
+        ("steps", {"id": ROLLED, "made": [[13, 12]]}, 422, "step 1"),
         ("plays", {"id": UNROLLED}, 422, "no dice"),
         ("rollouts", {"id": ROLLED, "trials": 10**7}, 422, "limit"),
         ("rollouts", {"id": ROLLED, "seed": -1}, 422, "seed"),
@@ -67,6 +73,51 @@ def test_the_other_routes(client, engine):
 def test_bad_requests_are_refused_with_a_cause(client, route, body, status, cause):
     response = client.post(f"/v1/{route}", json=body)
     assert (response.status_code, cause in response.json()["detail"]) == (status, True)
+
+
+def test_arrays_and_rules_stand_for_an_id_and_answers_keep_the_stakes(client):
+    board, rules = position({8: 1, 4: 2}, {20: 1}), nardy.Rules(hit_and_hide="not_at_home", max_cube=8)
+    situation = nardy.Situation(board, (3, 1), nardy.Cube(2, "mover"), (1, 4), 7, rules=rules, seat=0)
+    asked = {"board": board_of(board), "dice": [3, 1], "cube_value": 2, "cube_owner": "mover", "score": [1, 4]}
+    asked |= {"match_length": 7, "seat": 0, "rules": {"hit_and_hide": "not_at_home", "max_cube": 8}}
+    expected = {situation.after(play).xgid: [*map(list, play.steps)] for play in board.legal_plays((3, 1), rules)}
+    for route in ("plays", "hint"):
+        answer = client.post(f"/v1/{route}", json=asked).json()
+        assert answer["xgid"] == situation.xgid
+        assert {row["result_xgid"]: row["steps"] for row in answer["plays"]} == expected
+    steps = client.post("/v1/steps", json=asked | {"made": [[8, 5]]}).json()
+    assert (steps["next_steps"], steps["board"][1][24]) == ([[4, 3, 1]], 1)
+
+
+def test_a_play_that_ends_the_game_has_its_points(client):
+    asked = {"board": board_of(position({6: 1, 1: 1}, {13: 15})), "dice": "61", "cube_value": 2, "cube_owner": "mover"}
+    plays = client.post("/v1/plays", json=asked).json()["plays"]
+    assert sorted((row["points"], sum(row["result_board"][1])) for row in plays) == [(0, 1), (4, 0)]
+
+
+def test_only_the_named_origins_may_call(client):
+    def allowed(client, origin):
+        asking = {
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization,content-type",
+        }
+        answers = (
+            client.options("/v1/game", headers={"Origin": origin, **asking}),
+            client.post("/v1/game", headers={"Origin": origin}),
+        )
+        return [answer.headers.get("Access-Control-Allow-Origin") for answer in answers]
+
+    assert allowed(client, "https://a.example") == [None, None]
+    with client_with("secret", ["https://A.example:443/", "http://localhost:3000"]) as shared:
+        for origin in ("https://a.example", "http://localhost:3000"):
+            assert allowed(shared, origin) == [origin, origin]
+        assert allowed(shared, "https://b.example") == [None, None]
+
+
+@pytest.mark.parametrize("origin", ["a.example", "https://a.example/game", "https://*.example"])
+def test_what_is_no_origin_is_refused(cli, origin):
+    status, _, errors = cli("serve", "--port", 0, "--cors", origin)
+    assert (status, "a scheme and a host" in errors) == (2, True)
 
 
 def test_a_streamed_body_is_limited_too(client):
@@ -129,7 +180,7 @@ def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):
     with running("serve", "--port", 0) as server:
         address = server.stdout.readline().split()[-1]
         assert address.startswith("http://127.0.0.1:")
-        browser.get(address)
+        browser.get(address + "/position")
         wait_until(lambda: "Best play" in find("verdict").text)
         find("id").clear()
         find("id").send_keys("4HPwATDgc/ABMA\n")

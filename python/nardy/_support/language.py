@@ -18,7 +18,11 @@ class Language:
         return gettext.translation("nardy", Path(__file__).with_name("locale"), [self.code], fallback=self.code == "en")
 
     def __call__(self, phrase: str, **values: object) -> str:
-        return str(self._words.gettext(phrase)).format(**values)
+        return self.template(phrase).format(**values)
+
+    def template(self, phrase: str) -> str:
+        """With its braces still to be filled."""
+        return str(self._words.gettext(phrase))
 
     def action(self, name: str) -> str:
         """A cube action such as "double/take"."""

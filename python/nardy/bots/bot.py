@@ -10,7 +10,7 @@ from nardy._values import Value
 from nardy.board.position import Play
 from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play
 from nardy.engine import Engine, searcher_of
-from nardy.games.game import Game
+from nardy.games.game import Game, was_declined
 from nardy.games.moves import Action
 from nardy.search.searcher import checked_plies
 
@@ -32,6 +32,9 @@ _SKILLS = {
     Level.WORLD_CLASS: (2, 0.0),
 }
 _ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
+_NO_CHANCE = 1e-5
+# The equity that it forgoes to accept a resignation.
+_GRACE = 0.01
 
 
 class Bot(Value):
@@ -62,15 +65,23 @@ class Bot(Value):
     def engine(self) -> Engine:
         return self._engine
 
-    def act(self, game: Game) -> None:
-        """Takes the next action, whoever's turn it is: rolls, plays, doubles or answers a double."""
+    def act(self, game: Game, *, resign: bool = False) -> None:
+        """Takes the next action, whoever's turn it is: rolls, plays, doubles, or answers a double or an offer.
+
+        With `resign`, it offers to resign a game whose result is certain, once, in place of rolling.
+        """
         actions, situation = checks.instance("the game", game, Game).legal_actions, game.situation
-        if Action.PLAY in actions:
+        if offer := game.resignation_offer:
+            player, size = offer
+            (game.accept if self.accepts(situation, size, player) else game.decline)()
+        elif Action.PLAY in actions:
             game.play(self.play(situation))
         elif Action.TAKE in actions:
             {Action.TAKE: game.take, Action.PASS: game.pass_, Action.BEAVER: game.beaver}[self.answer(situation)]()
         elif Action.DOUBLE in actions and self.doubles(situation):
             game.double()
+        elif resign and (size := self.resigns(situation)) and not was_declined(game, situation.seat, size):
+            game.offer_resignation(size)
         else:
             game.roll()
 
@@ -88,6 +99,32 @@ class Bot(Value):
         """To a double by the player on roll. A beaver is always taken."""
         return _ANSWERS[self._for_core.answer(*self._question(as_situation(situation)))]
 
+    def resigns(self, situation: SituationLike) -> int:
+        """The size that the player on roll would offer to resign: 0 unless no dice can change the result."""
+        situation = as_situation(situation)
+        chances = self._engine.evaluate(situation, 0).probabilities
+        worths = [self._worth(situation, size, situation.seat) for size in (1, 2, 3)]
+        at_least = (chances.lose, chances.lose_gammon, chances.lose_backgammon, 0)
+        possible = {worth for size, worth in enumerate(worths) if at_least[size] - at_least[size + 1] > _NO_CHANCE}
+        return worths.index(possible.pop()) + 1 if chances.win < _NO_CHANCE and len(possible) == 1 else 0
+
+    def accepts(self, situation: SituationLike, size: int, seat: int) -> bool:
+        """Whether a resignation by the player in `seat` is worth about as much as playing on."""
+        situation, seat = as_situation(situation), checks.whole_number("the seat", seat, 0, 1)
+        worth = self._worth(situation, checks.whole_number("the size of a resignation", size, 1, 3), seat)
+        if situation.dice is None:
+            equity = self._engine.evaluate(situation, self._depth).equity
+        elif plays := self._engine.hint(situation, self._depth, top=1):
+            equity = plays[0].equity
+        else:
+            equity = -self._engine.evaluate(situation.after(None), self._depth).equity
+        return worth >= (-equity if seat == situation.seat else equity) - _GRACE
+
+    def _worth(self, situation: Situation, size: int, resigner: int) -> float:
+        """Of a resignation, to the other player."""
+        terms = searcher_of(self._engine).stakes(situation, cubeful=True).terms
+        return terms.worth(int(resigner == situation.seat), size, 0)
+
     def _question(self, situation: Situation) -> tuple[bytes, _core.Rules, _core.Stakes, int]:
         return *searcher_of(self._engine).question(situation), self._seed ^ crc32(situation.xgid.encode())
 
@@ -103,10 +140,5 @@ def core_bot(bot: Bot) -> _core.Bot:
     return bot._for_core
 
 
-def accepts_resignation(bot: Bot, game: Game, size: int, resigner: int) -> bool:
-    """Whether the offer is worth about as much as playing on."""
-    situation = game.situation
-    equity = bot.engine.evaluate(situation, bot._depth).equity
-    terms = searcher_of(bot.engine).stakes(situation, cubeful=True).terms
-    winner, expected = (1, -equity) if situation.seat == resigner else (0, equity)
-    return terms.worth(winner, size, 0) >= expected - 0.01
+def depth_of(bot: Bot) -> int:
+    return bot._depth

@@ -57,8 +57,12 @@ def serve(
     threads: Annotated[int | None, typer.Option(help="For rollouts. By default, every core but one.")] = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    cors: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Let pages from this origin call the API; may be repeated."),
+    ] = None,
 ) -> None:
-    """Serve the HTTP API, and a page to try it on."""
+    """Serve the HTTP API, and pages to play and study on."""
     with common.needs_extra("server"):
         import uvicorn
 
@@ -66,15 +70,14 @@ def serve(
 
     engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met)
     limits = Limits(max_body, max_plies, max_trials, max_seconds, max_jobs, max_searches, keep_seconds)
+    app = create_app(engine, limits, token, cors or ())
     with _listen(host, port) as listener:
         if not token and not _is_loopback(listener):
             common.complain(
                 "warning: listening beyond loopback with no --token, so anyone who can connect can use this machine"
             )
         print(f"Listening on http://{_address(listener)}", flush=True)
-        config = uvicorn.Config(
-            create_app(engine, limits, token), log_level="warning", access_log=False, timeout_graceful_shutdown=3
-        )
+        config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
 
 

@@ -11,7 +11,7 @@ from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.board.position import Play, checked_play
 from nardy.board.situation import diagram_of, dice_to_play
-from nardy.bots.bot import Bot, Level, accepts_resignation
+from nardy.bots.bot import Bot, Level
 from nardy.cli import common, tables, tutor
 from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
@@ -206,8 +206,9 @@ class _Table:
         ending = self._say(("single", "gammon", "backgammon")[size - 1])
         if not game.is_over and not self._confirms(self._say("Resign this game ({ending})?", ending=ending)):
             return
-        if game.is_over or accepts_resignation(self._opponent, game, size, _HUMAN):
-            game.resign(size, _HUMAN)
+        game.offer_resignation(size, _HUMAN)
+        self._opponent.act(game)
+        if game.is_over:
             self._announce(game)
         else:
             print(self._say("The engine declines, as it expects to win more."))

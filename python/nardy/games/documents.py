@@ -12,7 +12,7 @@ from nardy.board.situation import Situation
 from nardy.diagram import notation
 from nardy.errors import NardyError
 from nardy.games import runs
-from nardy.games.log import GameLog, MatchLog, frame_of
+from nardy.games.log import GameLog, MatchLog, Offer, frame_of
 from nardy.games.moves import Action, Move
 from nardy.games.state import State
 
@@ -45,6 +45,7 @@ def game_document(game: GameLog) -> Document:
         "winner": game.last.result.winner if game.last and game.last.result else None,
         "points": game.points,
         **({"damage": game.damage} if game.damage else {}),
+        **({"offer": dict(zip(("player", "size", "declined"), game.offer, strict=True))} if game.offer else {}),
         "moves": [_move_document(move) for move in game.moves if isinstance(move, Move)],
     }
 
@@ -108,6 +109,10 @@ def read_game_document(fields: object, rules: Rules, length: int) -> GameLog:
         raise NardyError("the moves do not lead to the stated winner")
     if state.result:
         log.points = checks.whole_number("the points won", field(fields, "points", int), 1, 10**6)
+    elif offer := field(fields, "offer", dict, None):
+        player = checks.whole_number("the player who offers to resign", offer.get("player"), 0, 1)
+        size = checks.whole_number("the size of a resignation", offer.get("size"), 1, 3)
+        log.offer = Offer(player, size, field(offer, "declined", bool, False))
     return log
 
 

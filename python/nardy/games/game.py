@@ -9,15 +9,15 @@ from typing import Any
 
 from nardy._support import checks
 from nardy._values import Value
-from nardy.board.position import Play, checked_play
+from nardy.board.position import Play, PlayLike, checked_play
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation
 from nardy.errors import IllegalActionError
 from nardy.games import documents, history
 from nardy.games.dice import DiceSource, Script
-from nardy.games.log import GameLog, frame_of
+from nardy.games.log import GameLog, Offer, frame_of
 from nardy.games.moves import Action, Move
-from nardy.games.state import Ending, State
+from nardy.games.state import Ending, State, refusal
 
 
 class Game(Value):
@@ -45,6 +45,7 @@ class Game(Value):
         self._log, self._dice, self._number, self.comment = log, dice, number, log.comment
         self._state = state.awarded(log.points) if state.result else state
         self._start = None if log.start is None else State.first(log.frame, log.start).situation
+        self._set_offer(log.offer)
 
     @cached_property
     def _history(self) -> history.History:
@@ -107,6 +108,11 @@ class Game(Value):
         return self._log.damage
 
     @property
+    def resignation_offer(self) -> tuple[int, int] | None:
+        """The player and the size of an offer that awaits its answer."""
+        return self._offer[:2] if self._offer and not self._offer.declined else None
+
+    @property
     def moves(self) -> list[Move]:
         return [move for _, move in self._recorded()]
 
@@ -140,8 +146,8 @@ class Game(Value):
             if state.roller is not None or dice is not None:
                 return throw
 
-    def play(self, play: Play | str | None = None) -> None:
-        """Plays the roll. A blocked roll is played as None."""
+    def play(self, play: PlayLike = None) -> None:
+        """Plays the roll, given as a Play, in notation or as its steps. A blocked roll is played as None."""
         state = self._state
         state.require(Action.PLAY)
         play = checked_play(state.position, play, checks.dice(state.dice), self.rules)
@@ -162,15 +168,31 @@ class Game(Value):
 
     def resign(self, size: int = 1, player: int | None = None) -> None:
         """`player`, by default the one to act, concedes a single game (1), a gammon (2) or a backgammon (3)."""
-        self._state.require(Action.RESIGN)
-        player = self.player if player is None else checks.whole_number("the player", player, 0, 1)
-        if player is None:
-            raise IllegalActionError("nobody is on roll yet, so say which player resigns")
-        points = self._state.points(checks.whole_number("the size of a resignation", size, 1, 3))
-        self._make(Move(player, Action.RESIGN, points=points))
+        offer = self._checked_offer(size, player)
+        self._make(Move(offer.player, Action.RESIGN, points=self._state.points(offer.size)))
+
+    def offer_resignation(self, size: int = 1, player: int | None = None) -> None:
+        """As `resign`, but the other player must then `accept` or `decline`."""
+        if self.resignation_offer:
+            raise refusal(Action.RESIGN, "must_answer_offer")
+        self._set_offer(self._checked_offer(size, player))
+
+    def accept(self) -> None:
+        self._state.require(Action.ACCEPT)
+        assert self._offer is not None
+        self.resign(self._offer.size, self._offer.player)
+
+    def decline(self) -> None:
+        """The game goes on where it stood."""
+        self._state.require(Action.DECLINE)
+        assert self._offer is not None
+        self._set_offer(self._offer._replace(declined=True))
 
     def undo(self) -> None:
-        """Takes back the last action, which may be a roll."""
+        """Takes back the last action, which may be a roll, or an offer that awaits its answer."""
+        if self.resignation_offer:
+            self._set_offer(None)
+            return
         if not self._history:
             raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
         self._state = self._history.pop()[0]
@@ -194,8 +216,23 @@ class Game(Value):
     def _turn_cube(self, action: Action) -> None:
         self._make(Move(self.player or 0, action))
 
+    def _checked_offer(self, size: int, player: int | None) -> Offer:
+        self._state.require(Action.RESIGN)
+        player = self.player if player is None else checks.whole_number("the player", player, 0, 1)
+        if player is None:
+            raise IllegalActionError("nobody is on roll yet, so say which player resigns")
+        return Offer(player, checks.whole_number("the size of a resignation", size, 1, 3))
+
+    def _set_offer(self, offer: Offer | None) -> None:
+        self._offer = offer
+        self._state = self._state._replace(resigner=offer.player if offer and not offer.declined else None)
+
     def _make(self, move: Move) -> None:
-        self._state = history.extend(self._history, self._state, move)
+        # An offer is not part of the history, so undoing a resignation does not bring it back.
+        state = self._state._replace(resigner=None) if move.action == Action.RESIGN else self._state
+        self._state = history.extend(self._history, state, move)
+        if self._state.result:
+            self._offer = None
 
     def _advance(self, state: State, move: Move | None) -> None:
         self._history.append((self._state, move))
@@ -227,7 +264,21 @@ class Game(Value):
 def game_log(game: Game) -> GameLog:
     state, moves = game._state, game.moves
     opener = state.roller if game.start is None and not any(move.dice for move in moves) else None
-    return GameLog(state.frame, game.start, game.comment, opener, list(moves), game.points, game.damage, state)
+    return GameLog(
+        state.frame, game.start, game.comment, opener, list(moves), game.points, game.damage, state, game._offer
+    )
+
+
+def was_declined(game: Game, player: int, size: int) -> bool:
+    return game._offer == Offer(player, size, declined=True)
+
+
+def require(game: Game, action: Action) -> None:
+    game._state.require(action)
+
+
+def can_undo(game: Game) -> bool:
+    return bool(game._history or game.resignation_offer)
 
 
 def game_from(log: GameLog, dice: DiceSource, number: int) -> Game:

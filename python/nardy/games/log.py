@@ -10,6 +10,14 @@ from nardy.games.runs import Run
 from nardy.games.state import State
 
 
+class Offer(NamedTuple):
+    """To resign a single game (1), a gammon (2) or a backgammon (3)."""
+
+    player: int
+    size: int
+    declined: bool = False
+
+
 @dataclass(eq=False, slots=True)
 class GameLog:
     frame: Situation
@@ -24,6 +32,8 @@ class GameLog:
     damage: str = ""
     last: State | None = None
     """After the moves, if that is known: they are then not made again until they are asked for."""
+    offer: Offer | None = None
+    """The last one, while the game goes on."""
 
 
 class MatchLog(NamedTuple):

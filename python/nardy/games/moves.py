@@ -14,6 +14,9 @@ class Action(Name):
     PASS = "pass"
     BEAVER = "beaver"
     RESIGN = "resign"
+    ACCEPT = "accept"
+    """This and DECLINE answer an offer to resign. They are never moves: an accepted offer is a RESIGN."""
+    DECLINE = "decline"
 
 
 @dataclass(frozen=True, slots=True)

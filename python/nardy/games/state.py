@@ -15,6 +15,7 @@ from nardy.games.moves import Action, Move
 Ending = Literal["single", "gammon", "backgammon", "pass", "resignation"]
 _SIZES: tuple[Ending, ...] = ("single", "gammon", "backgammon")
 _ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
+_OFFER_ANSWERS = (Action.ACCEPT, Action.DECLINE)
 _MOST_CUBE = 2**15
 # Why an action is illegal, by the reason that its error gives.
 OBJECTIONS = {
@@ -22,6 +23,8 @@ OBJECTIONS = {
     "out_of_turn": "it is the other player's turn",
     "no_double": "nobody has doubled",
     "must_answer": "the double must be answered first",
+    "no_offer": "nobody has offered to resign",
+    "must_answer_offer": "the offer to resign must be answered first",
     "not_rolled": "the dice have not been rolled",
     "not_played": "the roll must be played first",
     "first_turn": "nobody doubles before the first roll",
@@ -31,6 +34,10 @@ OBJECTIONS = {
     "cube_at_limit": "the cube is at its limit",
     "dead_cube": "the cube is dead: winning this game already wins the match",
 }
+
+
+def refusal(action: Action, reason: str) -> IllegalActionError:
+    return IllegalActionError(f"cannot {action}: {OBJECTIONS[reason]}", reason=reason, action=action)
 
 
 class Result(NamedTuple):
@@ -55,6 +62,8 @@ class State(NamedTuple):
     first_turn: bool = True
     throws: int = 0
     result: Result | None = None
+    resigner: int | None = None
+    """Whose offer to resign awaits its answer."""
 
     @staticmethod
     def first(frame: Situation, start: Situation | None) -> "State":
@@ -67,6 +76,8 @@ class State(NamedTuple):
 
     @property
     def player(self) -> int | None:
+        if self.resigner is not None:
+            return 1 - self.resigner
         return None if self.result else self.roller if self.asked is None else self.asked
 
     @property
@@ -122,6 +133,8 @@ class State(NamedTuple):
             self.require(Action.RESIGN)
             points = checks.whole_number("the points conceded", move.points, 1, 10**6)
             return self._replace(result=Result(1 - player, points, "resignation"))
+        if move.action in _OFFER_ANSWERS:
+            raise IllegalActionError(f"{move.action} is not a move: a record has only the resignation that was agreed")
         self.require(move.action, player, lenient=not move.legal)
         if move.action == Action.ROLL:
             return self.rolled(move)
@@ -157,12 +170,16 @@ class State(NamedTuple):
         if not reason and player is not None and self.player not in (None, player):
             reason = "out_of_turn"
         if reason:
-            raise IllegalActionError(f"cannot {action}: {OBJECTIONS[reason]}", reason=reason, action=action)
+            raise refusal(action, reason)
 
     def objection(self, action: Action, *, lenient: bool = False) -> str | None:
         """A key of OBJECTIONS. With `lenient`, the cube may be turned against the rules, as long as that is in turn."""
         if self.result or action == Action.RESIGN:
             return "game_over" if self.result else None
+        if self.resigner is not None:
+            return None if action in _OFFER_ANSWERS else "must_answer_offer"
+        if action in _OFFER_ANSWERS:
+            return "no_offer"
         if (self.asked is not None) != (action in _ANSWERS):
             return "no_double" if self.asked is None else "must_answer"
         if (self.dice is not None) != (action == Action.PLAY):

@@ -1,4 +1,4 @@
-// Draws an XGID, and arrows for a play, on the empty board of `board_svg.kit`.
+// Draws a position, and arrows for a play, on the empty board of `board_svg.kit`.
 const BAR = 25, OFF = 0;
 
 function shape(tag, attributes, text = "") {
@@ -35,12 +35,13 @@ class Board {
     return stack[Math.min(Math.max(level, 0), stack.length - 1)];
   }
 
-  draw(xgid, names) {
-    const { layout } = this, diagram = (this.diagram = readXgid(xgid));
+  // `diagram` is as readXgid gives it. The points are numbered for the seat `viewer`.
+  draw(diagram, names, viewer = diagram.seat) {
+    const { layout } = Object.assign(this, { diagram });
     const dice = diagram.dice.map((die, index) =>
       shape("use", { href: `#die${diagram.seat}${die}`, x: layout.throwX[diagram.seat] - 25 + 50 * index, y: layout.middle }));
     this.svg.querySelector(".pieces").replaceChildren(
-      shape("use", { href: `#numbers${diagram.seat}` }),
+      shape("use", { href: `#numbers${viewer}` }),
       ...[0, 1].flatMap((seat) => [...this.checkers(seat), ...this.caption(seat, names[seat])]), ...this.cube(), ...dice);
   }
 
@@ -54,7 +55,7 @@ class Board {
 
   *caption(seat, name) {
     const { layout, diagram, words } = this, y = layout.nameY[seat];
-    const pips = diagram.sides[seat].reduce((sum, count, place) => sum + count * place);
+    const pips = diagram.sides[seat].reduce((sum, count, place) => sum + count * place, 0);
     const parts = [[...name].slice(0, 20).join(""), `${words.score} ${diagram.score[seat]}`, `${words.pips} ${pips}`];
     yield shape("use", { href: `#checker${seat}`, transform: `translate(${layout.cubeX} ${y - 6})scale(.55)` });
     yield shape("text", { x: layout.left, y, "text-anchor": "start", "font-size": 20 }, parts.filter(Boolean).join(" · "));
@@ -82,6 +83,13 @@ class Board {
       }
     }
     this.svg.querySelector(".arrows").replaceChildren(...arrows);
+  }
+
+  // For [source, target] steps that the board already shows.
+  showMade(steps, seat) {
+    const counts = [...this.diagram.sides[seat]];
+    this.svg.querySelector(".arrows").replaceChildren(...steps.toReversed().flatMap(([source, target]) =>
+      [...this.arrow(this.centre(seat, source, counts[source]++), this.centre(seat, target, --counts[target]))]));
   }
 
   *arrow([fromX, fromY], [toX, toY]) {

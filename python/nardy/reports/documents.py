@@ -1,13 +1,17 @@
 """Results as JSON, for the command line and the HTTP service. Keys are named as the Python attributes are."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
+from nardy.board import scoring
 from nardy.board.position import Play, Position
-from nardy.board.situation import Situation
-from nardy.rollouts.results import AnyRollout, RolloutResult
+from nardy.board.situation import Situation, diagram_of
+from nardy.diagram import ids
+from nardy.diagram.diagram import from_seat
+from nardy.rollouts.results import AnyRollout, PlayRollout, RolloutResult
+from nardy.search.evaluation import RankedPlay
 from nardy.search.many import Columns
 
 Document = dict[str, Any]
@@ -36,8 +40,22 @@ def answer(situation: Situation, result: object) -> Document:
     return {"xgid": situation.xgid, **plain(result)}
 
 
-def with_plays(situation: Situation, plays: Sequence[object]) -> Document:
-    return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plain(plays)}
+def _of_roll(situation: Situation, rows: Iterable[tuple[Play, Document]]) -> Document:
+    """Adds to each play's row where it leads, with the cube, the score and the seat."""
+    passed, rules, cube, plays = diagram_of(situation.after(None)), situation.rules, situation.cube, []
+    for play, row in rows:
+        board, points = (play.result.mover, play.result.opponent), 0
+        if not any(board[1]):
+            size, money = scoring.size_of_loss(play.result, rules), not situation.match_length
+            points = scoring.points_won(size, cube.value, centred=cube.owner == "centre", money=money, rules=rules)
+        xgid = ids.write_xgid(passed._replace(sides=from_seat(board, passed.seat)))
+        steps = [*map(list, play.steps)]
+        plays.append(row | {"steps": steps, "result_xgid": xgid, "result_board": [*map(list, board)], "points": points})
+    return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plays}
+
+
+def with_plays(situation: Situation, plays: Sequence[RankedPlay | PlayRollout]) -> Document:
+    return _of_roll(situation, ((row.play, plain(row)) for row in plays))
 
 
 def rows_of(columns: Columns) -> list[Document]:
@@ -47,7 +65,7 @@ def rows_of(columns: Columns) -> list[Document]:
 
 
 def legal_plays(situation: Situation, plays: list[Play]) -> Document:
-    return with_plays(situation, [{"play": play, "steps": play.steps, "result": play.result} for play in plays])
+    return _of_roll(situation, ((play, {"play": str(play), "result": play.result.id}) for play in plays))
 
 
 def rollout(situation: Situation, result: AnyRollout) -> Document:

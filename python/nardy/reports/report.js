@@ -90,7 +90,7 @@ function showCube(step) {
 function showStep(index) {
   const step = match.steps[(current = index)], names = match.names;
   find("#to-moves").href = address(step);
-  board.draw(step.xgid, names);
+  board.draw(readXgid(step.xgid), names);
   find(".where").textContent = `${words.game} ${step.game} · ${words.turn} ${step.turn} · ${names[step.player]}`;
   for (const name of ["label", "verdict", "luck", "comment", "xgid"]) find(`.${name}`).textContent = step[name] ?? "";
   find(".verdict").dataset.mark = step.mark ?? "";

@@ -1,1 +1,1 @@
-"""The HTTP service behind `nardy serve`. Only `limits` works without the `server` extra."""
+"""The HTTP service behind `nardy serve`. Only `limits` and `page_words` work without the `server` extra."""

@@ -1,39 +1,35 @@
-"""The HTTP application, and its routes that answer at once."""
+"""The HTTP application: its routes, and what stands in front of them."""
 
-import asyncio
-import json
+import re
 import time
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict
-from importlib.resources import files
 from typing import Annotated, Literal
 
-from fastapi import FastAPI, Query, Request
+from fastapi import APIRouter, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse, Response
-from starlette.exceptions import HTTPException
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import JSONResponse
 
 from nardy import __version__
+from nardy._support import checks
 from nardy._support.text import one_line
 from nardy.board.rules import PRESETS
-from nardy.board.situation import dice_to_play
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import parse_match
 from nardy.reports import documents
-from nardy.reports.documents import Document
-from nardy.rollouts.results import margin
+from nardy.server import responses
+from nardy.server.game import game_routes
 from nardy.server.gate import Gate
 from nardy.server.limits import Limits
+from nardy.server.pages import page_routes
+from nardy.server.positions import position_routes
 from nardy.server.queue import RolloutQueue
-from nardy.server.requests import BoardRequest, CubeRequest, EvaluateRequest, HintRequest, SituationRequest
 from nardy.server.rollouts import rollout_routes
+from nardy.server.searches import AsciiResponse, Searches
 
-_PAGE_POLICY = (
-    "default-src 'none'; connect-src 'self'; img-src blob: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-)
 _FILE_BODY = {
     "requestBody": {
         "required": True,
@@ -42,109 +38,24 @@ _FILE_BODY = {
 }
 
 
-class _Searches:
-    """Runs slow work off the event loop. Analyses queue apart, so that they cannot hold up a hint."""
-
-    def __init__(self, limits: Limits, threads: int) -> None:
-        self._limits, self._pending = limits, 0
-        self._searches, self._analyses = ThreadPoolExecutor(threads + 1, "search"), ThreadPoolExecutor(1, "analysis")
-
-    def depth(self, plies: int | None) -> int:
-        self._limits.check("plies", plies or 0, self._limits.max_plies)
-        return min(2, self._limits.max_plies) if plies is None else plies
-
-    async def answer(self, plies: int, work: Callable[[], Document]) -> JSONResponse:
-        # A shallow search takes less time than handing it to a thread.
-        return JSONResponse(work()) if plies < 2 else await self._on(self._searches, work)
-
-    async def analysis(self, work: Callable[[], Document]) -> JSONResponse:
-        return await self._on(self._analyses, work)
-
-    async def _on(self, pool: ThreadPoolExecutor, work: Callable[[], Document]) -> JSONResponse:
-        if self._pending >= self._limits.max_searches:
-            cause = f"the server is busy: it takes {self._limits.max_searches} searches at a time"
-            raise HTTPException(503, cause, {"Retry-After": "1"})
-        self._pending += 1
-        try:
-            return await asyncio.wrap_future(pool.submit(lambda: _AsciiResponse(work())))
-        finally:
-            self._pending -= 1
-
-
-class _AsciiResponse(JSONResponse):
-    """Names in a record may hold half of a surrogate pair, which only an escape can carry."""
-
-    def render(self, content: object) -> bytes:
-        return json.dumps(content, separators=(",", ":")).encode()
-
-
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
-    cause = str(error)
+    cause, reason = str(error), error.reason if isinstance(error, NardyError) else NardyError.reason
     if isinstance(error, RequestValidationError):
         cause = "; ".join(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:5])
-    return JSONResponse({"detail": one_line(cause)[:1000]}, 422)
+    return AsciiResponse({"detail": one_line(cause)[:1000], "reason": reason}, 422)
 
 
-def create_app(engine: Engine, limits: Limits, token: str | None = None) -> FastAPI:
-    queue, searches = RolloutQueue(limits), _Searches(limits, engine.threads)
-    page = files(__package__).joinpath("page.html").read_text(encoding="utf-8").replace("$margin", str(margin(1)))
+def _origin(text: str) -> str:
+    """As browsers send it. Any other text would silently match nothing."""
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*,?#]+/?", origin := text.lower()):
+        raise checks.refusal("an origin", text, "a scheme and a host such as https://example.org, or *")
+    return re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", origin.removesuffix("/"))
 
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        queue.close()
 
-    # FastAPI's documentation pages load scripts from elsewhere, so only the OpenAPI document is served.
-    app = FastAPI(title="nardy", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.add_middleware(Gate, max_body=limits.max_body, token=token)
-    app.add_exception_handler(NardyError, _refuse)
-    app.add_exception_handler(RequestValidationError, _refuse)
+def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIRouter:
+    router = APIRouter()
 
-    @app.post("/v1/hint")
-    async def hint(request: HintRequest) -> JSONResponse:
-        """The best plays or, with no dice, the cube action."""
-        situation, plies = request.situation(), searches.depth(request.plies)
-
-        def work() -> Document:
-            if situation.dice is None:
-                return documents.answer(situation, engine.cube(situation, plies))
-            ranking = engine.hint(situation, plies, cubeful=request.cubeful, top=request.top)
-            return documents.with_plays(situation, ranking)
-
-        return await searches.answer(plies, work)
-
-    @app.post("/v1/cube")
-    async def cube(request: CubeRequest) -> JSONResponse:
-        """The cube action at the start of the turn."""
-        situation, plies = request.situation(), searches.depth(request.plies)
-        return await searches.answer(plies, lambda: documents.answer(situation, engine.cube(situation, plies)))
-
-    @app.post("/v1/evaluate")
-    async def evaluate(request: EvaluateRequest) -> JSONResponse:
-        """The chances and equity of the player on roll."""
-        situation, plies = request.situation(), searches.depth(request.plies)
-        return await searches.answer(plies, lambda: documents.answer(situation, engine.evaluate(situation, plies)))
-
-    @app.post("/v1/plays")
-    async def plays(request: SituationRequest) -> JSONResponse:
-        """Every legal play."""
-        situation = request.situation()
-        return JSONResponse(
-            documents.legal_plays(situation, situation.position.legal_plays(dice_to_play(situation), situation.rules))
-        )
-
-    @app.post("/v1/board", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
-    async def board(request: BoardRequest) -> Response:
-        """The board as SVG."""
-        situation = request.situation()
-        play = (
-            situation.position.parse_play(request.play, dice_to_play(situation), situation.rules)
-            if request.play
-            else None
-        )
-        return Response(situation.svg(play), media_type="image/svg+xml")
-
-    @app.post("/v1/analyse", openapi_extra=_FILE_BODY)
+    @router.post("/analyse", response_model=responses.Analysis, openapi_extra=_FILE_BODY)
     async def analyse(
         request: Request,
         plies: Annotated[int | None, Query(ge=0, le=4)] = None,
@@ -153,7 +64,7 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
         """Analyse the match whose file is the body."""
         depth, data = searches.depth(plies), await request.body()
 
-        def work() -> Document:
+        def work() -> documents.Document:
             began = time.monotonic()
             match, warnings, *_ = parse_match(data, "", rules=PRESETS.get(rules))
 
@@ -165,15 +76,44 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None) -> Fast
 
         return await searches.analysis(work)
 
-    @app.get("/v1/health")
+    return router
+
+
+def create_app(engine: Engine, limits: Limits, token: str | None = None, origins: Sequence[str] = ()) -> FastAPI:
+    """Pages from `origins` may call it."""
+    queue, searches = RolloutQueue(limits), Searches(limits, engine.threads)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        queue.close()
+
+    # FastAPI's documentation pages load scripts from elsewhere, so only the OpenAPI document is served.
+    app = FastAPI(title="nardy", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.add_middleware(Gate, max_body=limits.max_body, token=token)
+    if origins:  # outside the gate, as a preflight has no token and a page must be able to read a refusal
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[*map(_origin, origins)],
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["Authorization"],
+            expose_headers=["Location", "Retry-After"],
+        )
+    app.add_exception_handler(NardyError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+
+    @app.get("/v1/health", response_model=responses.Health)
     async def health() -> JSONResponse:
         """The version, the network and this server's limits."""
         known = {"status": "ok", "version": __version__, "network": engine.network_id}
         return JSONResponse({**known, "needs_token": bool(token), "limits": asdict(limits)})
 
-    @app.get("/", include_in_schema=False)
-    async def home() -> HTMLResponse:
-        return HTMLResponse(page, headers={"Content-Security-Policy": _PAGE_POLICY})
-
-    app.include_router(rollout_routes(engine, limits, queue))
+    for routes in (
+        position_routes(engine, searches),
+        game_routes(engine, searches),
+        _analysis_routes(engine, limits, searches),
+        rollout_routes(engine, limits, queue),
+    ):
+        app.include_router(routes, prefix="/v1", responses=responses.refusals(400, 401, 413, 422, 503))
+    app.include_router(page_routes())
     return app

@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_OPEN_PATHS = ("/", "/openapi.json", "/v1/health")
+_OPEN_PATHS = ("/", "/position", "/openapi.json", "/v1/health")
 
 
 class Gate:

@@ -1,30 +1,81 @@
 """The bodies of requests. None of them can name a file or an address."""
 
-from typing import Annotated, Literal
+from dataclasses import fields, replace
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, create_model
 
 from nardy import _core
-from nardy.board.rules import PRESETS
+from nardy.board.cube import Cube
+from nardy.board.position import Position
+from nardy.board.rules import PRESETS, Rules
 from nardy.board.situation import Situation, with_dice
+from nardy.errors import NardyError
 
 Plies = Annotated[StrictInt, Field(ge=0, le=4)]
+Player = Annotated[StrictInt, Field(ge=0, le=1)]
+Count = Annotated[StrictInt, Field(ge=0)]
 Text = Annotated[str, Field(max_length=200)]
+Side = Annotated[list[Annotated[StrictInt, Field(ge=0, le=15)]], Field(min_length=25, max_length=25)]
+Step = Annotated[
+    list[Annotated[StrictInt, Field(ge=0, le=25)]],
+    Field(
+        min_length=2, max_length=3, description="Source, target and optionally the die. The bar is 25, and off is 0."
+    ),
+]
 
 
-class SituationRequest(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    id: str = Field(
+
+_RULE_FIELDS: dict[str, Any] = {rule.name: (rule.type, rule.default) for rule in fields(Rules)}
+RuleSet = create_model("Rules", __config__=ConfigDict(extra="forbid", strict=True), **_RULE_FIELDS)
+
+
+class WithRules(Body):
+    rules: Literal["standard", "russian"] | RuleSet = "standard"  # type: ignore[valid-type]
+
+    def chosen_rules(self) -> Rules:
+        return PRESETS[self.rules] if isinstance(self.rules, str) else Rules(**dict(self.rules))
+
+
+class SituationRequest(WithRules):
+    """Give `id` or `board`. The dice, cube, score and seat that are given take the place of the id's."""
+
+    id: str | None = Field(
+        None,
         description="An XGID, a GNU ID or an OGID, with any text around it.",
         max_length=20_000,
         examples=["XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"],
     )
-    dice: tuple[StrictInt, StrictInt] | Text | None = Field(None, description="In place of the id's.")
-    rules: Literal["standard", "russian"] = "standard"
+    board: tuple[Side, Side] | None = Field(
+        None, description="The mover's checkers, then the opponent's: each on its own points 1 to 24, then its bar."
+    )
+    dice: tuple[StrictInt, StrictInt] | Text | None = None
+    cube_value: Count | None = None
+    cube_owner: Literal["centre", "mover", "opponent"] | None = None
+    score: tuple[Count, Count] | None = Field(None, description="The mover's points, and the opponent's.")
+    match_length: Count | None = Field(None, description="0 for money.")
+    crawford: StrictBool | None = Field(None, description="Whether this is the Crawford game.")
+    seat: Player | None = Field(None, description="Where the mover sits: 0 at the top, 1 at the bottom.")
 
     def situation(self) -> Situation:
-        return with_dice(Situation.parse(self.id, PRESETS[self.rules]), self.dice)
+        if self.id is not None and self.board is None:
+            found = Situation.parse(self.id, self.chosen_rules())
+        elif self.board is not None and self.id is None:
+            found = Situation(Position(*self.board), rules=self.chosen_rules())
+        else:
+            raise NardyError("give either an id or a board")
+        changes = self.model_dump(include={"score", "match_length", "crawford", "seat"}, exclude_none=True)
+        if self.cube_value is not None or self.cube_owner:
+            value = found.cube.value if self.cube_value is None else self.cube_value
+            changes["cube"] = Cube(value, self.cube_owner or found.cube.owner)
+        return with_dice(replace(found, **changes) if changes else found, self.dice)
+
+
+class StepsRequest(SituationRequest):
+    made: list[Step] = Field([], max_length=4, description="The steps that have been made so far.")
 
 
 class BoardRequest(SituationRequest):

@@ -16,6 +16,7 @@ from nardy.rollouts.results import AnyRollout
 from nardy.server.limits import Limits
 from nardy.server.queue import RolloutQueue, Ticket
 from nardy.server.requests import RolloutRequest
+from nardy.server.responses import Job, refusals
 
 
 def _within(limits: Limits, request: RolloutRequest) -> Plan:
@@ -30,9 +31,9 @@ def _within(limits: Limits, request: RolloutRequest) -> Plan:
 
 
 def rollout_routes(engine: Engine, limits: Limits, queue: RolloutQueue) -> APIRouter:
-    router = APIRouter(prefix="/v1/rollouts")
+    router = APIRouter(prefix="/rollouts")
 
-    @router.post("", status_code=202)
+    @router.post("", status_code=202, response_model=Job, responses=refusals(429))
     async def start_rollout(request: RolloutRequest) -> JSONResponse:
         """Queue a rollout: of the cube action, of the plays of the dice, or else of the position."""
         situation, plan = request.situation(), _within(limits, request)
@@ -53,12 +54,12 @@ def rollout_routes(engine: Engine, limits: Limits, queue: RolloutQueue) -> APIRo
         ticket = queue.start(work)
         return JSONResponse(ticket.document(), 202, {"Location": f"/v1/rollouts/{ticket.id}"})
 
-    @router.get("/{job}")
+    @router.get("/{job}", response_model=Job, responses=refusals(404))
     async def poll_rollout(job: str) -> JSONResponse:
         """The state (queued, running, finished, cancelled or failed) and the result so far."""
         return JSONResponse(queue.find(job).document())
 
-    @router.delete("/{job}")
+    @router.delete("/{job}", response_model=Job, responses=refusals(404))
     async def cancel_rollout(job: str) -> JSONResponse:
         """Stop a rollout. Its result so far can still be polled."""
         return JSONResponse(queue.cancel(job).document())
