@@ -49,7 +49,7 @@ std::vector<DieStep> steps_from(const Midplay& now, const DiceLeft& dice) {
         }
         return false;
     });
-    std::ranges::stable_sort(steps, std::greater{}, &DieStep::from);
+    std::ranges::sort(steps, std::greater{}, [](DieStep step) { return std::pair(step.from, step.die); });
     return steps;
 }
 

@@ -93,8 +93,8 @@ nardy_position to_c(const Position& position) {
     return out;
 }
 
-nardy_probabilities to_c(const Probabilities& p) {
-    return {p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon};
+nardy_probabilities to_c(const Probabilities& chances) {
+    return {chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon};
 }
 
 nardy_play to_c(const Position& position, Play play) {
