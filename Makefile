@@ -13,7 +13,7 @@ rollout: .venv/nardy
 	@.venv/bin/nardy rollout $${ID:+"$$ID"} $(ARGS)
 
 test: .venv/extras .venv/nardy
-	.venv/bin/pytest
+	.venv/bin/pytest -n 2 --dist worksteal
 
 lint: .venv/extras .venv/nardy .venv/tools
 	bash .ci/lint

@@ -24,8 +24,11 @@ if(NARDY_PYTHON)
   pybind11_add_module(_core NO_EXTRAS
     bindings/board.cpp bindings/diagram.cpp bindings/games.cpp bindings/many.cpp bindings/model.cpp
     bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp bindings/training.cpp)
-  # Most of a binding's time goes on pybind11's headers, so a package compiles them once for all.
-  set_target_properties(_core PROPERTIES UNITY_BUILD ${for_python} UNITY_BUILD_BATCH_SIZE 0)
+  # Most of a binding's time goes on pybind11's headers, so they are compiled once for all, unless a tool such as
+  # clang-tidy wants a command for each file.
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   target_link_libraries(_core PRIVATE nardy_core)
   target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
   install(TARGETS _core DESTINATION nardy COMPONENT python)

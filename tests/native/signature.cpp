@@ -1,5 +1,6 @@
 // Prints a checksum of evaluations, searches and rollouts, and fails unless every kernel and every number of threads
-// gives the same one. Builds for different processors must print the same line.
+// gives the same one. Builds for different processors must print the same line. With --best-kernel only the
+// threads vary, as the slower kernels take minutes under ThreadSanitizer and share nothing more between threads.
 #include <bit>
 #include <iostream>
 #include <set>
@@ -127,11 +128,13 @@ bool stops_when_told(const Model& model) {
 }  // namespace
 }  // namespace nardy
 
-int main() {
+int main(int count, char** arguments) {
     using namespace nardy;
+    std::vector<const Kernels*> tried = available_kernels();
+    if (count > 1 && std::string_view(arguments[1]) == "--best-kernel") tried = {tried.front(), tried.front()};
     std::set<std::uint64_t> signatures;
     int threads = 1;
-    for (const Kernels* kernels : available_kernels()) {
+    for (const Kernels* kernels : tried) {
         Checksum checksum;
         for (const std::string_view name : Network::kNames) {
             const Model model{Network::named(name), kernels};
