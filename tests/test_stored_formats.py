@@ -104,7 +104,8 @@ def test_match_version_1():
         "A sample",
     )
     assert match.rules == Rules(opening="reroll", hit_and_hide="never", max_cube=64, beavers=True)
-    assert {move.action for game in match.games for move in game.moves} == set(Action)
+    never_moves = {Action.ACCEPT, Action.DECLINE}
+    assert {move.action for game in match.games for move in game.moves} == set(Action) - never_moves
     assert [(move.comment, move.legal) for move in match.games[0].moves[:2]] == [("Best", True), ("", False)]
 
 
