@@ -1,4 +1,4 @@
-set(board_sources board/dice.cpp board/hit_and_hide.cpp board/plays.cpp board/position.cpp)
+set(board_sources board/dice.cpp board/plays.cpp board/position.cpp)
 
 # The bear-off databases are computed now and compiled in, with the networks and the match equities.
 add_executable(nardy_make_bearoff tools/make_bearoff.cpp eval/bearoff_solver.cpp ${board_sources})
@@ -22,8 +22,10 @@ if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
-    bindings/board.cpp bindings/diagram.cpp bindings/games.cpp bindings/many.cpp bindings/model.cpp
-    bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp bindings/training.cpp)
+    bindings/board.cpp bindings/cuda.cpp bindings/diagram.cpp bindings/games.cpp bindings/many.cpp
+    bindings/model.cpp bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp bindings/training.cpp
+    cuda/dealer.cpp cuda/host.cpp)
+  set_source_files_properties(cuda/dealer.cpp cuda/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # Most of a binding's time goes on pybind11's headers, so they are compiled once for all, unless a tool such as
   # clang-tidy wants a command for each file.
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
@@ -32,6 +34,22 @@ if(NARDY_PYTHON)
   target_link_libraries(_core PRIVATE nardy_core)
   target_compile_definitions(_core PRIVATE NARDY_RELEASE="${PROJECT_VERSION}")
   install(TARGETS _core DESTINATION nardy COMPONENT python)
+
+  # What cuda/program.cu includes: it is compiled where there is a GPU.
+  foreach(source
+      base/embedded.h base/random.h
+      board/dice.h board/generator.h board/hit_and_hide.h board/midplay.h board/plays.h board/position.h board/rules.h
+      board/steps.h
+      network/blockades.cpp network/blockades.h network/features.h network/inputs.h network/shape.h network/shots.h
+      eval/assessment.h eval/bearoff.cpp eval/bearoff.h eval/bearoff_tables.h eval/breadth.h eval/probabilities.h
+      eval/reading.h
+      cube/cubeful.cpp cube/cubeful.h cube/stakes.h search/choice.h rollout/dice_stream.h rollout/turns.h
+      training/samples.h training/starts.h
+      cuda/choices.h cuda/kernels.h cuda/layers.h cuda/loop.h cuda/nodes.h cuda/program.cu cuda/self_play.h
+      cuda/shortlists.h cuda/trials.h)
+    cmake_path(GET source PARENT_PATH folder)
+    install(FILES ${source} DESTINATION nardy/gpu/source/${folder} COMPONENT python)
+  endforeach()
 endif()
 
 add_library(nardy_core OBJECT ${board_sources}
@@ -45,7 +63,7 @@ add_library(nardy_core OBJECT ${board_sources}
   search/many.cpp search/ranking.cpp search/searcher.cpp
   games/contest.cpp games/duel.cpp games/player.cpp games/records.cpp
   rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
-  training/inputs.cpp training/self_play.cpp training/starts.cpp)
+  training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
 set(capi_sources capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp capi/situation.cpp)
 if(EMSCRIPTEN)

@@ -37,10 +37,17 @@ def random_residual(width, blocks):
     return chain.Residual(first, middle, layer(width, 12, width**-0.5))
 
 
+def boards_of(structs):
+    """From rows of bytes that begin with the core's Position."""
+    return structs.view(np.uint8)[:, :96].reshape(-1, 2, 48)[:, :, 1:26]
+
+
 def inputs_of(boards):
-    samples = np.zeros((len(boards), 144), np.uint8)
-    samples[:, :104] = np.tile(np.pad(boards, ((0, 0), (0, 0), (1, 0))).reshape(-1, 52), 2)
-    return _core.value_batch(samples)[0][::2]
+    examples = np.zeros((len(boards), _core.SIZES["ValueSample"] // 2), np.uint8)
+    examples[:, :96] = _core.nodes_of(boards, 0)[0][:, :96]
+    inputs, labels = (np.empty((len(boards), _core.SIZES[name]), np.float32) for name in ("inputs", "label"))
+    _core.run_on_host("read_examples", len(boards), [array.ctypes.data for array in (examples, inputs, labels)])
+    return inputs[:, :284]
 
 
 def _residual_logits(inputs, network):

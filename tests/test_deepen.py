@@ -83,7 +83,7 @@ def test_an_interrupted_run_resumes_to_the_same_analysis(fast, searched, rolled,
     )
 
     fast.analyse(searched, rollout_over=0.08, checkpoint=tmp_path / "c")
-    monkeypatch.setattr("nardy.rollouts.ranges.LocalRanges.run", None)  # no trial is played again
+    monkeypatch.setattr("nardy.rollouts.ranges.ThreadRanges.run", None)  # no trial is played again
     assert fast.analyse(searched, rollout_over=0.08, checkpoint=tmp_path / "c") == rolled
 
 

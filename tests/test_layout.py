@@ -36,7 +36,7 @@ def foreign_privates(module):
 def test_no_module_uses_the_private_names_of_another():
     assert foreign_privates(ast.parse("from a import _b\ngame._state = self._own._c")) == {"_b", "_state", "_c"}
     found = {name: names for name, module in MODULES.items() if (names := foreign_privates(module))}
-    assert found == {"training/export.py": {"_fields"}}  # a NamedTuple's
+    assert found == {name: {"_addmm_activation"} for name in ("gpu/networks.py", "training/model.py")}  # PyTorch's
 
 
 def test_only_an_extra_is_imported_inside_a_function():
@@ -48,7 +48,7 @@ def test_only_an_extra_is_imported_inside_a_function():
         for node in ast.walk(function)
         if isinstance(node, ast.ImportFrom) and node.module.startswith("nardy")
     }
-    assert hidden == {"nardy.server.app", "nardy.training"}
+    assert hidden == {"nardy.server.app", "nardy.training.trainer", "nardy.gpu.ranges", "nardy.gpu.program"}
 
 
 def members(body):

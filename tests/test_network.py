@@ -8,7 +8,7 @@ import zlib
 import nardy
 import numpy as np
 import pytest
-from float_networks import float_chances, inputs_of, random_network, random_pruner, random_residual
+from float_networks import boards_of, float_chances, inputs_of, random_network, random_pruner, random_residual
 from helpers import ROOT, SAMPLES, position, random_position
 from nardy import _core
 from nardy.training import chain, export
@@ -25,8 +25,8 @@ def as_array(positions):
 def boards():
     """Half from self-play, and half absurd."""
     dice = random.Random(1)
-    samples, _ = _core.self_play(_core.Model.named("first", ""), 1, 50_000, False, 0.0, 0.05)
-    played = samples[:50_000, :52].reshape(-1, 2, 26)[:, :, 1:]
+    samples, _ = _core.self_play(_core.Model.named("first", ""), 1, 50_000, False, 0.0)
+    played = boards_of(samples[:50_000])
     absurd = as_array(random_position(dice) for _ in range(66_000))
     both = np.concatenate([played, absurd])
     needs_network = both[:, :, 6:].any(axis=(1, 2)) & (both.sum(axis=2).max(axis=1) > 8)
@@ -40,7 +40,14 @@ def worst_error(engine, network, boards):
 
 def test_the_quantised_network_is_close_to_the_float_one_at_worst(boards):
     assert len(boards) == 100_000
-    assert worst_error(nardy.Engine(network="first"), export.main_network(FIRST.weights), boards) < 0.01
+    assert (
+        worst_error(
+            nardy.Engine(network="first"),
+            export.gated_network(export.part_of(FIRST.weights, "main"), export.Wiring.PLAIN),
+            boards,
+        )
+        < 0.01
+    )
 
 
 def test_the_first_network_is_the_export_of_its_checkpoint():

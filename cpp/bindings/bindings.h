@@ -34,6 +34,13 @@ std::span<Row> rows_of(Array<Number>& array) {
     return {reinterpret_cast<Row*>(array.mutable_data()), array.nbytes() / sizeof(Row)};
 }
 
+/// A copy of these structs, with a row of bytes for each.
+template <typename Structs>
+Array<std::uint8_t> to_rows(const Structs& structs) {
+    return Array<std::uint8_t>({structs.size(), sizeof(structs[0])},
+                               reinterpret_cast<const std::uint8_t*>(structs.data()));
+}
+
 inline std::span<const std::byte> as_bytes(std::string_view text) { return std::as_bytes(std::span(text)); }
 
 /// Lets Python handle Ctrl-C, and throws what its handler raises.
@@ -62,5 +69,6 @@ void bind_many(py::module_& module);
 void bind_games(py::module_& module);
 void bind_rollout(py::module_& module);
 void bind_training(py::module_& module);
+void bind_cuda(py::module_& module);
 
 }  // namespace nardy::bindings

@@ -41,4 +41,5 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
     bind_games(module);
     bind_rollout(module);
     bind_training(module);
+    bind_cuda(module);
 }

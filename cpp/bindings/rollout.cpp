@@ -10,15 +10,14 @@ namespace {
 /// A board, whether it is the other player's turn, whether the cube has been doubled, and whether it may be now.
 using StartFields = std::tuple<std::string, bool, bool, bool>;
 
-std::unique_ptr<Rollout> make_rollout(const Model& model, const GameRules& rules, const Stakes& stakes,
-                                      const std::vector<StartFields>& fields, const RolloutSettings& settings,
-                                      int threads) {
+RolloutJob make_job(const Model& model, const GameRules& rules, const Stakes& stakes,
+                    const std::vector<StartFields>& fields, const RolloutSettings& settings) {
     std::vector<Start> starts;
     for (const auto& [board, played, doubled, may_double] : fields) {
         const CubeState cube = doubled ? stakes.start().doubled() : stakes.start();
         starts.push_back({to_position(board), played ? cube.flipped() : cube, may_double});
     }
-    return std::make_unique<Rollout>(model, rules.checkers, stakes, starts, settings, threads);
+    return {model, rules.checkers, stakes, starts, settings};
 }
 
 std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint64_t count,
@@ -67,7 +66,8 @@ void bind_rollout(py::module_& module) {
     py::class_<RolloutSettings>(module, "RolloutSettings")
         .def(py::init<std::uint64_t, int, int, int, bool, bool, bool>(), py::kw_only(), "seed"_a, "plies"_a,
              "cube_plies"_a, "most_turns"_a, "variance_reduction"_a, "stop_at_database"_a, "no_opening_double"_a);
-    py::class_<Rollout>(module, "Rollout").def(py::init(&make_rollout)).def("run", &run);
+    py::class_<RolloutJob>(module, "RolloutJob").def(py::init(&make_job));
+    py::class_<Rollout>(module, "Rollout").def(py::init<RolloutJob, int>()).def("run", &run);
 }
 
 }  // namespace nardy::bindings

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 
 namespace nardy {
@@ -13,7 +12,7 @@ struct Rules {
     HitAndHide hit_and_hide = HitAndHide::Allowed;
     bool backgammon_on_bar_only = false;
 
-    auto operator<=>(const Rules&) const = default;
+    bool operator==(const Rules&) const = default;
 };
 
 }  // namespace nardy

@@ -49,7 +49,7 @@ struct Run {
                                        options.truncate == 0 ? kLongestTrial : options.truncate,
                                        options.variance_reduction != 0,
                                        options.stop_at_database != 0};
-        Rollout rollout(model, question.rules, question.stakes, starts, settings, threads);
+        Rollout rollout({model, question.rules, question.stakes, starts, settings}, threads);
         RolloutSums sums(static_cast<int>(starts.size()));
         std::vector<int> all(starts.size());
         std::iota(all.begin(), all.end(), 0);

@@ -1,8 +1,8 @@
 #include "cube/cubeful.h"
 
 #include <cmath>
+#include <utility>
 
-#include "cube/match_values.h"
 #include "eval/bearoff.h"
 
 namespace nardy {
@@ -57,18 +57,30 @@ class LiveCube {
         return win[0] + gammon_share_[side] * (win[1] - win[0]) + backgammon_share_[side] * (win[2] - win[1]);
     }
 
-    /// The side's chance of winning at which its double is as well passed as taken.
+    /// The side's chance of winning at which its double is as well passed as taken. It depends on the other side's
+    /// redouble, and so on upwards. A loop, as a GPU has little stack.
     [[nodiscard]] float cash_point(int side, int player, int level) const {
+        int redoubles = 0;
+        while (!stakes_.is_unlimited(level + redoubles) &&
+               stakes_[level + redoubles + 1].may_double[(player + redoubles + 1) % 2]) {
+            ++redoubles;
+        }
+        std::optional<float> point;
+        for (; redoubles >= 0; --redoubles) {
+            point = cash_point((side + redoubles) % 2, (player + redoubles) % 2, level + redoubles, point);
+        }
+        return point.value_or(1);
+    }
+
+    /// Given the other side's cash point at the next level, if it may redouble.
+    [[nodiscard]] float cash_point(int side, int player, int level, std::optional<float> redouble) const {
         const int next = level + 1;
         const float win = mean_win(side, player, next);
         const float loss = mean_win(1 - side, 1 - player, next);
         const float cash = stakes_[level].win[player][0];
         if (stakes_.is_unlimited(level)) return (loss + 2 * cash) / (win + loss + cash);
 
-        Corner worst{0, -loss};
-        if (stakes_[next].may_double[1 - player]) {
-            worst = {1 - cash_point(1 - side, 1 - player, next), -stakes_[next].win[1 - player][0]};
-        }
+        const Corner worst = redouble ? Corner{1 - *redouble, -stakes_[next].win[1 - player][0]} : Corner{0, -loss};
         if (win <= worst.equity) return 1;
         return std::clamp(worst.chance + (1 - worst.chance) * (cash - worst.equity) / (win - worst.equity), 0.F, 1.F);
     }
@@ -82,7 +94,7 @@ class LiveCube {
 /// What the blend misses for money counts in proportion to what each side's cube can gain here, beside its gain for
 /// money, and at most in full. So an even score in a long match gives nearly the money equities.
 float correction(const Assessment& assessment, const LiveCube& live, float dead, float efficiency, CubeState cube) {
-    const LiveCube money_live(assessment.chances, money_stakes());
+    const LiveCube money_live(assessment.chances, kMoneyStakes);
     const float cubeless = assessment.chances.equity();
     const auto money_gain = [&](Owner owner) { return money_live.equity({0, 0, owner}) - cubeless; };
     const auto missed = [&](Owner owner, float gain) {
@@ -105,30 +117,37 @@ float correction(const Assessment& assessment, const LiveCube& live, float dead,
     return our_weight * our_miss + their_weight * their_miss + std::min(our_weight, their_weight) * rest;
 }
 
+/// Janowski's blend, for a live cube in a game that goes on.
+float blend(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
+            bool corrected) {
+    const float dead = dead_cube_equity(assessment.chances, stakes, cube);
+    const float efficiency = cube_efficiency(position);
+    const LiveCube live(assessment.chances, stakes);
+    const float plain = dead + efficiency * (live.equity(cube) - dead);
+    return assessment.money && corrected ? plain + correction(assessment, live, dead, efficiency, cube) : plain;
+}
+
 }  // namespace
 
 float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
                        bool corrected) {
     const auto& [chances, money] = assessment;
-    if (money && stakes.is_unlimited(cube.level) && !stakes.is_dead(cube)) {
+    if (stakes.is_dead(cube)) return dead_cube_equity(chances, stakes, cube);
+    if (money && stakes.is_unlimited(cube.level)) {
         const float equity = stakes.is_jacoby(cube) ? money->jacoby : money->by_owner[static_cast<int>(cube.owner)];
         return equity * stakes.single_win(cube);
     }
-    const float dead = dead_cube_equity(chances, stakes, cube);
-    if (stakes.is_dead(cube) || position.is_over()) return dead;
-
-    const float efficiency = cube_efficiency(position);
-    const LiveCube live(chances, stakes);
-    const float blend = dead + efficiency * (live.equity(cube) - dead);
+    if (position.is_over()) return dead_cube_equity(chances, stakes, cube);
 
     // When a double cannot raise the mover's win, the opponent makes it at once, however inefficient the cube.
     const CubeState other = cube.flipped();
     const CubeState redoubled = other.doubled().flipped();
     if (stakes.may_double(other) && stakes.single_win(redoubled) == stakes.single_win(cube)) {
-        const float taken = no_double_equity(position, assessment, stakes, redoubled, corrected);
-        return std::min(blend, std::max(taken, -stakes.single_win(other)));
+        const float taken = stakes.is_dead(redoubled) ? dead_cube_equity(chances, stakes, redoubled)
+                                                      : blend(position, assessment, stakes, redoubled, corrected);
+        return std::min(blend(position, assessment, stakes, cube, false), std::max(taken, -stakes.single_win(other)));
     }
-    return money && corrected ? blend + correction(assessment, live, dead, efficiency, cube) : blend;
+    return blend(position, assessment, stakes, cube, corrected);
 }
 
 }  // namespace nardy

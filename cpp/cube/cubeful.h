@@ -26,6 +26,14 @@ inline CubeEquities cube_equities(float no_double, float doubled, const Stakes& 
     return {no_double, taken, stakes.single_win(cube)};
 }
 
+/// The same from `no_double(cube)`. All three are equal where the mover may not double.
+template <typename NoDouble>
+CubeEquities cube_equities(const Position& position, const Stakes& stakes, CubeState cube, NoDouble no_double) {
+    const float kept = no_double(cube);
+    if (!stakes.may_double(cube) || position.is_over()) return {kept, kept, kept};
+    return cube_equities(kept, no_double(cube.doubled()), stakes, cube);
+}
+
 /// The equity of the player on roll if the cube never turns again.
 inline float dead_cube_equity(const Probabilities& p, const Stakes& stakes, CubeState cube) {
     const auto& win = stakes[cube.level].win[cube.player];

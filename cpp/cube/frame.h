@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <compare>
+#include <utility>
 
 #include "board/rules.h"
 #include "cube/match_values.h"
@@ -8,6 +10,11 @@
 
 // The rules of scoring and doubling, for C and for the loops over rows and games, which cannot ask Python.
 namespace nardy {
+
+/// Not beside Rules, as CUDA's library has no orderings.
+inline std::strong_ordering operator<=>(Rules a, Rules b) {
+    return std::pair(a.hit_and_hide, a.backgammon_on_bar_only) <=> std::pair(b.hit_and_hide, b.backgammon_on_bar_only);
+}
 
 struct GameRules {
     Rules checkers = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include "base/error.h"
 
@@ -77,12 +78,6 @@ Stakes Terms::stakes() const {
         }
     }
     return {levels, owner, beavers && !match};
-}
-
-const Stakes& money_stakes() {
-    constexpr int kNoLimit = 1 << Stakes::kMostLevels;
-    static const Stakes stakes = Terms{.cube_limit = {kNoLimit, kNoLimit}}.stakes();
-    return stakes;
 }
 
 }  // namespace nardy

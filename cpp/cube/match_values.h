@@ -60,7 +60,4 @@ struct Terms {
     [[nodiscard]] Stakes stakes() const;
 };
 
-/// With a centred cube, and neither beavers nor the Jacoby rule.
-const Stakes& money_stakes();
-
 }  // namespace nardy

@@ -1,17 +1,18 @@
 #include "cube/stakes.h"
 
+#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "base/error.h"
 
 namespace nardy {
 
-Stakes::Stakes(std::vector<Level> levels, Owner owner, bool beavers)
-    : levels_(std::move(levels)), owner_(owner), beavers_(beavers) {
-    if (levels_.empty() || size() > kMostLevels) throw Error("a table of stakes has 1 to 11 levels");
-    if (levels_.back().may_double[0] || levels_.back().may_double[1])
+Stakes::Stakes(std::span<const Level> levels, Owner owner, bool beavers)
+    : size_(static_cast<int>(levels.size())), owner_(owner), beavers_(beavers) {
+    if (levels.empty() || size() > kMostLevels) throw Error("a table of stakes has 1 to 11 levels");
+    if (levels.back().may_double[0] || levels.back().may_double[1])
         throw Error("the last level of stakes allows a double");
+    std::ranges::copy(levels, levels_.begin());
     for (int level = 0; level < size(); ++level) {
         const auto cube = static_cast<float>(1 << level);
         const bool is_last = level + 1 == size();

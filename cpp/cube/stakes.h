@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <span>
 
 namespace nardy {
 
@@ -42,10 +42,22 @@ class Stakes {
     static constexpr int kBeaverFactor = 2;
 
     /// Throws Error unless there are 1..kMostLevels levels, with finite values and no double from the last.
-    Stakes(std::vector<Level> levels, Owner owner, bool beavers);
+    Stakes(std::span<const Level> levels, Owner owner, bool beavers);
+
+    /// With a centred cube, and neither beavers nor the Jacoby rule.
+    static constexpr Stakes for_money() {
+        Stakes stakes;
+        for (int level = 0; level < kMostLevels; ++level) {
+            const auto cube = static_cast<float>(1 << level);
+            const std::array<float, 3> win{cube, 2 * cube, 3 * cube};
+            const bool may_double = level + 1 < kMostLevels;
+            stakes.levels_[level] = {{win, win}, {may_double, may_double}};
+        }
+        return stakes;
+    }
 
     [[nodiscard]] CubeState start() const { return {0, 0, owner_}; }
-    [[nodiscard]] int size() const { return static_cast<int>(levels_.size()); }
+    [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] const Level& operator[](int level) const { return levels_[level]; }
     [[nodiscard]] float single_win(CubeState cube) const { return levels_[cube.level].win[cube.player][0]; }
     /// Half the swing from a single loss to a single win: the scale of a margin between plays.
@@ -66,10 +78,15 @@ class Stakes {
     [[nodiscard]] bool is_unlimited(int level) const { return money_ && level + 3 < size(); }
 
    private:
-    std::vector<Level> levels_;
-    Owner owner_;
-    bool beavers_;
+    constexpr Stakes() = default;
+
+    std::array<Level, kMostLevels> levels_{};
+    int size_ = kMostLevels;
+    Owner owner_ = Owner::Centre;
+    bool beavers_ = false;
     bool money_ = true;
 };
+
+inline constexpr Stakes kMoneyStakes = Stakes::for_money();
 
 }  // namespace nardy

@@ -20,6 +20,19 @@ constexpr bool is_exact_bearoff(const Position& position) {
            position.opponent.checkers_left() <= kTwoSidedCheckers;
 }
 
+/// Such a side can reach at most 500 boards, all of them small too, and cannot lose a gammon.
+constexpr bool is_small(const Side& side) {
+    constexpr std::array kFurthest{kBar, kBar, kBar, 12, 8};  // by the number of checkers
+    const int checkers = side.checkers_left();
+    if (checkers < std::ssize(kFurthest)) return side.rearmost() <= kFurthest[checkers];
+    return checkers <= 8 && side.is_home() && side.pips() <= 14;
+}
+
+/// A race that `EndingSolver` solves.
+constexpr bool is_small_ending(const Position& position) {
+    return is_small(position.mover) && is_small(position.opponent) && position.is_race() && !position.is_over();
+}
+
 /// The chances in an unfinished bear-off.
 Probabilities bearoff_probabilities(const Position& position);
 

@@ -10,21 +10,10 @@
 
 #include "board/dice.h"
 #include "board/position.h"
+#include "eval/bearoff.h"
 
 // Small races, solved exactly when they are met.
 namespace nardy {
-
-/// Such a side can reach at most 500 boards, all of them small too, and cannot lose a gammon.
-constexpr bool is_small(const Side& side) {
-    constexpr std::array kFurthest{kBar, kBar, kBar, 12, 8};  // by the number of checkers
-    const int checkers = side.checkers_left();
-    if (checkers < std::ssize(kFurthest)) return side.rearmost() <= kFurthest[checkers];
-    return checkers <= 8 && side.is_home() && side.pips() <= 14;
-}
-
-constexpr bool is_small_ending(const Position& position) {
-    return is_small(position.mover) && is_small(position.opponent) && position.is_race() && !position.is_over();
-}
 
 /// Numbers the boards of one side in a race, from 0 for the empty board, and knows where each roll can take them.
 class RaceBoards {

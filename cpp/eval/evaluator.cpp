@@ -9,17 +9,6 @@ namespace {
 
 std::array<Accumulator, 2> for_each_player(const Matrix& rows) { return {Accumulator(rows), Accumulator(rows)}; }
 
-/// Owning the cube never costs, and a centred one lies between the other two.
-MoneyEquities learnt_equities(const Outputs& outputs, const Probabilities& chances, bool is_scaled) {
-    const float scale = is_scaled ? 4 * chances.win * (1 - chances.win) : 1;
-    const auto [centred, ours, theirs, jacoby] = outputs.cube;
-    const float most = std::max(ours, 0.F);
-    const float least = std::min(theirs, 0.F);
-    const float cubeless = chances.equity();
-    return {{cubeless + scale * std::clamp(centred, least, most), cubeless + scale * most, cubeless + scale * least},
-            (is_scaled ? 2 * chances.win - 1 : cubeless) + scale * jacoby};
-}
-
 }  // namespace
 
 Evaluator::Evaluator(const Model& model, Rules rules)
@@ -45,48 +34,22 @@ Outputs Evaluator::run(const Position& position, int turn, Role role) {
     return kernel(weights, position, accumulator);
 }
 
-Probabilities Evaluator::chances_from(const Outputs& outputs, const Position& position, Role role) const {
-    const auto& given = outputs.chances;
-    const auto backgammon_share = [&](const Side& loser, float standard, float on_bar) {
-        const bool is_in_zone = (loser.occupied & backgammon_zone(rules_)) != 0;
-        if (position.is_race()) return is_in_zone ? standard : 0;
-        if (!rules_.backgammon_on_bar_only || !model_.exact_endings) return standard;
-        if (model_.network.weights(role).shape.learnt != Learnt::Chances) return on_bar;
-        return is_in_zone ? standard : 0;  // a network that never learnt this rule cannot foresee a late hit
-    };
-
-    Probabilities chances{.win = given[0]};
-    if (position.opponent.count[kOff] == 0) chances.win_gammon = chances.win * given[1];
-    if (position.mover.count[kOff] == 0) chances.lose_gammon = (1 - chances.win) * given[3];
-    chances.win_backgammon =
-        chances.win_gammon * backgammon_share(position.opponent, given[2], given[Outputs::kWinOnBar]);
-    chances.lose_backgammon =
-        chances.lose_gammon * backgammon_share(position.mover, given[4], given[Outputs::kLoseOnBar]);
-    return chances;
+Reading Evaluator::reading(Role role) const {
+    return {model_.network.weights(role).shape.learnt, rules_, model_.exact_endings};
 }
 
 Probabilities Evaluator::evaluate(const Position& position, int turn, Role role) {
-    return is_looked_up(position) ? look_up(position) : chances_from(run(position, turn, role), position, role);
+    return is_looked_up(position) ? look_up(position) : reading(role).chances(run(position, turn, role), position);
 }
 
-/// In a large bear-off the chances are looked up, but a network may know the cube.
 bool Evaluator::is_assessed_by_network(const Position& position, Role role) const {
     if (model_.network.weights(role).shape.learnt == Learnt::Chances) return !is_looked_up(position);
-    return !position.is_over() && !is_exact_bearoff(position) && !is_solved(position);
-}
-
-Assessment Evaluator::assessment_from(const Outputs& outputs, const Position& position, Role role) {
-    const Learnt learnt = model_.network.weights(role).shape.learnt;
-    const Probabilities chances = is_bearoff(position) ? look_up(position) : chances_from(outputs, position, role);
-    if (learnt == Learnt::Chances) return {chances, std::nullopt};
-    return {chances, learnt_equities(outputs, chances, learnt == Learnt::ScaledCube)};
+    return !is_tabulated(position) && !is_solved(position);
 }
 
 Assessment Evaluator::assess(const Position& position, int turn, Role role) {
-    if (is_assessed_by_network(position, role)) return assessment_from(run(position, turn, role), position, role);
-    if (position.is_over() || !is_exact_bearoff(position)) return {look_up(position), std::nullopt};
-    const auto exact = exact_cubeful_equities(position);
-    return {look_up(position), MoneyEquities{exact, exact[0]}};
+    if (is_assessed_by_network(position, role)) return reading(role).assessment(run(position, turn, role), position);
+    return is_tabulated(position) ? tabulated(position, rules_) : Assessment{look_up(position), std::nullopt};
 }
 
 template <typename Wanted, typename Use>
@@ -124,7 +87,7 @@ void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilitie
         return !is_known;
     };
     run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
-        results[index] = chances_from(outputs, positions[index], Role::Judge);
+        results[index] = reading(Role::Judge).chances(outputs, positions[index]);
     });
 }
 
@@ -135,7 +98,7 @@ void Evaluator::assess_batch(std::span<const Position> positions, Assessment* re
         return !is_known;
     };
     run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
-        results[index] = assessment_from(outputs, positions[index], Role::Judge);
+        results[index] = reading(Role::Judge).assessment(outputs, positions[index]);
     });
 }
 
@@ -151,14 +114,14 @@ Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth brea
             for (const Play play : plays_) list.plays[list.size++] = play;
             return list;
         }
-        breadth = {1000, Shortlist::kCapacity};
+        breadth = kEveryLikelyPlay;
     }
 
     model_.kernels->score_plays(model_.network.pruner(), position, roll, plays_, pruner_accumulators_[turn & 1],
                                 scores_.data());
     std::int32_t top = scores_[0];
     for (int index = 1; index < plays_.size; ++index) top = std::max(top, scores_[index]);
-    const std::int64_t floor = top - static_cast<std::int64_t>(breadth.margin * kScoreUnit);
+    const std::int64_t floor = breadth.least_score(top);
 
     // Score and index in one word, so that sorting is cheap and ties go to the earlier play.
     std::array<std::int64_t, kMostPlays + 1> kept;

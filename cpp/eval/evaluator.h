@@ -5,7 +5,9 @@
 
 #include "board/plays.h"
 #include "eval/assessment.h"
+#include "eval/breadth.h"
 #include "eval/endings.h"
+#include "eval/reading.h"
 #include "kernels/kernels.h"
 #include "network/network.h"
 
@@ -20,15 +22,9 @@ struct Model {
     bool exact_endings = true;
 };
 
-/// How many plays survive pruning: the best `most`, of those that score within `margin` of the top.
-struct Breadth {
-    float margin;
-    int most;
-};
-
 /// The plays of one roll that deserve a network, the most promising first.
 struct Shortlist {
-    static constexpr int kCapacity = 32;
+    static constexpr int kCapacity = Breadth::kWidest;
 
     int size = 0;
     std::array<Play, kCapacity> plays;
@@ -72,12 +68,11 @@ class Evaluator {
     [[nodiscard]] bool is_looked_up(const Position& position) const;
     Probabilities look_up(const Position& position);
     [[nodiscard]] bool is_assessed_by_network(const Position& position, Role role) const;
-    Assessment assessment_from(const Outputs& outputs, const Position& position, Role role);
     /// Calls `use(index, outputs)` with the judge's outputs for each position for which `wanted(index)`.
     template <typename Wanted, typename Use>
     void run_batch(std::span<const Position> positions, Wanted wanted, Use use);
     Outputs run(const Position& position, int turn, Role role);
-    [[nodiscard]] Probabilities chances_from(const Outputs& outputs, const Position& position, Role role) const;
+    [[nodiscard]] Reading reading(Role role) const;
 
     const Model& model_;
     Rules rules_;

@@ -34,8 +34,6 @@ struct Kernels {
                         Accumulator& accumulator, std::int32_t* scores);
 };
 
-constexpr int kScoreUnit = 1 << (kActivationBits + kPrunerOutputBits);
-
 /// The kernels that this processor can run, fastest first.
 std::vector<const Kernels*> available_kernels();
 

@@ -5,7 +5,7 @@
 namespace nardy {
 namespace {
 
-Blockade measure(unsigned closed) noexcept {
+constexpr Blockade measure(unsigned closed) noexcept {
     const auto is_open = [&](int distance) { return (closed >> (distance - 1) & 1) == 0; };
     int escapes = 0;
     for (const Roll roll : kRolls) {

@@ -23,6 +23,7 @@ constexpr int kActivationBits = 10;
 constexpr int kDenseBits = 12;
 constexpr int kPrunerOutputBits = 9;
 
+constexpr int kScoreUnit = 1 << (kActivationBits + kPrunerOutputBits);
 constexpr int kMostFactor = (2 << kAccumulatorBits) - 1;
 constexpr int kMostProduct = 4 << kActivationBits;
 constexpr int kMostHidden = (8 << kActivationBits) - 1;

@@ -3,8 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include "base/random.h"
-
 namespace nardy {
 
 DiceStream::DiceStream(std::uint64_t seed, bool no_opening_double)
@@ -27,19 +25,14 @@ void DiceStream::shuffle_block() {
     shuffle(offsets_, 36);
 }
 
-void DiceStream::start_trial(std::uint64_t trial) {
+TrialDice DiceStream::of_trial(std::uint64_t trial) {
     const std::uint64_t group = trial / first_throws_;
     const std::uint64_t member = trial % first_throws_;
     if (group / 36 != block_) {
         block_ = group / 36;
         shuffle_block();
     }
-    stratified_ = {firsts_[member], seconds_[(member + offsets_[group % 36]) % 36]};
-    trial_key_ = random_word(key_, 2 * trial + 1);
-}
-
-Roll DiceStream::roll(int turn) const {
-    return Roll::from_throw(turn < 2 ? stratified_[turn] : reduce(random_word(trial_key_, turn), 36));
+    return {random_word(key_, 2 * trial + 1), {firsts_[member], seconds_[(member + offsets_[group % 36]) % 36]}};
 }
 
 }  // namespace nardy

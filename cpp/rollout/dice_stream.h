@@ -3,12 +3,23 @@
 #include <array>
 #include <cstdint>
 
+#include "base/random.h"
 #include "board/dice.h"
 
 namespace nardy {
 
 /// How many equally likely first throws there are: an opening throw may exclude doubles.
 constexpr int first_throws(bool no_opening_double) { return no_opening_double ? 30 : 36; }
+
+/// The dice of one trial.
+struct TrialDice {
+    std::uint64_t key;
+    std::array<int, 2> stratified;
+
+    [[nodiscard]] constexpr Roll roll(int turn) const {
+        return Roll::from_throw(turn < 2 ? stratified[turn] : reduce(random_word(key, turn), 36));
+    }
+};
 
 /// The dice of a rollout, which depend only on the seed, the trial and the turn.
 ///
@@ -18,8 +29,7 @@ class DiceStream {
    public:
     DiceStream(std::uint64_t seed, bool no_opening_double);
 
-    void start_trial(std::uint64_t trial);
-    [[nodiscard]] Roll roll(int turn) const;
+    TrialDice of_trial(std::uint64_t trial);
 
    private:
     using Order = std::array<std::uint8_t, 36>;
@@ -32,8 +42,6 @@ class DiceStream {
     Order firsts_{};
     Order seconds_{};
     Order offsets_{};
-    std::uint64_t trial_key_ = 0;
-    std::array<int, 2> stratified_{};
 };
 
 }  // namespace nardy

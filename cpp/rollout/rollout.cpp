@@ -8,48 +8,49 @@
 
 namespace nardy {
 
-Rollout::Rollout(Model model, Rules rules, Stakes stakes, std::vector<Start> starts, RolloutSettings settings,
-                 int threads)
-    : model_(std::move(model)),
-      rules_(rules),
-      stakes_(std::move(stakes)),
-      starts_(std::move(starts)),
-      settings_(settings) {
+void RolloutJob::check() const {
     checked_plies(settings.plies);
     checked_plies(settings.cube_plies);
     if (settings.most_turns < 1 || settings.most_turns > kLongestTrial)
         throw Error("a trial is truncated after 1 to 2,000 turns");
-    for (const Start& start : starts_) {
-        if (start.cube.level < 0 || start.cube.level >= stakes_.size())
+    for (const Start& start : starts) {
+        if (start.cube.level < 0 || start.cube.level >= stakes.size())
             throw Error("a candidate's cube is not in the stakes");
     }
-    players_.resize(std::clamp(threads, 1, kMostThreads));
+}
+
+void RolloutJob::check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const {
+    if (first > kMostTrials || count > kMostTrials - first) throw Error("a rollout has at most 1,000,000,000 trials");
+    if (active.empty() || active.front() < 0 || active.back() >= std::ssize(starts) ||
+        std::ranges::adjacent_find(active, std::greater_equal{}) != active.end()) {
+        throw Error("the active candidates must ascend and exist");
+    }
+}
+
+Rollout::Rollout(RolloutJob job, int threads) : job_(std::move(job)), players_(std::clamp(threads, 1, kMostThreads)) {
+    job_.check();
 }
 
 RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<const int> active,
                          const std::function<void()>& watch) {
-    if (first > kMostTrials || count > kMostTrials - first) throw Error("a rollout has at most 1,000,000,000 trials");
-    if (active.empty() || active.front() < 0 || active.back() >= std::ssize(starts_) ||
-        std::ranges::adjacent_find(active, std::greater_equal{}) != active.end()) {
-        throw Error("the active candidates must ascend and exist");
-    }
+    job_.check_range(first, count, active);
     const std::unique_lock running(running_, std::try_to_lock);
     if (!running || stop_.is_raised()) throw Error("this rollout is busy or was stopped");
 
-    RolloutSums sums(static_cast<int>(starts_.size()));
+    RolloutSums sums(static_cast<int>(job_.starts.size()));
     std::mutex merging;
     std::atomic<std::uint64_t> next = first;
     const auto work = [&](int worker) {
         auto& player = players_[worker];
-        if (!player) player = std::make_unique<TrialPlayer>(model_, rules_, stakes_, settings_, stop_);
+        if (!player) player = std::make_unique<TrialPlayer>(job_.model, job_.rules, job_.stakes, job_.settings, stop_);
         RolloutSums own(sums.candidates());
-        DiceStream dice(settings_.seed, settings_.no_opening_double);
-        std::array<Outcome, kMostCandidates> outcomes{};
+        DiceStream stream(job_.settings.seed, job_.settings.no_opening_double);
+        std::array<Total, kMostCandidates> totals;
         for (std::uint64_t trial = next++; trial < first + count; trial = next++) {
-            dice.start_trial(trial);
+            const TrialDice dice = stream.of_trial(trial);
             for (std::size_t index = 0; index < active.size(); ++index)
-                outcomes[index] = player->play(starts_[active[index]], dice);
-            own.add(stratum_of(dice.roll(0), dice.roll(1)), active, outcomes);
+                totals[index] = player->play(job_.starts[active[index]], dice);
+            own.add(dice, active, totals);
         }
         const std::scoped_lock lock(merging);
         sums.merge(own);

@@ -12,11 +12,25 @@
 
 namespace nardy {
 
+/// All that decides a rollout's trials.
+struct RolloutJob {
+    Model model;
+    Rules rules;
+    Stakes stakes;
+    std::vector<Start> starts;
+    RolloutSettings settings;
+
+    /// Throws Error for settings or starts that are out of range.
+    void check() const;
+    /// Throws Error unless these trials can be summed, and the `active` candidates exist and ascend.
+    void check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const;
+};
+
 /// Plays ranges of trials for candidates that share their dice.
 class Rollout {
    public:
-    /// Throws Error for settings or starts that are out of range.
-    Rollout(Model model, Rules rules, Stakes stakes, std::vector<Start> starts, RolloutSettings settings, int threads);
+    /// Throws as `job.check` does.
+    Rollout(RolloutJob job, int threads);
 
     /// The sums of trials first..first+count-1 for the `active` candidates, which must ascend.
     /// `watch` is called every 20 ms; if it throws, so does this, and the rollout is finished for good.
@@ -24,11 +38,7 @@ class Rollout {
                     const std::function<void()>& watch);
 
    private:
-    Model model_;
-    Rules rules_;
-    Stakes stakes_;
-    std::vector<Start> starts_;
-    RolloutSettings settings_;
+    RolloutJob job_;
     StopFlag stop_;
     std::mutex running_;
     /// Kept between ranges, for their caches.

@@ -22,14 +22,15 @@ RolloutSums::RolloutSums(int candidates, std::span<const std::byte> stored) : Ro
     std::memcpy(static_cast<void*>(tallies_.data()), stored.data(), stored.size());
 }
 
-void RolloutSums::add(int stratum, std::span<const int> active, std::span<const Outcome> outcomes) {
+void RolloutSums::add(const TrialDice& dice, std::span<const int> active, std::span<const Total> totals) {
+    const int stratum = stratum_of(dice.roll(0), dice.roll(1));
+    const auto fixed = [&](std::size_t place, int index) { return Tally::fixed(totals[place].values[index]); };
     for (std::size_t later = 0; later < active.size(); ++later) {
         for (int index = 0; index < kQuantities; ++index) {
-            tallies_[active[later] * kQuantities + index].add(stratum, outcomes[later][index]);
+            tallies_[active[later] * kQuantities + index].add(stratum, fixed(later, index));
         }
         for (std::size_t earlier = 0; earlier < later; ++earlier) {
-            tallies_[pair_index(active[later], active[earlier])].add(stratum,
-                                                                     outcomes[later][0] - outcomes[earlier][0]);
+            tallies_[pair_index(active[later], active[earlier])].add(stratum, fixed(later, 0) - fixed(earlier, 0));
         }
     }
 }

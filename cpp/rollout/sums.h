@@ -6,15 +6,11 @@
 #include <vector>
 
 #include "rollout/tally.h"
+#include "rollout/turns.h"
 
 namespace nardy {
 
-/// The equity, then the five probabilities.
-constexpr int kQuantities = 6;
 constexpr int kMostCandidates = 32;
-
-/// One trial of one candidate, in Tally::fixed units, for player 0.
-using Outcome = std::array<std::int64_t, kQuantities>;
 
 /// All that is kept of a rollout's trials. Its size depends only on the number of candidates.
 class RolloutSums {
@@ -27,8 +23,8 @@ class RolloutSums {
     [[nodiscard]] int candidates() const { return candidates_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return std::as_bytes(std::span(tallies_)); }
 
-    /// Adds one trial. `outcomes[i]` belongs to candidate `active[i]`, and `active` ascends.
-    void add(int stratum, std::span<const int> active, std::span<const Outcome> outcomes);
+    /// Adds one trial. `totals[i]` belongs to candidate `active[i]`, and `active` ascends.
+    void add(const TrialDice& dice, std::span<const int> active, std::span<const Total> totals);
     void merge(const RolloutSums& other);
 
     [[nodiscard]] const Tally& quantity(int candidate, int index) const;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "eval/bearoff.h"
-
 namespace nardy {
 namespace {
 
@@ -13,37 +11,26 @@ constexpr std::size_t kEarlyPositions = 2048;
 
 }  // namespace
 
-void TrialPlayer::Total::add(const Value& value, int player, double weight) {
-    const auto [chances, equity] = player == 0 ? value : value.flipped();
-    const std::array parts{
-        equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon};
-    for (int index = 0; index < kQuantities; ++index) values[index] += weight * parts[index];
-}
-
 TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings,
                          const StopFlag& stop)
     : stakes_(stakes),
       settings_(settings),
+      exact_endings_(model.exact_endings),
       stop_(stop),
       searcher_(model, rules, stakes, stop),
       early_turns_(kEarlyPositions) {
     if (settings.plies > 0) ranking_.reserve(kMostPlays);
 }
 
-Outcome TrialPlayer::play(const Start& start, const DiceStream& dice) {
-    Outcome outcome{};
-    std::ranges::transform(play_out(start, dice).values, outcome.begin(), &Tally::fixed);
-    return outcome;
-}
-
-TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& dice) {
+Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     Total total;
     Position position = start.position;
     CubeState cube = start.cube;
     for (int turn = 0;; ++turn) {
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
-        if (const bool settled = is_settled(position, cube); settled || turn == settings_.most_turns) {
+        const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database, exact_endings_);
+        if (settled || turn == settings_.most_turns) {
             const auto [chances, equities, action] =
                 searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
@@ -51,26 +38,16 @@ TrialPlayer::Total TrialPlayer::play_out(const Start& start, const DiceStream& d
         }
         if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
             const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
-            if (equities.doubled() > equities.no_double) {
-                if (equities.double_pass < equities.double_take) {
-                    total.add({chances, equities.double_pass}, cube.player, 1);
-                    return total;
-                }
-                cube =
-                    stakes_.is_beavered(equities.double_take, cube.level) ? cube.doubled().doubled() : cube.doubled();
+            const std::optional<CubeState> taken = after_action(equities, stakes_, cube);
+            if (!taken) {
+                total.add({chances, equities.double_pass}, cube.player, 1);
+                return total;
             }
+            cube = *taken;
         }
         position = after(position, take_turn(position, cube, turn, dice.roll(turn), total));
         cube = cube.flipped();
     }
-}
-
-bool TrialPlayer::is_settled(const Position& position, CubeState cube) const {
-    if (position.is_over()) return true;
-    if (!settings_.stop_at_database) return false;
-    if (searcher_.is_solved(position)) return true;
-    if (!is_bearoff(position)) return false;
-    return stakes_.is_dead(cube) || (is_exact_bearoff(position) && stakes_.is_unlimited(cube.level + 1));
 }
 
 TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
@@ -107,15 +84,9 @@ Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, Cu
 /// Chooses the play, and takes the roll's luck out of `total`.
 Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total) {
     if (settings_.variance_reduction) {
-        // The roll that came is valued exactly as the others are, so luck averages to zero however poor the values.
         Turn& choices = turn_of(position, cube, turn);
-        const int throws = first_throws(turn == 0 && settings_.no_opening_double);
-        for (const Roll other : kRolls) {
-            if (throws < 36 && other.is_double()) continue;
-            total.add(choice_of(choices, position, other, cube).value, cube.player,
-                      static_cast<double>(other.ways()) / throws);
-        }
-        total.add(choice_of(choices, position, roll, cube).value, cube.player, -1);
+        total.subtract_luck(roll, turn == 0 && settings_.no_opening_double, cube.player,
+                            [&](Roll each) { return choice_of(choices, position, each, cube).value; });
     }
     if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
         return play_of(turn_of(position, cube, turn), position, roll, cube);

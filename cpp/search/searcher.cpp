@@ -9,17 +9,6 @@
 namespace nardy {
 namespace {
 
-constexpr Breadth kMoneyBreadth{2.5F, 5};
-/// The pruner learnt money play, so at a match score it is trusted less.
-constexpr Breadth kMatchBreadth{3.F, 6};
-/// What the scout sees when a judge will have the last word.
-constexpr Breadth kJudgeBreadth{9.F, 8};
-// The judge is asked about what the scout puts this near to the best.
-constexpr float kCloseInContact = 0.016F;
-constexpr float kCloseInRace = 0.003F;
-constexpr float kCloseCube = 0.035F;
-constexpr int kMostJudged = 3;
-
 constexpr std::size_t kAssessments = 1 << 10;
 constexpr std::size_t kSmallCache = 1 << 8;
 constexpr std::size_t kLargeCache = 1 << 15;
@@ -75,15 +64,13 @@ CubeVerdict Searcher::verdict(const Position& position, const Assessment& assess
 }
 
 CubeEquities Searcher::equities_of(const Position& position, const Assessment& assessment, CubeState cube) {
-    const float kept = no_double(position, assessment, cube);
-    if (!stakes_.may_double(cube) || position.is_over()) return {kept, kept, kept};
-    return cube_equities(kept, no_double(position, assessment, cube.doubled()), stakes_, cube);
+    return cube_equities(position, stakes_, cube,
+                         [&](CubeState state) { return no_double(position, assessment, state); });
 }
 
 bool Searcher::might_double(const Position& position, CubeState cube) {
     if (!has_judge()) return true;
-    const CubeEquities equities = equities_of(position, assess(position, cube, Role::Scout), cube);
-    return equities.doubled() > equities.no_double - kCloseCube * stakes_.unit(cube);
+    return is_near_a_double(equities_of(position, assess(position, cube, Role::Scout), cube), stakes_, cube);
 }
 
 Choice Searcher::judge(const Position& position, Play play, CubeState cube, int plies) {
@@ -102,19 +89,16 @@ Choice Searcher::glance(const Position& position, Play play, CubeState cube, Rol
 
 /// For a judge, the plays that the scout cannot tell from the best.
 Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cube, Role role) {
-    if (role == Role::Scout || !has_judge()) {
-        return evaluator_.shortlist(position, roll, stakes_.is_money() ? kMoneyBreadth : kMatchBreadth, cube.player);
-    }
-    Shortlist plays = evaluator_.shortlist(position, roll, kJudgeBreadth, cube.player);
-    if (plays.size == 1) return plays;
+    const bool for_judge = role == Role::Judge && has_judge();
+    Shortlist plays = evaluator_.shortlist(position, roll, scout_breadth(stakes_, for_judge), cube.player);
+    if (!for_judge || plays.size == 1) return plays;
 
     std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
     for (int index = 0; index < plays.size; ++index) {
         losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout).value.equity, index};
     }
     std::sort(losses.begin(), losses.begin() + plays.size);
-    const float most_loss =
-        losses[0].first + (position.is_race() ? kCloseInRace : kCloseInContact) * stakes_.unit(cube);
+    const float most_loss = losses[0].first + judged_margin(position, stakes_, cube);
     Shortlist close;
     while (close.size < std::min(plays.size, kMostJudged) && losses[close.size].first <= most_loss) {
         close.plays[close.size] = plays.plays[losses[close.size].second];

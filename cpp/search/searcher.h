@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "base/workers.h"
@@ -12,6 +11,7 @@
 #include "cube/endings.h"
 #include "cube/stakes.h"
 #include "eval/evaluator.h"
+#include "search/choice.h"
 
 namespace nardy {
 
@@ -19,30 +19,6 @@ constexpr int kMostPlies = 4;
 
 /// Throws Error unless `plies` is 0..kMostPlies.
 int checked_plies(int plies);
-
-/// What a position is worth to one player.
-struct Value {
-    Probabilities chances;
-    float equity = 0;
-
-    [[nodiscard]] Value flipped() const { return {chances.flipped(), -equity}; }
-};
-
-/// A play, with its value for the player who makes it.
-struct Choice {
-    Play play{0};
-    Value value;
-    int borne_off = 0;
-    /// At 0-ply, those of the result, for the opponent.
-    std::optional<MoneyEquities> money;
-
-    /// Where the stakes cannot tell two plays apart, the one that a person would make comes first.
-    [[nodiscard]] bool beats(const Choice& other) const {
-        if (value.equity != other.value.equity) return value.equity > other.value.equity;
-        return std::tuple(value.chances.equity(), borne_off) >
-               std::tuple(other.value.chances.equity(), other.borne_off);
-    }
-};
 
 struct CubeVerdict {
     Probabilities chances;

@@ -1,7 +1,6 @@
 #include "training/self_play.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "eval/bearoff.h"
 #include "training/starts.h"
@@ -10,9 +9,6 @@ namespace nardy {
 namespace {
 
 constexpr Breadth kLabelBreadth{3.5F, 6};
-constexpr Breadth kEveryLikelyPlay{1000, Shortlist::kCapacity};
-/// Rivals of the best play are drawn in proportion to exp(-loss / this).
-constexpr float kRivalTemperature = 0.05F;
 
 struct Candidate {
     Play play;
@@ -44,8 +40,9 @@ class SelfPlayer {
             if (candidates_.size() > 1) record_ranking(position, roll);
 
             std::size_t chosen = 0;
-            std::size_t other = draw_rival();
-            if (random_.uniform() < settings_.exploration) {
+            std::size_t other =
+                draw_rival_rank(static_cast<int>(candidates_.size()), random_, [&](int rank) { return loss(rank); });
+            if (random_.uniform() < kExploration) {
                 chosen = random_.below(4) == 0 ? random_.below(static_cast<int>(candidates_.size())) : other;
                 other = 0;
             }
@@ -82,28 +79,12 @@ class SelfPlayer {
         return candidates_[rank].value.equity() - candidates_[0].value.equity();
     }
 
-    /// Keeps the truly best plays, and fills up with the pruner's favourites.
     void record_ranking(const Position& position, Roll roll) {
-        constexpr std::size_t kAlwaysKept = 3;
-        RankingSample sample{{}, {}, pack(position), pruner_context(position, roll)};
-        int size = 0;
-        for (std::size_t rank = 0; rank < candidates_.size() && size < kRankedPlays; ++rank) {
-            if (rank >= kAlwaysKept && candidates_[rank].pruner_rank >= kRankedPlays) continue;
-            sample.plays[size] = candidates_[rank].play;
-            sample.losses[size++] = loss(rank);
+        RankingSample sample{position, pruner_context(position, roll)};
+        for (std::size_t rank = 0; rank < candidates_.size(); ++rank) {
+            sample.add(candidates_[rank].play, loss(rank), candidates_[rank].pruner_rank);
         }
         samples_.rankings.push_back(sample);
-    }
-
-    std::size_t draw_rival() {
-        std::size_t rival = 0;
-        float total = 0;
-        for (std::size_t rank = 1; rank < candidates_.size(); ++rank) {
-            const float weight = std::exp((loss(1) - loss(rank)) / kRivalTemperature);
-            total += weight;
-            if (random_.uniform() * total <= weight) rival = rank;
-        }
-        return rival;
     }
 
     Probabilities mean_over_rolls(const Position& position) {
@@ -135,12 +116,13 @@ class SelfPlayer {
         Probabilities error;  // of the next position, seen by the player on roll in this one
         for (std::size_t index = visits_.size(); index-- > 0;) {
             const Visit& visit = visits_[index];
-            ValueSample sample{{pack(visit.positions[0]), pack(visit.positions[1])}, visit.lookahead};
-            for (Probabilities& target : sample.targets) {
+            ValueSample sample;
+            for (int each = 0; each < 2; ++each) {
+                Probabilities target = visit.lookahead[each];
                 if (visit.continued_with_best) target.add(error, settings_.trace_decay);
-                target = target.repaired();
+                sample[each] = {visit.positions[each], {target.repaired()}};
             }
-            error = sample.targets[0].flipped();
+            error = sample[0].label.chances.flipped();
             error.add(visit.value.flipped(), -1);
             samples_.values.push_back(sample);
         }
@@ -162,20 +144,6 @@ Samples self_play(const Model& model, const SelfPlaySettings& settings, std::uin
     SelfPlayer player(model, settings, seed, samples);
     while (samples.values.size() < count) player.play_game();
     return samples;
-}
-
-PackedPosition pack(const Position& position) {
-    PackedPosition packed;
-    std::copy_n(position.mover.count.begin(), kPlaces, packed[0].begin());
-    std::copy_n(position.opponent.count.begin(), kPlaces, packed[1].begin());
-    return packed;
-}
-
-Position unpack(const PackedPosition& packed) {
-    std::array<std::uint8_t, kBoardSize> board{};
-    std::copy_n(packed[0].begin() + 1, kBar, board.begin());
-    std::copy_n(packed[1].begin() + 1, kBar, board.begin() + kBar);
-    return Position::checked(board);
 }
 
 }  // namespace nardy

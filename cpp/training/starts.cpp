@@ -115,6 +115,24 @@ Position stacks(Random& random) {
 
 Position standard(Random& /*random*/) { return Position::start(); }
 
+Position nackgammon(Random& /*random*/) {
+    Side side = Position::start().mover;
+    side.move(6, 23);
+    side.move(13, 23);
+    return {side, side};
+}
+
+/// Few checkers, anywhere.
+Position sparse_race(Random& random) {
+    Position position;
+    int furthest = 2 + random.below(21);
+    for (int side = 0; side < 2; ++side, position = position.flipped(), furthest = 24 - furthest) {
+        const int most = random.below(2) == 0 ? 5 : kCheckers;
+        for (int left = 1 + random.below(most); left > 0; --left) put(position, 1 + random.below(furthest), 1);
+    }
+    return position;
+}
+
 struct Kind {
     int percent;
     Position (*make)(Random&);
@@ -123,8 +141,10 @@ struct Kind {
 
 // Good play soon makes an odd position ordinary, so most of those games are cut short.
 constexpr int kWhole = 400;
-constexpr std::array<Kind, 12> kKinds{{
+constexpr std::array<Kind, 14> kKinds{{
     {44, standard, kWhole},
+    {2, nackgammon, kWhole},
+    {3, sparse_race, kWhole},
     {4, sent_back, kWhole},
     {3, back_game, kWhole},
     {3, prime_against_prime, kWhole},
@@ -133,9 +153,9 @@ constexpr std::array<Kind, 12> kKinds{{
     {2, anything, kWhole},
     {2, after_random_plays, kWhole},
     {2, stacks, kWhole},
-    {12, anything, 6},
-    {10, after_random_plays, 6},
-    {10, stacks, 6},
+    {10, anything, 6},
+    {9, after_random_plays, 6},
+    {8, stacks, 6},
 }};
 static_assert([] {
     int total = 0;

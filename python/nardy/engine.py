@@ -22,6 +22,7 @@ from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match, as_match
 from nardy.rollouts import batch, questions
+from nardy.rollouts.devices import DEVICES, gpu_of
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, PlayRollouts, RolloutResult
@@ -67,7 +68,7 @@ class Engine(Value):
 
     `threads` is for rollouts, batches, analysis and deep searches, and by default is every core that the process may
     use. `network` is "strong" (the default), "fast", "first" (the first release's), a network file or its bytes.
-    `match_equities` replaces the Kazaross-XG2 table.
+    `match_equities` replaces the Kazaross-XG2 table. With `device="cuda"`, rollouts and `evaluate_batch` run on a GPU.
     """
 
     def __init__(
@@ -76,12 +77,20 @@ class Engine(Value):
         *,
         network: PathLike | bytes | None = None,
         match_equities: MatchEquityTable | None = None,
+        device: str = "cpu",
     ) -> None:
+        checks.one_of("device", device, DEVICES)
         self._asked_threads = None if threads is None else checks.whole_number("threads", threads, 1, MOST_THREADS)
         table = None if match_equities is None else checks.instance("match_equities", match_equities, MatchEquityTable)
         threads = self._asked_threads or min(usable_cores(), MOST_THREADS)
-        self._searcher = Searcher(_name_or_bytes(network), table, threads)
+        self._searcher = Searcher(_name_or_bytes(network), table, threads, device=str(device))
         self._model = self._searcher.model  # so that a bad network is refused at once
+        if device == "cuda":
+            gpu_of(self._searcher)  # and so is a missing GPU
+
+    @property
+    def device(self) -> str:
+        return self._searcher.device
 
     @property
     def threads(self) -> int:
@@ -109,6 +118,8 @@ class Engine(Value):
             array = np.asarray(boards)
         except (TypeError, ValueError) as error:
             raise NardyError("boards must be an array of integers with the shape (N, 2, 25)") from error
+        if self.device == "cuda":
+            return gpu_of(self._searcher).player.evaluate_batch(self._model, array, self.threads)
         return self._model.evaluate_batch(array, self.threads)
 
     def best_play(
@@ -323,10 +334,12 @@ class Engine(Value):
 
     def _fields(self) -> dict[str, Any]:
         searcher = self._searcher
-        return {"threads": self._asked_threads, "network": searcher.network, "match_equities": searcher.table}
+        fields = {"threads": self._asked_threads, "network": searcher.network, "match_equities": searcher.table}
+        return fields if self.device == "cpu" else {**fields, "device": self.device}
 
     def __repr__(self) -> str:
-        return f"<Engine network={self.network_id} kernel={self.kernel} threads={self.threads}>"
+        device = "" if self.device == "cpu" else f" device={self.device}"
+        return f"<Engine network={self.network_id} kernel={self.kernel} threads={self.threads}{device}>"
 
 
 def searcher_of(engine: Engine) -> Searcher:

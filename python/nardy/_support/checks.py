@@ -31,6 +31,15 @@ def located(place: object) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f"install nardy with its extra, as in pip install '.[{extra}]'"
+        raise NardyError(f"this needs {error.name}: {advice}") from error
+
+
 def refusal(name: str, value: object, wanted: str) -> NardyError:
     return NardyError(f"{name} must be {wanted}, not {quoted(value)}", reason="bad_value", name=name, wanted=wanted)
 

@@ -51,6 +51,7 @@ def analyse(
     rules: common.RecordRulesOption = None,
     encoding: common.EncodingOption = None,
     threads: common.ThreadsOption = None,
+    device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
     lang: common.LanguageOption = None,
@@ -63,7 +64,7 @@ def analyse(
     targets = _targets(files, save)
     _check_outputs(targets, {"--html": html, "--checkpoint": checkpoint}, [*files, network, met])
     budget = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel)
-    engine, say = common.make_engine(threads, network, met), common.language(lang)
+    engine, say = common.make_engine(threads, network, met, device), common.language(lang)
     depth, wants_new = checked_plies(2 if plies is None else plies), bool(network or met or rules) and not stored
 
     def analysed(path: Path, reading: Reading) -> MatchAnalysis:

@@ -37,6 +37,11 @@ class Preset(StrEnum):
     RUSSIAN = "russian"
 
 
+class Device(StrEnum):
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
 class Format(StrEnum):
     MAT = "mat"
     SGF = "sgf"
@@ -63,6 +68,7 @@ EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 PliesOption = Annotated[int, typer.Option("--plies", help="The depth of search, 0 to 4.")]
 ThreadsOption = Annotated[int | None, typer.Option("--threads", help="By default, every core.")]
+DeviceOption = Annotated[Device, typer.Option("--device", help="Where trials are played; cuda is an NVIDIA GPU.")]
 NetworkOption = Annotated[
     str | None, typer.Option("--network", help="strong (the default), fast, first, or a file from `nardy train`.")
 ]
@@ -138,8 +144,9 @@ def game_rules(preset: Preset, *, jacoby: bool, beavers: bool) -> Rules:
     return replace(PRESETS[preset], jacoby=jacoby, beavers=beavers)
 
 
-def make_engine(threads: int | None, network: str | None, table: Path | None) -> Engine:
-    return Engine(threads, network=network, match_equities=MatchEquityTable.load(table) if table else None)
+def make_engine(threads: int | None, network: str | None, table: Path | None, device: Device = Device.CPU) -> Engine:
+    match_equities = MatchEquityTable.load(table) if table else None
+    return Engine(threads, network=network, match_equities=match_equities, device=device.value)
 
 
 def language(code: LanguageCode | None) -> Language:
@@ -201,12 +208,3 @@ def ctrl_c_sets(cancel: Event) -> Iterator[None]:
 def one_format(**formats: bool) -> None:
     if sum(formats.values()) > 1:
         raise NardyError(f"choose one of {' and '.join(f'--{name}' for name in formats)}")
-
-
-@contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        advice = f"install nardy with its extra, as in pip install '.[{extra}]'"
-        raise NardyError(f"this needs {error.name}: {advice}") from error

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from nardy._support import checks
 from nardy._support.files import check_folder_of, write_atomically
 from nardy.board.rules import PRESETS
 from nardy.cli import common, rollout_output, tables
@@ -52,6 +53,7 @@ def rollout(
     scheduler: Annotated[str | None, typer.Option(help="Run the trials on the Dask cluster at this address.")] = None,
     rules: common.RulesOption = common.Preset.STANDARD,
     threads: common.ThreadsOption = None,
+    device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
 ) -> None:
@@ -62,7 +64,9 @@ def rollout(
     read = [common.position_file(id_words), source, network, met]
     common.check_apart({"--checkpoint": checkpoint, "--plot": plot}, read)
     situation = common.read_situation(id_words, dice, rules)
-    searcher = searcher_of(common.make_engine(threads, network, met))
+    # With a cluster, only its workers need a GPU.
+    engine = common.make_engine(threads, network, met, common.Device.CPU if scheduler else device)
+    searcher = replace(searcher_of(engine), device=device.value)
     if play and (cube or not situation.dice):
         raise NardyError("--play needs dice, and cannot go with --cube")
     if plot:
@@ -128,7 +132,7 @@ def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool
 
 
 def _dask_client(address: str) -> Any:
-    with common.needs_extra("dask"):
+    with checks.needs_extra("dask"):
         from distributed import Client
     try:
         return Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -55,6 +55,7 @@ def serve(
         int, typer.Option(min=1, help="How long a finished rollout is kept.")
     ] = Limits.keep_seconds,
     threads: Annotated[int | None, typer.Option(help="For rollouts. By default, every core but one.")] = None,
+    device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
     cors: Annotated[
@@ -63,12 +64,12 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the HTTP API, and pages to play and study on."""
-    with common.needs_extra("server"):
+    with checks.needs_extra("server"):
         import uvicorn
 
         from nardy.server.app import create_app
 
-    engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met)
+    engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met, device)
     limits = Limits(max_body, max_plies, max_trials, max_seconds, max_jobs, max_searches, keep_seconds)
     app = create_app(engine, limits, token, cors or ())
     with _listen(host, port) as listener:
@@ -101,19 +102,24 @@ def bot(
 
 
 def train(
-    folder: Annotated[Path, typer.Argument(help="Where the checkpoint and the network are kept.")] = Path("training"),
+    folder: Annotated[Path, typer.Argument(help="Where the checkpoint and the networks are kept.")] = Path("training"),
     rounds: Annotated[int, typer.Option(help="How many rounds in all, with those already done.")] = 2650,
     seed: int = 1,
+    device: Annotated[
+        common.Device, typer.Option(help="A CPU trains a small network; a GPU, those that nardy ships.")
+    ] = common.Device.CPU,
 ) -> None:
-    """Train a network by self-play, from zero or from the folder's checkpoint."""
-    with common.needs_extra("train"):
-        from nardy.training import trainer
-
+    """Train networks by self-play, from zero or from the folder's checkpoint."""
     rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
+    with checks.needs_extra("train" if device == "cpu" else "gpu"):
+        from nardy.training.trainer import ROUNDS_PER_SAVE, Trainer
+
+        trainer = Trainer(folder, seed, device.value)
     with common.progress_bar("Training") as progress:
-        for report in trainer.train(folder, rounds, seed):
+        for report in trainer.train(rounds):
             progress(report.round, rounds)
-            if report.round % trainer.ROUNDS_PER_SAVE == 0 or report.round == rounds:
-                losses = f"loss {report.main_loss:.5f}, pruner's loss {report.pruner_loss:.5f}"
-                print(f"round {report.round}: {losses}", flush=True)
-    print(f"The network is {folder / trainer.NETWORK_NAME}")
+            if report.round % ROUNDS_PER_SAVE == 0 or report.round == rounds:
+                losses = [f"{name}'s loss {loss:.5f}".removeprefix("main's ") for name, loss in report.losses.items()]
+                print(f"round {report.round}: {', '.join(losses)}", flush=True)
+    for path in trainer.save_networks():
+        print(f"The network is {path}")

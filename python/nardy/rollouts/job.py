@@ -34,7 +34,7 @@ class Job:
     def no_opening_double(self) -> bool:
         return self.settings.opening and self.situation.rules.opening == "shared_roll" and not self.candidates[0].played
 
-    def start(self, threads: int) -> _core.Rollout:
+    def for_core(self) -> _core.RolloutJob:
         own = self.settings
         settings = _core.RolloutSettings(
             seed=self.seed,
@@ -47,7 +47,7 @@ class Job:
         )
         stakes = self.searcher.stakes(self.situation, cubeful=own.cubeful).for_core
         starts = [(core_board(candidate.position), *candidate[1:]) for candidate in self.candidates]
-        return _core.Rollout(self.searcher.model, core_rules(self.situation.rules), stakes, starts, settings, threads)
+        return _core.RolloutJob(self.searcher.model, core_rules(self.situation.rules), stakes, starts, settings)
 
     def identity(self) -> dict[str, Any]:
         """What a checkpoint must agree on, as JSON values. A new key needs an entry in `checkpoint.IMPLIED`."""

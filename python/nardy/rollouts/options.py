@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict
 
 from nardy import _core
 from nardy._support import checks
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from threading import Event
 
 DEFAULT_TRIALS = 1296
+
+
+class Cancel(Protocol):
+    def is_set(self) -> bool: ...
 
 
 class RolloutOptions(TypedDict, total=False):
@@ -68,7 +72,7 @@ class Plan:
     seconds: float | None
     target_error: float | None
     checkpoint: Path | None
-    cancel: "Event | None"
+    cancel: Cancel | None
     executor: Any
     is_settled: Callable[[Any], bool] | None = None
     """A further stopping rule, which is shown the result so far."""

@@ -10,9 +10,10 @@ from typing import TypeVar
 from nardy import _core
 from nardy.board.situation import Situation
 from nardy.rollouts import checkpoint
+from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.job import Candidate, Job
 from nardy.rollouts.options import Plan
-from nardy.rollouts.ranges import ExecutorRanges, LocalRanges
+from nardy.rollouts.ranges import ExecutorRanges, local_ranges
 from nardy.rollouts.results import Status
 from nardy.rollouts.state import State, next_review
 from nardy.search.searcher import Searcher
@@ -44,6 +45,7 @@ class Runner:
         plan: Plan,
         drop_beaten: bool = False,
     ) -> None:
+        check_device_can(searcher, plan.settings)
         stored = _stored(plan)
         seed = plan.seed if plan.seed is not None else stored.seed if stored else int.from_bytes(os.urandom(8)) % 10**9
         self.job = Job(searcher, situation, tuple(candidates), plan.settings, seed)
@@ -61,7 +63,7 @@ class Runner:
         plan, state = self._plan, self.state
         self._save()  # a path that cannot be written is refused before any work is done
         ranges = (
-            LocalRanges(self.job, self._should_stop)
+            local_ranges(self.job, self._should_stop, plan.trials)
             if plan.executor is None
             else ExecutorRanges(self.job, self._should_stop, plan.executor)
         )

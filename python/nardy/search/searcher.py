@@ -38,6 +38,8 @@ class Searcher:
     threads: int
     exact_endings: bool = True
     """Off only when a checkpoint of the first release is extended."""
+    device: str = "cpu"
+    """Where its rollouts are played."""
 
     @cached_property
     def model(self) -> _core.Model:
@@ -110,4 +112,4 @@ class Searcher:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker loads the model for itself."""
-        return Searcher, (self.network, self.table, self.threads, self.exact_endings)
+        return Searcher, (self.network, self.table, self.threads, self.exact_endings, self.device)

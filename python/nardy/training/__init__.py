@@ -1,1 +1,1 @@
-"""Self-play training, behind `nardy train`. Only `export` and `checkpoint` work without PyTorch."""
+"""Self-play training, behind `nardy train`. Only `export`, `chain` and `checkpoint` work without PyTorch."""

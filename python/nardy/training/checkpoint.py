@@ -11,7 +11,16 @@ from nardy._support.files import write_atomically
 from nardy.errors import NardyError
 from nardy.training.export import Floats
 
-VERSION = 1
+VERSION = 2
+
+
+def _from_version_1(weights: dict[str, Floats]) -> dict[str, Floats]:
+    """It has each layer of each head apart, with a row for each output."""
+    for depth, layer in enumerate(("second", "third", "output")):
+        for old, new in (("weight", "weights"), ("bias", "biases")):
+            heads = [weights.pop(f"main.{head}.{layer}.{old}").T for head in ("contact", "race")]
+            weights[f"main.{new}.{depth}"] = np.stack(heads)
+    return weights
 
 
 @dataclass(frozen=True)
@@ -30,8 +39,9 @@ class Checkpoint:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 arrays = dict(archive)
             version, rounds = int(arrays.pop("version")), int(arrays.pop("rounds"))
+            arrays = _from_version_1(arrays) if version == 1 else arrays
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise NardyError(f"{path} is not a training checkpoint, or is damaged") from error
-        if version != VERSION:
-            raise NardyError(f"{path} has version {version}, and this release reads {VERSION}")
+        if version not in (1, VERSION):
+            raise NardyError(f"{path} has version {version}, and this release reads 1 and {VERSION}")
         return cls(rounds, arrays)

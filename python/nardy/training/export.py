@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 PLACES, LEVELS, CHECKERS = 26, 5, 15
 CHECKER_ROWS = 2 * PLACES * LEVELS
 FEATURES = 24
-WIDTH, HIDDEN, OUTPUTS, PADDED_OUTPUTS = 512, 32, 5, 16
+CHANCES, FIRST_CUBE_OUTPUT, OUTPUTS, PADDED_OUTPUTS = 5, 8, 12, 16
 PRUNER_WIDTH, PRUNER_CONTEXTS = 128, 42
 
 ACCUMULATOR_SCALE, ACTIVATION_SCALE, DENSE_SCALE, PRUNER_OUTPUT_SCALE = 2**11, 2**10, 2**12, 2**9
@@ -36,7 +36,17 @@ class Learnt(IntEnum):
     SCALED_CUBE = 2
 
 
-FIRST_SHAPE = (WIDTH // 2, WIDTH // 2, HIDDEN, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
+class Shape(NamedTuple):
+    products: int
+    featured: int
+    hidden: int
+    depth: int
+    wiring: Wiring
+    heads: int
+    learnt: Learnt
+
+
+FIRST_SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
 
 
 class Layer(NamedTuple):
@@ -56,12 +66,11 @@ class FloatNetwork(NamedTuple):
     wiring: Wiring
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        """The fields of the core's Shape."""
+    def shape(self) -> Shape:
         second, *middle, output = self.heads[0]
         products, hidden = second.weights.shape
-        learnt = Learnt.CHANCES if len(output.bias) == OUTPUTS else Learnt.SCALED_CUBE
-        return products, self.features.shape[1], hidden, len(middle), self.wiring, len(self.heads), learnt
+        learnt = Learnt.CHANCES if len(output.bias) == CHANCES else Learnt.SCALED_CUBE
+        return Shape(products, self.features.shape[1], hidden, len(middle), self.wiring, len(self.heads), learnt)
 
 
 class Link(NamedTuple):
@@ -79,8 +88,8 @@ class Chain(NamedTuple):
     links: Sequence[Link]
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return 0, len(self.bias), len(self.links[0].gains), len(self.links), Wiring.CHAINED, 1, Learnt.CUBE
+    def shape(self) -> Shape:
+        return Shape(0, len(self.bias), len(self.links[0].gains), len(self.links), Wiring.CHAINED, 1, Learnt.CUBE)
 
 
 class FloatPruner(NamedTuple):
@@ -88,6 +97,9 @@ class FloatPruner(NamedTuple):
     context: Floats
     change: Floats
     output: Floats
+
+    def whole_numbers(self) -> list[Floats]:
+        return [*(np.rint(rows * ACCUMULATOR_SCALE) for rows in self[:3]), np.rint(self.output * PRUNER_OUTPUT_SCALE)]
 
 
 def accumulator_bounds(rows: Floats, bias: Floats | float = 0.0, features: Floats | None = None) -> Floats:
@@ -142,24 +154,24 @@ def file_of(networks: Sequence[FloatNetwork | Chain], pruner: FloatPruner) -> by
     layout = np.array([pruner_width, len(shapes), *chain(*shapes)], "<i4")
     parts = [] if version == 1 else [layout.tobytes()]
     parts += [_chained(network) if isinstance(network, Chain) else _gated(network) for network in networks]
-    parts += [_fixed(rows, ACCUMULATOR_SCALE) for rows in (pruner.position, pruner.context, pruner.change)]
-    parts.append(_fixed(pruner.output, PRUNER_OUTPUT_SCALE))
+    parts += [_fixed(rows, 1) for rows in pruner.whole_numbers()]
     payload = b"".join(parts)
     return struct.pack("<8sII", b"NARDYNET", version, zlib.crc32(payload)) + payload
 
 
-def main_network(weights: Mapping[str, Floats]) -> FloatNetwork:
-    """From the float weights of a checkpoint."""
-    heads = [
-        [
-            Layer(weights[f"main.{head}.{layer}.weight"].T, weights[f"main.{head}.{layer}.bias"])
-            for layer in ("second", "third", "output")
-        ]
-        for head in ("contact", "race")
-    ]
-    return FloatNetwork(weights["main.checkers"], weights["main.bias"], weights["main.features"], heads, Wiring.PLAIN)
+def part_of(weights: Mapping[str, Floats], network: str) -> dict[str, Floats]:
+    """One network's weights, from those of a checkpoint."""
+    prefix = f"{network}."
+    return {name.removeprefix(prefix): array for name, array in weights.items() if name.startswith(prefix)}
+
+
+def gated_network(weights: Mapping[str, Floats], wiring: Wiring) -> FloatNetwork:
+    """From its weights in a checkpoint, where each later layer is a stack with a matrix for each head."""
+    depths = range(sum(name.startswith("weights.") for name in weights))
+    layers = [map(Layer, weights[f"weights.{depth}"], weights[f"biases.{depth}"]) for depth in depths]
+    return FloatNetwork(weights["checkers"], weights["bias"], weights["features"], [*zip(*layers, strict=True)], wiring)
 
 
 def network_file(weights: Mapping[str, Floats]) -> bytes:
-    """The bytes of the network file for the float weights of a checkpoint."""
-    return file_of([main_network(weights)], FloatPruner(*(weights[f"pruner.{name}"] for name in FloatPruner._fields)))
+    """The network file for the weights of a checkpoint from a CPU."""
+    return file_of([gated_network(part_of(weights, "main"), Wiring.PLAIN)], FloatPruner(**part_of(weights, "pruner")))

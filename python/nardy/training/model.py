@@ -1,164 +1,181 @@
-"""The two networks in floating point, and their losses."""
+"""The networks in floating point."""
+
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nardy.training import export
-from nardy.training.export import CHECKER_ROWS, FEATURES, HIDDEN, OUTPUTS, PRUNER_CONTEXTS, PRUNER_WIDTH, WIDTH
+from nardy.gpu.networks import INPUTS
+from nardy.training import chain, export
+from nardy.training.export import (
+    CHECKER_ROWS,
+    FEATURES,
+    LEVELS,
+    PLACES,
+    PRUNER_CONTEXTS,
+    PRUNER_WIDTH,
+    Floats,
+    Layer,
+    Learnt,
+    Shape,
+    Wiring,
+)
+from nardy.training.losses import ranking_loss, value_loss
 
-# Differences between the plays of one roll decide games, so they get a loss of their own.
-DIFFERENCE_WEIGHT, DIFFERENCE_KNEE = 3.0, 0.03
 # The engine skips products that are zero.
 SPARSITY_WEIGHT = 2e-4
-# What the pruner pays, in equity, for each play within KEEP_MARGIN of its favourite.
-KEEP_COST, KEEP_MARGIN = 0.002, 2.5
+STUDENT_CUBE_WEIGHT, TEACHER_CUBE_WEIGHT = 0.1, 0.2
 
 _ACCUMULATOR_LIMIT = 0.99 * 2**15 / export.ACCUMULATOR_SCALE
 _DENSE_LIMIT = 0.99 * 2**15 / export.DENSE_SCALE
 _SUM_LIMIT = 0.98 * 2**31 / (export.DENSE_SCALE * export.ACTIVATION_SCALE)
 
 
-def _random(rows: int, columns: int, spread: float) -> nn.Parameter:
-    return nn.Parameter(torch.randn(rows, columns) * spread)
+def _random(*shape: int, spread: float) -> nn.Parameter:
+    return nn.Parameter(torch.randn(shape) * spread)
 
 
-def _product(first: Tensor, second: Tensor) -> Tensor:
-    return functional.hardtanh(first, 0, export.MOST_FACTOR) * functional.hardtanh(second, 0, export.MOST_FACTOR)
+def _filled(*shape: int, value: float) -> nn.Parameter:
+    return nn.Parameter(torch.full(shape, value))
+
+
+def _product(sums: Tensor) -> Tensor:
+    return torch.mul(*functional.hardtanh(sums, 0, export.MOST_FACTOR).chunk(2, dim=-1))
 
 
 def _shrinkage(bounds: Tensor, limit: float) -> Tensor:
     return (limit / bounds).clamp(max=1)
 
 
-class Head(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.second = nn.Linear(WIDTH // 2, HIDDEN)
-        self.third = nn.Linear(HIDDEN, HIDDEN)
-        self.output = nn.Linear(HIDDEN, OUTPUTS)
-        nn.init.constant_(self.second.bias, 0.2)
-        nn.init.constant_(self.third.bias, 0.2)
-
-    def forward(self, products: Tensor) -> Tensor:
-        hidden = self.second(products).float()
-        with torch.autocast("cpu", enabled=False):
-            hidden = self.third(functional.hardtanh(hidden, 0, export.MOST_HIDDEN))
-            logits: Tensor = self.output(functional.hardtanh(hidden, 0, export.MOST_HIDDEN))
-        return logits
-
-    def keep_in_range(self) -> None:
-        most_inputs = (export.MOST_FACTOR**2, export.MOST_HIDDEN, export.MOST_HIDDEN)
-        for layer, most in zip((self.second, self.third, self.output), most_inputs, strict=True):
-            layer.weight.clamp_(-_DENSE_LIMIT, _DENSE_LIMIT)
-            factor = _shrinkage(most * layer.weight.abs().sum(1) + layer.bias.abs(), _SUM_LIMIT)
-            layer.weight.mul_(factor[:, None])
-            layer.bias.mul_(factor)
+def _first_layer_shrinkage(*parts: Tensor) -> Tensor:
+    bounds = export.accumulator_bounds(*(part.detach().cpu().numpy() for part in parts))
+    return _shrinkage(torch.from_numpy(bounds), _ACCUMULATOR_LIMIT).to(parts[0].device)
 
 
-class MainNetwork(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.checkers = _random(CHECKER_ROWS, WIDTH, 0.05)
-        self.features = _random(FEATURES, WIDTH // 2, 0.1)
-        self.bias = nn.Parameter(torch.full((WIDTH,), 0.1))
-        self.contact, self.race = Head(), Head()
+def head_of(inputs: Tensor, heads: int) -> Tensor:
+    """As the core's `Shape::head_of`."""
+    occupied: Tensor = inputs[:, :CHECKER_ROWS:LEVELS].unflatten(1, (2, PLACES))
+    ours_back, theirs_back = occupied[:, :, 19:].amax(2).unbind(1)
+    in_contact = (ours_back + theirs_back * (2 + occupied[:, 0, -1])) * (heads == 6)
+    # Feature 9 is the mover's pips to break contact.
+    return in_contact.masked_fill(inputs[:, CHECKER_ROWS + 9] == 0, heads - 1).long()
 
-    def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of the conditional chances, and the first layer's products."""
-        half = WIDTH // 2
-        first = torch.addmm(self.bias[:half], inputs, torch.cat([self.checkers[:, :half], self.features]))
-        second = torch.addmm(self.bias[half:], inputs[:, :CHECKER_ROWS], self.checkers[:, half:])
-        products = _product(first, second)
-        # Feature 9 is the mover's pips to break contact.
-        is_race = inputs[:, CHECKER_ROWS + 9, None] == 0
-        return torch.where(is_race, self.race(products), self.contact(products)), products
 
-    def loss(self, inputs: Tensor, targets: Tensor) -> Tensor:
-        """Rows come in pairs: two plays of one roll."""
-        logits, products = self(inputs)
-        possible = _possible_outcomes(inputs)
-        win, gammon, _, lose_gammon, _ = targets.unbind(1)
-        given = torch.stack([torch.ones_like(win), win, gammon, 1 - win, lose_gammon], 1)
-        # Cross-entropy over the six endings, less its least possible value.
-        entropy = torch.xlogy(given, given) - torch.xlogy(targets, targets)
-        entropy -= torch.xlogy(rest := (given - targets).clamp(min=0), rest)
-        divergence = ((given * functional.softplus(logits) - targets * logits - entropy) * possible).sum(1).mean()
-
-        errors = (_equity(_cumulative(logits.sigmoid() * possible)) - _equity(targets)).view(-1, 2)
-        difference = 2 * functional.huber_loss(errors[:, 0], errors[:, 1], delta=DIFFERENCE_KNEE)
-        total: Tensor = divergence + DIFFERENCE_WEIGHT * difference + SPARSITY_WEIGHT * products.mean()
-        return total
+class Network(nn.Module):
+    """Calling it with a batch gives the loss."""
 
     def keep_in_range(self) -> None:
-        arrays = (parameter.detach().numpy() for parameter in (self.checkers, self.bias, self.features))
-        factor = _shrinkage(torch.from_numpy(export.accumulator_bounds(*arrays)), _ACCUMULATOR_LIMIT)
+        """Shrinks whatever could overflow the engine's integers."""
+
+    def arrays(self) -> dict[str, Floats]:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
+
+
+class Gated(Network):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.checkers = _random(CHECKER_ROWS, 2 * shape.products, spread=0.05)
+        self.features = _random(FEATURES, shape.featured, spread=0.1)
+        self.bias = _filled(2 * shape.products, value=0.1)
+        outputs = export.CHANCES if shape.learnt == Learnt.CHANCES else export.OUTPUTS
+        layers = list(pairwise([shape.products, *[shape.hidden] * (shape.depth + 1), outputs]))
+        # The heads begin alike, which the rarer ones gain from.
+        self.weights = nn.ParameterList(
+            torch.randn(layer).repeat(shape.heads, 1, 1) / (3 * layer[0]) ** 0.5 for layer in layers
+        )
+        self.biases = nn.ParameterList(torch.full((shape.heads, size), 0.2) for _, size in layers)
+        nn.init.zeros_(self.biases[-1])
+
+    def logits(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """Also gives the first layer's products."""
+        features = functional.pad(self.features, (0, len(self.bias) - self.shape.featured))
+        first = functional.pad(
+            torch.cat([self.checkers, features, self.bias[None]]), (0, 0, 0, INPUTS - chain.FIRST_UNIT)
+        )
+        products = _product(inputs @ first)
+        (second, bias), *middle, last = zip(self.weights, (bias[:, None] for bias in self.biases), strict=True)
+        sums = (products @ second.transpose(0, 1).flatten(1)).unflatten(1, (len(second), -1)).transpose(0, 1) + bias
+        with torch.autocast(inputs.device.type, enabled=False):
+            for weights, bias in middle:
+                found = torch.baddbmm(bias, functional.hardtanh(sums, 0, export.MOST_HIDDEN), weights)
+                sums = sums + found if self.shape.wiring == Wiring.RESIDUAL else found
+            every_head = torch.baddbmm(last[1], functional.hardtanh(sums, 0, export.MOST_HIDDEN), last[0])
+        own = head_of(inputs, self.shape.heads)[None, :, None].expand(1, -1, every_head.shape[2])
+        return every_head.gather(0, own)[0], products
+
+    def forward(self, inputs: Tensor, labels: Tensor) -> Tensor:
+        logits, products = self.logits(inputs)
+        loss = value_loss(logits, inputs, labels, STUDENT_CUBE_WEIGHT, is_scaled=True)
+        return loss + SPARSITY_WEIGHT * products.mean(dtype=torch.float32)
+
+    def keep_in_range(self) -> None:
+        factor = _first_layer_shrinkage(self.checkers, self.bias, self.features)
         for parameter in (self.checkers, self.bias, self.features):
             parameter.mul_(factor[: parameter.shape[-1]]).clamp_(-_ACCUMULATOR_LIMIT, _ACCUMULATOR_LIMIT)
-        self.contact.keep_in_range()
-        self.race.keep_in_range()
+        for depth, (weights, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            weights.clamp_(-_DENSE_LIMIT, _DENSE_LIMIT)
+            # Inputs are never negative, so the weights of one sign bound a sum.
+            one_sign = torch.maximum(weights.clamp(min=0).sum(1), -weights.clamp(max=0).sum(1))
+            factor = _shrinkage(
+                (export.MOST_HIDDEN if depth else export.MOST_FACTOR**2) * one_sign + bias.abs(), _SUM_LIMIT
+            )
+            weights.mul_(factor[:, None])
+            bias.mul_(factor)
 
 
-def _possible_outcomes(inputs: Tensor) -> Tensor:
-    """The engine zeroes the chance of a gammon against a side that has borne a checker off."""
-    ours, theirs = (1 - inputs[:, row] for row in (0, CHECKER_ROWS // 2))
-    return torch.stack([torch.ones_like(ours), theirs, theirs, ours, ours], 1)
+class Teacher(Network):
+    """A linear layer, blocks of x += relu(x A + a) B, and a linear layer."""
+
+    def __init__(self, width: int, blocks: int) -> None:
+        super().__init__()
+        self.first = _random(INPUTS, width, spread=0.1)
+        self.inner = _random(blocks, width, width, spread=1.4 / width**0.5)
+        self.inner_bias = _filled(blocks, width, value=0.0)
+        self.outer = _random(blocks, width, width, spread=0.25 / width**0.5)
+        self.last = _random(width, export.PADDED_OUTPUTS, spread=0.003)
+        self.last_bias = _filled(export.PADDED_OUTPUTS, value=0.0)
+
+    def logits(self, inputs: Tensor) -> Tensor:
+        """Without gradients, for a copy whose weights have the type of the inputs. A position has a column."""
+        stream = inputs.T @ self.first
+        for inner, bias, outer in zip(self.inner, self.inner_bias, self.outer, strict=True):
+            stream.addmm_(torch._addmm_activation(bias, stream, inner), outer)
+        return torch.addmm(self.last_bias[:, None], self.last.T, stream.T)
+
+    def forward(self, inputs: Tensor, labels: Tensor) -> Tensor:
+        stream = inputs @ self.first
+        blocks = (each.to(stream.dtype).unbind() for each in (self.inner, self.inner_bias, self.outer))
+        for inner, bias, outer in zip(*blocks, strict=True):
+            stream = torch.addmm(stream, torch.addmm(bias, stream, inner).relu_(), outer)
+        logits = torch.addmm(self.last_bias, stream, self.last).float()
+        return value_loss(logits, inputs, labels, TEACHER_CUBE_WEIGHT, is_scaled=False)
+
+    def residual(self) -> chain.Residual:
+        own = self.arrays()
+        first = Layer(own["first"][: chain.CONSTANT], own["first"][chain.CONSTANT :].sum(0))
+        blocks = map(chain.Block, map(Layer, own["inner"], own["inner_bias"]), own["outer"])
+        last = Layer(own["last"][:, : export.OUTPUTS], own["last_bias"][: export.OUTPUTS])
+        last.weights[:, export.FIRST_CUBE_OUTPUT - 1] = 0  # padding
+        return chain.Residual(first, list(blocks), last)
 
 
-def _cumulative(conditionals: Tensor) -> Tensor:
-    win, gammon, backgammon, lose_gammon, lose_backgammon = conditionals.unbind(1)
-    gammon, lose_gammon = win * gammon, (1 - win) * lose_gammon
-    return torch.stack([win, gammon, gammon * backgammon, lose_gammon, lose_gammon * lose_backgammon], 1)
-
-
-def _equity(chances: Tensor) -> Tensor:
-    return (chances * torch.tensor([2.0, 1, 1, -1, -1])).sum(1) - 1
-
-
-class Pruner(nn.Module):
+class Pruner(Network):
     def __init__(self) -> None:
         super().__init__()
-        self.position = _random(CHECKER_ROWS, PRUNER_WIDTH, 0.05)
-        self.context = nn.Parameter(torch.full((PRUNER_CONTEXTS, PRUNER_WIDTH), 0.4))
-        self.change = _random(CHECKER_ROWS, PRUNER_WIDTH, 0.05)
-        self.output = nn.Parameter(torch.randn(PRUNER_WIDTH // 2) * 2)
+        self.position = _random(CHECKER_ROWS, PRUNER_WIDTH, spread=0.05)
+        self.context = _filled(PRUNER_CONTEXTS, PRUNER_WIDTH, value=0.4)
+        self.change = _random(CHECKER_ROWS, PRUNER_WIDTH, spread=0.05)
+        self.output = _random(PRUNER_WIDTH // 2, spread=2)
 
-    def forward(self, positions: Tensor, contexts: Tensor, changes: Tensor) -> Tensor:
-        moved = changes @ self.change
-        sums = moved + (positions @ self.position + self.context[contexts]).to(moved.dtype)[:, None]
-        return (_product(*sums.chunk(2, dim=-1)) * self.output).sum(-1)
-
-    def loss(self, positions: Tensor, contexts: Tensor, changes: Tensor, losses: Tensor) -> Tensor:
-        """Plays come best first, with their loss of equity; padding has a loss of -1."""
-        padding = losses < 0
-        scores = self(positions, contexts, changes).masked_fill(padding, -1e4)
-        # Missing all of the best n plays costs the gap down to the next one.
-        gaps = losses.clamp(max=0.3).diff(dim=1).clamp(min=0)
-        regret = -(gaps * (scores.softmax(1).cumsum(1)[:, :-1] + 1e-12).log()).sum(1)
-        kept = torch.sigmoid(1.5 * (scores - scores.amax(1, keepdim=True) + KEEP_MARGIN)).sum(1)
-        total: Tensor = (regret + KEEP_COST * kept).mean()
-        return total
+    def forward(self, positions: Tensor, contexts: Tensor, changes: Tensor, losses: Tensor) -> Tensor:
+        chosen = contexts[:, None] == torch.arange(PRUNER_CONTEXTS, device=contexts.device)
+        before = positions @ self.position + chosen.to(positions.dtype) @ self.context
+        return ranking_loss((_product(changes @ self.change + before[:, None]) * self.output).sum(-1), losses)
 
     def keep_in_range(self) -> None:
-        bounds = torch.from_numpy(export.accumulator_bounds(self.position.detach().numpy()))
-        self.position.mul_(_shrinkage(bounds, _ACCUMULATOR_LIMIT))
+        self.position.mul_(_first_layer_shrinkage(self.position))
         self.context.clamp_(-_ACCUMULATOR_LIMIT, _ACCUMULATOR_LIMIT)
         self.change.clamp_(-_ACCUMULATOR_LIMIT / 2, _ACCUMULATOR_LIMIT / 2)
         self.output.clamp_(-15.9, 15.9)
-
-
-class Networks(nn.Module):
-    """Everything that goes into a network file."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.main, self.pruner = MainNetwork(), Pruner()
-
-    @torch.no_grad()
-    def keep_in_range(self) -> None:
-        """Shrinks whatever could overflow the engine's integers."""
-        self.main.keep_in_range()
-        self.pruner.keep_in_range()
-
-    def arrays(self) -> dict[str, export.Floats]:
-        return {name: tensor.numpy().copy() for name, tensor in self.state_dict().items()}

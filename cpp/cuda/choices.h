@@ -1,0 +1,71 @@
+#pragma once
+
+#include "cuda/layers.h"
+#include "eval/reading.h"
+
+// Values and the choice among an item's children, as `Searcher` has them at 0-ply, except that small races are
+// estimated.
+namespace nardy::cuda {
+
+/// Below every real equity.
+constexpr float kHopeless = -1e30F;
+
+inline Assessment assess(const Position& position, const Reading& reading, const Real* logits, Index stride) {
+    if (is_tabulated(position)) return tabulated(position, reading.rules);
+    return reading.assessment(outputs_at(logits, stride), position);
+}
+
+inline void give_verdicts(Index column, const Node* nodes, const std::int64_t* rows, const Table* tables, Learnt learnt,
+                          const Real* logits, Index stride, Verdict* verdicts) {
+    const Node& node = nodes[rows[column]];
+    const Table& table = tables[node.table];
+    const Assessment assessment =
+        assess(node.position, {learnt, table.rules, table.exact_endings}, logits + column, stride);
+    const auto no_double = [&](CubeState cube) {
+        return no_double_equity(node.position, assessment, table.stakes, cube, table.exact_endings);
+    };
+    verdicts[rows[column]] = {assessment.chances, cube_equities(node.position, table.stakes, node.cube, no_double)};
+}
+
+/// From the scout's verdicts, leaves contested only the children that the judge must see, and rules the others out.
+inline void narrow(Index item, const Node* nodes, int size, const Table* tables, const std::int32_t* ends,
+                   bool needs_value, Verdict* verdicts, bool* contested) {
+    const Span children(ends, item);
+    const auto equity = [&](int child) { return verdicts[child].of_the_play().equity; };
+    std::uint32_t kept = 1;
+    if (children.size() > 1) {
+        const Node& node = nodes[static_cast<int>(item) % size];
+        float least = kHopeless;
+        kept = 0;
+        for (int rank = 0; rank < kMostJudged; ++rank) {
+            int best = -1;
+            for (int child = children.first; child < children.end; ++child) {
+                if ((kept >> (child - children.first) & 1) != 0) continue;
+                if (best < 0 || equity(child) > equity(best)) best = child;
+            }
+            if (best < 0 || equity(best) < least) break;
+            if (rank == 0) least = equity(best) - judged_margin(node.position, tables[node.table].stakes, node.cube);
+            kept |= 1U << (best - children.first);
+        }
+    }
+    for (int child = children.first; child < children.end; ++child) {
+        const bool is_kept = (kept >> (child - children.first) & 1) != 0;
+        contested[child] = is_kept && (needs_value || std::popcount(kept) > 1);
+        if (!is_kept) verdicts[child].equities.no_double = -kHopeless;
+    }
+}
+
+inline void pick(Index item, const std::int32_t* ends, const Node* children, const Verdict* verdicts,
+                 std::int64_t* picks) {
+    const auto choice = [&](int child) {
+        return Choice{Play{0}, verdicts[child].of_the_play(), children[child].position.opponent.count[kOff], {}};
+    };
+    const Span siblings(ends, item);
+    int best = siblings.first;
+    for (int child = best + 1; child < siblings.end; ++child) {
+        if (choice(child).beats(choice(best))) best = child;
+    }
+    picks[item] = best;
+}
+
+}  // namespace nardy::cuda

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+
+#include "eval/assessment.h"
+#include "eval/bearoff.h"
+#include "network/shape.h"
+
+namespace nardy {
+
+/// The game is over, or in the two-sided database.
+constexpr bool is_tabulated(const Position& position) { return position.is_over() || is_exact_bearoff(position); }
+
+inline Assessment tabulated(const Position& position, Rules rules) {
+    if (position.is_over()) return {final_result(position, rules), std::nullopt};
+    const auto exact = exact_cubeful_equities(position);
+    return {bearoff_probabilities(position), MoneyEquities{exact, exact[0]}};
+}
+
+/// What a network's outputs mean under one set of rules.
+struct Reading {
+    Learnt learnt;
+    Rules rules;
+    bool exact_endings;  ///< as in Model
+
+    [[nodiscard]] Probabilities chances(const Outputs& outputs, const Position& position) const {
+        const auto& given = outputs.chances;
+        const auto backgammon_share = [&](const Side& loser, float standard, float on_bar) {
+            const bool is_in_zone = (loser.occupied & backgammon_zone(rules)) != 0;
+            if (position.is_race()) return is_in_zone ? standard : 0;
+            if (!rules.backgammon_on_bar_only || !exact_endings) return standard;
+            if (learnt != Learnt::Chances) return on_bar;
+            return is_in_zone ? standard : 0;  // a network that never learnt this rule cannot foresee a late hit
+        };
+
+        Probabilities found{.win = given[0]};
+        if (position.opponent.count[kOff] == 0) found.win_gammon = found.win * given[1];
+        if (position.mover.count[kOff] == 0) found.lose_gammon = (1 - found.win) * given[3];
+        found.win_backgammon =
+            found.win_gammon * backgammon_share(position.opponent, given[2], given[Outputs::kWinOnBar]);
+        found.lose_backgammon =
+            found.lose_gammon * backgammon_share(position.mover, given[4], given[Outputs::kLoseOnBar]);
+        return found;
+    }
+
+    /// In a large bear-off the chances are looked up, but a network may know the cube.
+    [[nodiscard]] Assessment assessment(const Outputs& outputs, const Position& position) const {
+        const Probabilities found = is_bearoff(position) ? bearoff_probabilities(position) : chances(outputs, position);
+        if (learnt == Learnt::Chances) return {found, std::nullopt};
+        return {found, money(outputs, found)};
+    }
+
+    /// Owning the cube never costs, and a centred one lies between the other two.
+    [[nodiscard]] MoneyEquities money(const Outputs& outputs, const Probabilities& chances) const {
+        const bool is_scaled = learnt == Learnt::ScaledCube;
+        const float scale = is_scaled ? 4 * chances.win * (1 - chances.win) : 1;
+        const auto [centred, ours, theirs, jacoby] = outputs.cube;
+        const float most = std::max(ours, 0.F);
+        const float least = std::min(theirs, 0.F);
+        const float cubeless = chances.equity();
+        return {
+            {cubeless + scale * std::clamp(centred, least, most), cubeless + scale * most, cubeless + scale * least},
+            (is_scaled ? 2 * chances.win - 1 : cubeless) + scale * jacoby};
+    }
+};
+
+}  // namespace nardy

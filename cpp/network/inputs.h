@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "board/plays.h"
+#include "network/features.h"
+
+// The inputs as plain numbers, for libraries of matrix products.
+namespace nardy {
+
+/// The checker rows, the features, and ones that fill the last vector and carry biases.
+constexpr int kInputs = kCheckerRows + kFeatures + 4;
+
+/// How often each checker row is used. Row n goes to `out[n * stride]`.
+template <typename Number>
+void write_checker_inputs(const Position& position, Number* out, std::int64_t stride) {
+    const auto write = [&](int side, const Counts& count) {
+        for (int place = 0; place < kPlaces; ++place) {
+            for (int nth = 1; nth <= kLevels; ++nth) {
+                const int uses = std::clamp(count[place] - nth + 1, 0, nth < kLevels ? 1 : int{kCheckers});
+                out[checker_row(side, place, nth) * stride] = static_cast<float>(uses);
+            }
+        }
+    };
+    write(0, position.mover.count);
+    write(1, position.opponent.count);
+}
+
+template <typename Number>
+void write_inputs(const Position& position, Number* out, std::int64_t stride) {
+    write_checker_inputs(position, out, stride);
+    const Features features = FeatureKernel<Number>::compute(position);
+    for (int index = 0; index < kInputs - kCheckerRows; ++index) {
+        out[(kCheckerRows + index) * stride] =
+            index < kFeatures ? static_cast<float>(features[index]) / (1 << kFeatureBits) : 1.F;
+    }
+}
+
+/// Calls `change(removed, added)` with the checker rows of each step of `play`, and of each hit.
+template <typename Change>
+void for_each_change(const Position& position, Play play, Change change) {
+    Bitboard blots = mirrored(position.opponent.blots());
+    int on_bar = position.opponent.count[kBar];
+    // The places of the earlier steps, a byte each, as copying the counts is slow on a GPU.
+    std::uint32_t left = ~0U;
+    std::uint32_t reached = ~0U;
+    const auto count_at = [&](int place) {
+        const auto times_in = [&](std::uint32_t places) {
+            return std::popcount((0x80808080U - ((places ^ place * 0x01010101U) & 0x1F1F1F1FU)) & 0x80808080U);
+        };
+        return position.mover.count[place] + times_in(reached) - times_in(left);
+    };
+    for (; !play.empty(); play = play.rest()) {
+        const Step step = play.first();
+        change(checker_row(0, step.from, count_at(step.from)), checker_row(0, step.to, count_at(step.to) + 1));
+        if ((blots & bit(step.to)) != 0) change(checker_row(1, kBar - step.to, 1), checker_row(1, kBar, ++on_bar));
+        blots &= ~bit(step.to);
+        left = left << 8 | step.from;
+        reached = reached << 8 | step.to;
+    }
+}
+
+}  // namespace nardy

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "eval/bearoff.h"
+#include "rollout/dice_stream.h"
+#include "search/choice.h"
+
+// The rules of a trial, whatever plays it.
+namespace nardy {
+
+/// A trial that is still going after this many turns is scored by the evaluator. Some positions never end.
+constexpr int kLongestTrial = 2000;
+
+struct RolloutSettings {
+    std::uint64_t seed = 0;
+    int plies = 0;
+    int cube_plies = 0;
+    int most_turns = kLongestTrial;
+    bool variance_reduction = true;
+    bool stop_at_database = true;
+    bool no_opening_double = false;
+};
+
+/// Where the trials of one candidate begin.
+struct Start {
+    Position position;
+    CubeState cube;
+    /// False when the candidate is itself the decision not to double.
+    bool may_double = true;
+};
+
+/// The equity, then the five probabilities.
+constexpr int kQuantities = 6;
+
+/// A trial's value for player 0.
+struct Total {
+    std::array<double, kQuantities> values{};
+
+    void add(const Value& value, int player, double weight) {
+        const auto [chances, equity] = player == 0 ? value : value.flipped();
+        const std::array<float, kQuantities> parts{equity,
+                                                   chances.win,
+                                                   chances.win_gammon,
+                                                   chances.win_backgammon,
+                                                   chances.lose_gammon,
+                                                   chances.lose_backgammon};
+        for (int index = 0; index < kQuantities; ++index) values[index] += weight * parts[index];
+    }
+
+    /// The roll that came is valued exactly as the others are, so luck averages to zero however poor the values.
+    template <typename ValueOf>
+    void subtract_luck(Roll roll, bool no_double, int player, ValueOf value_of) {
+        for (const Roll other : kRolls) {
+            if (no_double && other.is_double()) continue;
+            add(value_of(other), player, static_cast<double>(other.ways()) / first_throws(no_double));
+        }
+        add(value_of(roll), player, -1);
+    }
+};
+
+/// Whether the rest of a trial is known without playing it.
+inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, bool stop_at_database,
+                       bool exact_endings) {
+    if (position.is_over()) return true;
+    if (!stop_at_database) return false;
+    if (exact_endings && is_small_ending(position)) return true;
+    if (!is_bearoff(position)) return false;
+    return stakes.is_dead(cube) || (is_exact_bearoff(position) && stakes.is_unlimited(cube.level + 1));
+}
+
+/// The cube after the best action and the best answer; none if that is a pass.
+inline std::optional<CubeState> after_action(const CubeEquities& equities, const Stakes& stakes, CubeState cube) {
+    if (equities.doubled() <= equities.no_double) return cube;
+    if (equities.double_pass < equities.double_take) return std::nullopt;
+    return stakes.is_beavered(equities.double_take, cube.level) ? cube.doubled().doubled() : cube.doubled();
+}
+
+}  // namespace nardy
