@@ -14,7 +14,7 @@ struct Turn {
 };
 
 std::vector<Turn> self_play_turns(const Model& model, std::size_t count) {
-    const Stakes stakes({{{{{1, 2, 3}, {1, 2, 3}}}, {false, false}}}, Owner::Centre, false);
+    const Stakes stakes(std::vector<Level>{{{{{1, 2, 3}, {1, 2, 3}}}, {false, false}}}, Owner::Centre, false);
     const StopFlag stop;
     Searcher searcher(model, {}, stakes, stop);
     Random random(1);

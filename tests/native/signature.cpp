@@ -64,9 +64,9 @@ void add_search(const Model& model, int threads, Checksum& checksum) {
 
 /// A match score, so that the cube's formula and solved endings are covered.
 void add_match_cubes(const Model& model, Checksum& checksum) {
-    const Stakes stakes({{{{{1, 2.1F, 2.8F}, {1, 1.7F, 2.2F}}}, {true, true}},
-                         {{{{2.1F, 3.5F, 3.5F}, {1.7F, 2.6F, 2.6F}}}, {true, false}},
-                         {{{{3.5F, 3.5F, 3.5F}, {2.6F, 2.6F, 2.6F}}}, {false, false}}},
+    const Stakes stakes(std::vector<Level>{{{{{1, 2.1F, 2.8F}, {1, 1.7F, 2.2F}}}, {true, true}},
+                                           {{{{2.1F, 3.5F, 3.5F}, {1.7F, 2.6F, 2.6F}}}, {true, false}},
+                                           {{{{3.5F, 3.5F, 3.5F}, {2.6F, 2.6F, 2.6F}}}, {false, false}}},
                         Owner::Centre, false);
     const StopFlag stop;
     Searcher searcher(model, {.backgammon_on_bar_only = true}, stakes, stop);
