@@ -118,8 +118,9 @@ def test_network_version_2():
     assert (found.probabilities.win, found.double_take) == (0.7463821768760681, 0.9673388004302979)
 
 
-def test_training_checkpoint_version_1():
-    checkpoint = Checkpoint.load(SAMPLES / "training-v1.npz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_training_checkpoint(version):
+    checkpoint = Checkpoint.load(SAMPLES / f"training-v{version}.npz")
     engine = nardy.Engine(network=network_file(checkpoint.weights))
     assert (checkpoint.rounds, engine.evaluate(nardy.Position.start()).probabilities.win) == (
         7,
