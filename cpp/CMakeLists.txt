@@ -62,7 +62,7 @@ add_library(nardy_core OBJECT ${board_sources}
   cube/cubeful.cpp cube/endings.cpp cube/frame.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
   search/many.cpp search/ranking.cpp search/searcher.cpp
   games/contest.cpp games/duel.cpp games/player.cpp games/records.cpp
-  rollout/dice_stream.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
+  rollout/dice_stream.cpp rollout/job.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
   training/self_play.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
 set(capi_sources capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp capi/situation.cpp)

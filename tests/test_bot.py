@@ -1,4 +1,5 @@
 import socket
+import subprocess
 
 import nardy
 import pytest
@@ -55,3 +56,30 @@ def test_gnubg_plays_whole_matches_against_it(gnubg, engine, port, tmp_path, sea
         assert max(each.loss for each in decisions) < 1e-3
         answers += [each for each in decisions if each.kind == "take"]
     assert answers
+
+
+def test_it_warns_once_of_money_rules_that_nobody_chose():
+    money = LINE.replace(":7:6:3:", ":0:0:0:")
+    for flags, warnings in (([], 1), (["--no-jacoby"], 0), (["--beavers"], 0)):
+        with running("bot", "--port", 0, "--plies", 0, *flags, stderr=subprocess.PIPE) as bot:
+            port = int(bot.stdout.readline().rpartition(":")[2])
+            with socket.create_connection(("127.0.0.1", port), timeout=30) as client, client.makefile("r") as replies:
+                client.sendall(f"{LINE}\n{money}\n{money}\n".encode())
+                assert all(replies.readline().strip() for _ in range(3))
+            bot.kill()
+            assert bot.communicate()[1].count("--beavers") == warnings
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_it_beavers_a_wild_double(gnubg, seat):
+    with running("bot", "--port", 0, "--plies", 0, "--jacoby", "--beavers") as bot:
+        port = int(bot.stdout.readline().rpartition(":")[2])
+        script = [
+            "set player 0 human", "set player 1 human", "new session", "set automatic roll off", "set board simple "
+            + "0 -2 0 0 0 0 5 0 3 0 0 0 -5 5 0 0 0 -3 0 -5 0 0 0 0 0 2", f"set turn {1 - seat}",
+            f"set player {seat} external 127.0.0.1:{port}", "double", "take",
+        ]  # fmt: skip
+        output = gnubg(
+            "\n".join(f"do({command!r})" for command in script) + "\nprint('cube', gnubg.cubeinfo()['cube'])"
+        )
+    assert "cube 4" in output

@@ -1,16 +1,13 @@
-"""Checkpoints, executors and batches: however a rollout is split or interrupted, the result is the same."""
+"""Checkpoints and batches: however a rollout is split or interrupted, the result is the same."""
 
 import csv
 import json
-import multiprocessing
-import os
 import signal
 import sys
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import nardy
 import pytest
-from helpers import PLAIN, START, position, running, wait_until
+from helpers import START, position, running, wait_until
 from nardy import Situation, _core
 from nardy.reports import documents
 
@@ -102,45 +99,6 @@ def test_a_full_disk_keeps_the_last_checkpoint(engine, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [found.read_bytes() for found in tmp_path.iterdir()] == [before]
     assert engine.rollout(RACE, 72, checkpoint=path) == engine.rollout(RACE, 72, seed=1)
-
-
-def test_executors_give_the_same_bits(engine):
-    expected = engine.rollout_plays(ROLLED, trials=1500, seed=1)
-    for executor in (ThreadPoolExecutor(3), ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))):
-        with executor:
-            assert engine.rollout_plays(ROLLED, trials=1500, seed=1, executor=executor) == expected
-
-
-@pytest.mark.parametrize(("place", "cause"), [(0, "another version"), (1, "another network")])
-def test_a_worker_of_another_release_is_refused(engine, place, cause):
-    class OtherRelease(ThreadPoolExecutor):
-        def submit(self, task, *arguments):
-            return super().submit(task, *arguments[:place], "other", *arguments[place + 1 :])
-
-    with OtherRelease(1) as executor, pytest.raises(nardy.NardyError, match=cause):
-        engine.rollout(RACE, executor=executor)
-
-
-@posix_only
-def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bits(cli):
-    distributed = pytest.importorskip("distributed", reason="needs the extra `dask`")
-    engine, start, killed = nardy.Engine(2, network="fast"), nardy.Position.start(), []
-    cluster = distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50
-    )
-    with cluster, distributed.Client(cluster) as client:
-        victim = min(client.run(os.getpid).values())
-
-        def kill_midway(result):
-            if result.trials > 10_000 and not killed:
-                os.kill(victim, signal.SIGKILL)
-                killed.append(result.trials)
-
-        result = engine.rollout(start, 40_000, seed=1, executor=client, progress=kill_midway, **PLAIN)
-        question = ("rollout", RACE.id, "--trials", 200, "--seed", 1, "--json")
-        assert cli(*question, "--scheduler", cluster.scheduler_address)[:2] == cli(*question)[:2]
-    assert killed[0] < 40_000
-    assert result == engine.rollout(start, 40_000, seed=1, **PLAIN)
 
 
 GOOD, BAD = [RACE.id, ROLLED.xgid], f"XGID={START}:0:0:1:77:0:0:0:0:10"

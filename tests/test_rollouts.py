@@ -24,7 +24,7 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
     deep = sample_engine.rollout(Situation(rules=Rules.russian()), 8, seed=1, plies=1, cube_plies=2, truncate=6)
     assert [plain.equity, plain.standard_error, full.equity, deep.equity] == [
         0.04945045471191406,
-        0.028623621924438365,
+        0.028698170614520083,
         0.22165149688720703,
         0.1660517454147339,
     ]
@@ -47,7 +47,44 @@ def test_the_first_two_rolls_are_stratified(engine):
     two_rolls = position({6: 1, 2: 1}, {5: 1, 1: 1})
     result = engine.rollout(two_rolls, 1296, truncate=2, stop_at_database=False, **PLAIN)
     assert result.equity == pytest.approx(engine.evaluate(two_rolls).cubeless_equity, abs=1e-4)
-    assert result.standard_error == 0
+    assert result.standard_error < 0.003  # what is left allows for outcomes that never came
+
+
+def test_only_an_exact_value_has_no_error(fast):
+    assert fast.rollout(BEAR_OFF, 36).standard_error == fast.rollout_cube(BEAR_OFF, 36).difference_error == 0
+    assert fast.rollout(position({6: 8, 5: 4}, {6: 7, 4: 5}), 36, cubeful=False).standard_error > 0
+    cashed = fast.rollout("-aBB---------------bbbbbb-:0:0:1:00:0:0:0:0:10", 36, seed=1)
+    assert (cashed.equity, cashed.standard_error > 0) == (1, True)
+
+
+@pytest.mark.parametrize("trials", [8, 36, 72])
+def test_intervals_allow_for_a_rare_outcome(fast, trials):
+    lopsided = "-aBB---------------bbbbbb-:0:0:1:00:0:0:0:0:10"
+    truth = fast.rollout(lopsided, 5184, seed=0, cubeful=False).equity
+    results = [fast.rollout(lopsided, trials, seed=seed, **PLAIN) for seed in range(100)]
+    assert any(result.equity == 1 for result in results)
+    assert sum(low <= truth <= high for low, high in (result.interval for result in results)) >= 92
+
+
+def test_one_trial_has_no_interval_and_says_so(cli):
+    assert "too few for an interval" in cli("rollout", RACE.id, "--trials", 1)[1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda engine: engine.rollout_many(42),
+        lambda engine: engine.rollout(RACE, progress=3),
+        lambda engine: engine.analyse(nardy.Match(), progress=3),
+        lambda _: nardy.Match(tags=3),
+        lambda _: nardy.Game(dice=3),
+        lambda _: nardy.read_match(__file__, encoding=3),
+        lambda _: Situation().svg(players=3),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_our_error(fast, call):
+    with pytest.raises(nardy.NardyError, match="must be"):
+        call(fast)
 
 
 @pytest.mark.parametrize("stop_at_database", [True, False])

@@ -1,13 +1,17 @@
 import json
+import socket
+import subprocess
 import time
 
 import nardy
 import pytest
 from helpers import START, board_of, position, random_match, running, wait_until
+from nardy.cli.services import _listen
 from nardy.records import mat_writer
 from nardy.server.limits import Limits
 
 pytest.importorskip("fastapi", reason="needs the extra `server`")
+import httpx
 from fastapi.testclient import TestClient
 from nardy.server.app import create_app
 
@@ -196,3 +200,34 @@ def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):
         find("id").send_keys("<b>hello</b>\n")
         wait_until(lambda: "'<b>hello</b>' is neither" in find("error").text)
         browser.get_log("browser")  # the refusal is logged, and other tests share the browser
+
+
+@pytest.mark.parametrize("route", ["analyse?plies=4", "hint"])
+def test_work_stops_when_its_client_leaves(route):
+    match = mat_writer.write(random_match(1, nardy.Rules(), 7)).encode()
+    slow = json.dumps({"id": f"XGID={START}:0:0:1:22:0:0:0:0:10", "plies": 4}).encode() if route == "hint" else match
+    flags = ["--port", 0, "--max-plies", 4, "--threads", 1]
+    with running("serve", *flags, stderr=subprocess.PIPE) as server:
+        address = server.stdout.readline().split()[-1]
+        usage = pytest.importorskip("psutil").Process(server.pid)
+        for sent in (*[slow] * 4, slow[:20]):  # the last upload breaks off
+            head = f"POST /v1/{route} HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
+            head += f"Content-Length: {len(slow)}\r\n\r\n"
+            with socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2]))) as client:
+                client.sendall(head.encode() + sent)
+                time.sleep(0.3)
+        assert httpx.post(f"{address}/v1/analyse?plies=0", content=match, timeout=60).status_code == 200
+        before = usage.cpu_times().user
+        time.sleep(0.5)
+        assert usage.cpu_times().user - before < 0.1
+        server.kill()
+        assert server.communicate()[1] == ""
+
+
+def test_connections_send_without_delay():
+    with (
+        _listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

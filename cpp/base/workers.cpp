@@ -5,8 +5,12 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
+
+#include "base/error.h"
 
 namespace nardy {
 
@@ -38,13 +42,17 @@ void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& wo
 
     std::vector<std::thread> workers;
     guarded([&] {
-        for (int worker = 0; worker < threads; ++worker) {
-            workers.emplace_back([&, worker] {
-                guarded([&] { work(worker); });
-                const std::scoped_lock lock(mutex);
-                ++finished;
-                changed.notify_one();
-            });
+        try {
+            for (int worker = 0; worker < threads; ++worker) {
+                workers.emplace_back([&, worker] {
+                    guarded([&] { work(worker); });
+                    const std::scoped_lock lock(mutex);
+                    ++finished;
+                    changed.notify_one();
+                });
+            }
+        } catch (const std::system_error& error) {
+            throw Error("cannot start " + std::to_string(threads) + " threads (" + error.what() + "): ask for fewer");
         }
         while (watch && !wait_for_all()) watch();
     });

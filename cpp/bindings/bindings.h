@@ -9,12 +9,11 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "bindings/gil.h"
 #include "search/frame_searcher.h"
 
 // Positions cross as 50 bytes in the public layout, and plays as their packed integers. Both are checked on the way in.
 namespace nardy::bindings {
-
-namespace py = pybind11;
 
 template <typename Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
@@ -43,18 +42,12 @@ Array<std::uint8_t> to_rows(const Structs& structs) {
 
 inline std::span<const std::byte> as_bytes(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-/// Lets Python handle Ctrl-C, and throws what its handler raises.
+/// Lets Python handle Ctrl-C, and calls the check of any `watched` work. Throws what they raise.
 void check_signals();
 /// Does that too, then tells Python's `progress`, which must outlive it.
 Progress to_progress(py::handle progress);
 
 inline int checked_threads(int threads) { return std::clamp(threads, 1, kMostThreads); }
-
-template <typename Work>
-auto released(Work work) {
-    const py::gil_scoped_release without_gil;
-    return work();
-}
 
 template <typename Question>
 auto ask(const Model& model, const GameRules& rules, const Stakes& stakes, int plies, Question question) {

@@ -68,11 +68,14 @@ using Duellist = std::variant<Bot, py::function>;
 std::variant<Bot, Scorer> to_duellist(const Duellist& given) {
     if (const Bot* bot = std::get_if<Bot>(&given)) return *bot;
     return [function = py::handle(std::get<py::function>(given))](std::span<const Board> results) {
-        const py::gil_scoped_acquire acquired;
-        const Array<std::uint8_t> boards({std::ssize(results), std::ptrdiff_t{2}, std::ptrdiff_t{kBar}},
-                                         results.data()->data());
-        const Array<double> scores = function(boards);
-        return std::vector(scores.data(), scores.data() + scores.size());
+        std::vector<double> found;
+        with_gil_on_any_thread([&] {
+            const Array<std::uint8_t> boards({std::ssize(results), std::ptrdiff_t{2}, std::ptrdiff_t{kBar}},
+                                             results.data()->data());
+            const Array<double> scores = function(boards);
+            found.assign(scores.data(), scores.data() + scores.size());
+        });
+        return found;
     };
 }
 

@@ -103,10 +103,7 @@ Array<float> evaluate_rows(const Model& model, const Array<Number>& boards, int 
     Array<float> chances({boards.shape(0), py::ssize_t{Outputs::kChances}});
     const Number* numbers = boards.data();
     const std::span results(reinterpret_cast<Probabilities*>(chances.mutable_data()), boards.shape(0));
-    {
-        const py::gil_scoped_release released;
-        evaluate_boards(model, numbers, results, threads, &check_signals);
-    }
+    released([&] { evaluate_boards(model, numbers, results, threads, &check_signals); });
     return chances;
 }
 

@@ -22,13 +22,14 @@ RolloutJob make_job(const Model& model, const GameRules& rules, const Stakes& st
 
 std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint64_t count,
                                const std::vector<int>& active, const py::function& should_stop) {
-    const py::gil_scoped_release released;
-    try {
-        return rollout.run(first, count, active, [&] {
-            const py::gil_scoped_acquire acquired;
-            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const auto watch = [&] {
+        with_gil([&] {
+            check_signals();
             if (should_stop().cast<bool>()) throw Stopped{};
         });
+    };
+    try {
+        return released([&] { return rollout.run(first, count, active, watch); });
     } catch (const Stopped&) {
         return std::nullopt;
     }
@@ -52,21 +53,22 @@ void bind_rollout(py::module_& module) {
                  return py::bytes(reinterpret_cast<const char*>(sums.bytes().data()), sums.bytes().size());
              })
         .def("merge", &RolloutSums::merge)
-        .def("trials", [](const RolloutSums& sums, int candidate) { return sums.quantity(candidate, 0).count(); })
-        .def("estimates",
-             [](const RolloutSums& sums, int candidate, bool no_opening_double) {
-                 std::vector<std::pair<double, double>> estimates;
-                 for (const Estimate estimate : sums.estimates(candidate, first_throws(no_opening_double)))
-                     estimates.push_back(to_pair(estimate));
-                 return estimates;
-             })
-        .def("difference", [](const RolloutSums& sums, int later, int earlier, bool no_opening_double) {
-            return to_pair(sums.difference(later, earlier).estimate(first_throws(no_opening_double)));
-        });
+        .def("keep_only", [](RolloutSums& sums, const std::vector<int>& active) { sums.keep_only(active); })
+        .def("trials", [](const RolloutSums& sums, int candidate) { return sums.quantity(candidate, 0).count(); });
     py::class_<RolloutSettings>(module, "RolloutSettings")
         .def(py::init<std::uint64_t, int, int, int, bool, bool, bool>(), py::kw_only(), "seed"_a, "plies"_a,
              "cube_plies"_a, "most_turns"_a, "variance_reduction"_a, "stop_at_database"_a, "no_opening_double"_a);
-    py::class_<RolloutJob>(module, "RolloutJob").def(py::init(&make_job));
+    py::class_<RolloutJob>(module, "RolloutJob")
+        .def(py::init(&make_job))
+        .def("estimates",
+             [](const RolloutJob& job, const RolloutSums& sums, int candidate) {
+                 std::vector<std::pair<double, double>> estimates;
+                 for (const Estimate estimate : job.estimates(sums, candidate)) estimates.push_back(to_pair(estimate));
+                 return estimates;
+             })
+        .def("difference", [](const RolloutJob& job, const RolloutSums& sums, int candidate, int rival) {
+            return to_pair(job.difference(sums, candidate, rival));
+        });
     py::class_<Rollout>(module, "Rollout").def(py::init<RolloutJob, int>()).def("run", &run);
 }
 

@@ -12,23 +12,23 @@ using namespace nardy::capi;
 namespace {
 
 static_assert(NARDY_MOST_CANDIDATES == kMostCandidates);
-constexpr int kFirstThrows = 36;
 
-nardy_rollout_result result_of(const RolloutSums& sums, int candidate) {
-    const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] =
-        sums.estimates(candidate, kFirstThrows);
-    return {sums.quantity(candidate, 0).count(),
-            {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
-            equity.standard_error};
-}
+/// A rollout as it stands.
+struct SoFar {
+    const RolloutJob& job;
+    const RolloutSums& sums;
 
-/// Of one's equity less the other's.
-Estimate difference_of(const RolloutSums& sums, int candidate, int rival) {
-    if (candidate == rival) return {0, 0};
-    const Estimate found =
-        sums.difference(std::max(candidate, rival), std::min(candidate, rival)).estimate(kFirstThrows);
-    return {candidate > rival ? found.mean : -found.mean, found.standard_error};
-}
+    [[nodiscard]] nardy_rollout_result result_of(int candidate) const {
+        const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = job.estimates(sums, candidate);
+        return {sums.quantity(candidate, 0).count(),
+                {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
+                equity.standard_error};
+    }
+
+    [[nodiscard]] Estimate difference_of(int candidate, int rival) const {
+        return job.difference(sums, candidate, rival);
+    }
+};
 
 /// What the three kinds have in common.
 struct Run {
@@ -49,12 +49,13 @@ struct Run {
                                        options.truncate == 0 ? kLongestTrial : options.truncate,
                                        options.variance_reduction != 0,
                                        options.stop_at_database != 0};
-        Rollout rollout({model, question.rules, question.stakes, starts, settings}, threads);
+        const RolloutJob job{model, question.rules, question.stakes, starts, settings};
+        Rollout rollout(job, threads);
         RolloutSums sums(static_cast<int>(starts.size()));
         std::vector<int> all(starts.size());
         std::iota(all.begin(), all.end(), 0);
 
-        const nardy_rollout_result* so_far = report(sums);
+        const nardy_rollout_result* so_far = report(SoFar{job, sums});
         const auto watch = [&] {
             if (progress != nullptr && progress(so_far, user_data) != 0) throw Stopped{};
         };
@@ -62,7 +63,7 @@ struct Run {
             watch();
             const auto began = std::chrono::steady_clock::now();
             sums.merge(rollout.run(so_far->trials, std::min(range, options.trials - so_far->trials), all, watch));
-            so_far = report(sums);
+            so_far = report(SoFar{job, sums});
             if (std::chrono::steady_clock::now() - began < std::chrono::milliseconds(70)) range *= 2;
         }
     }
@@ -78,8 +79,8 @@ nardy_status nardy_rollout(const nardy_engine* engine, const nardy_situation* si
     return guarded(error, [&] {
         const Run run{engine, required(options, "options"), progress, user_data};
         const Question question(situation, options->cubeful != 0);
-        run(question, {{question.position, question.stakes.start()}}, [&](const RolloutSums& sums) {
-            required(result, "result") = result_of(sums, 0);
+        run(question, {{question.position, question.stakes.start()}}, [&](const SoFar& found) {
+            required(result, "result") = found.result_of(0);
             return result;
         });
     });
@@ -98,14 +99,14 @@ nardy_status nardy_rollout_plays(const nardy_engine* engine, const nardy_situati
                 {after(question.position, play_of(question.position, play)), question.stakes.start().flipped()});
         }
         const auto rows = array_of(results, count, "results");
-        run(question, starts, [&](const RolloutSums& sums) {
+        run(question, starts, [&](const SoFar& found) {
             int leader = 0;
-            for (int index = 0; index < sums.candidates(); ++index) {
-                rows[index].result = result_of(sums, index);
+            for (int index = 0; index < found.sums.candidates(); ++index) {
+                rows[index].result = found.result_of(index);
                 if (rows[index].result.evaluation.equity > rows[leader].result.evaluation.equity) leader = index;
             }
-            for (int index = 0; index < sums.candidates(); ++index) {
-                const Estimate difference = difference_of(sums, index, leader);
+            for (int index = 0; index < found.sums.candidates(); ++index) {
+                const Estimate difference = found.difference_of(index, leader);
                 rows[index].difference = difference.mean;
                 rows[index].difference_error = difference.standard_error;
             }
@@ -123,18 +124,17 @@ nardy_status nardy_rollout_cube(const nardy_engine* engine, const nardy_situatio
         const Question question(situation);
         const CubeState cube = question.stakes.start();
         if (!question.stakes.may_double(cube) || question.position.is_over()) throw Error("the cube is not available");
-        run(question, {{question.position, cube, false}, {question.position, cube.doubled()}},
-            [&](const RolloutSums& sums) {
-                nardy_rollout_result taken = result_of(sums, 1);
-                double difference_error = difference_of(sums, 1, 0).standard_error;
-                if (question.stakes.is_beavered(static_cast<float>(taken.evaluation.equity), 0)) {
-                    // The paired difference covers the stake of a take, and the error of the rest is added to it.
-                    difference_error += (Stakes::kBeaverFactor - 1) * taken.standard_error;
-                    taken.evaluation.equity *= Stakes::kBeaverFactor;
-                    taken.standard_error *= Stakes::kBeaverFactor;
-                }
-                required(result, "result") = {result_of(sums, 0), taken, difference_error};
-                return &result->no_double;
-            });
+        run(question, {{question.position, cube, false}, {question.position, cube.doubled()}}, [&](const SoFar& found) {
+            nardy_rollout_result taken = found.result_of(1);
+            double difference_error = found.difference_of(1, 0).standard_error;
+            if (question.stakes.is_beavered(static_cast<float>(taken.evaluation.equity), 0)) {
+                // The paired difference covers the stake of a take, and the error of the rest is added to it.
+                difference_error += (Stakes::kBeaverFactor - 1) * taken.standard_error;
+                taken.evaluation.equity *= Stakes::kBeaverFactor;
+                taken.standard_error *= Stakes::kBeaverFactor;
+            }
+            required(result, "result") = {found.result_of(0), taken, difference_error};
+            return &result->no_double;
+        });
     });
 }

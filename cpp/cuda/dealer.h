@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "cuda/nodes.h"
-#include "rollout/rollout.h"
+#include "rollout/job.h"
+#include "search/searcher.h"
 
 namespace nardy::cuda {
 

@@ -8,25 +8,6 @@
 
 namespace nardy {
 
-void RolloutJob::check() const {
-    checked_plies(settings.plies);
-    checked_plies(settings.cube_plies);
-    if (settings.most_turns < 1 || settings.most_turns > kLongestTrial)
-        throw Error("a trial is truncated after 1 to 2,000 turns");
-    for (const Start& start : starts) {
-        if (start.cube.level < 0 || start.cube.level >= stakes.size())
-            throw Error("a candidate's cube is not in the stakes");
-    }
-}
-
-void RolloutJob::check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const {
-    if (first > kMostTrials || count > kMostTrials - first) throw Error("a rollout has at most 1,000,000,000 trials");
-    if (active.empty() || active.front() < 0 || active.back() >= std::ssize(starts) ||
-        std::ranges::adjacent_find(active, std::greater_equal{}) != active.end()) {
-        throw Error("the active candidates must ascend and exist");
-    }
-}
-
 Rollout::Rollout(RolloutJob job, int threads) : job_(std::move(job)), players_(std::clamp(threads, 1, kMostThreads)) {
     job_.check();
 }

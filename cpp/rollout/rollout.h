@@ -7,24 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "rollout/sums.h"
+#include "rollout/job.h"
 #include "rollout/trial.h"
 
 namespace nardy {
-
-/// All that decides a rollout's trials.
-struct RolloutJob {
-    Model model;
-    Rules rules;
-    Stakes stakes;
-    std::vector<Start> starts;
-    RolloutSettings settings;
-
-    /// Throws Error for settings or starts that are out of range.
-    void check() const;
-    /// Throws Error unless these trials can be summed, and the `active` candidates exist and ascend.
-    void check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const;
-};
 
 /// Plays ranges of trials for candidates that share their dice.
 class Rollout {

@@ -1,10 +1,10 @@
 #include "rollout/sums.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
 #include "base/error.h"
-#include "eval/probabilities.h"
 
 namespace nardy {
 
@@ -40,17 +40,19 @@ void RolloutSums::merge(const RolloutSums& other) {
     for (std::size_t index = 0; index < tallies_.size(); ++index) tallies_[index].merge(other.tallies_[index]);
 }
 
+void RolloutSums::keep_only(std::span<const int> active) {
+    for (int dropped = 0; dropped < candidates_; ++dropped) {
+        if (std::ranges::find(active, dropped) != active.end()) continue;
+        std::fill_n(&tallies_[dropped * kQuantities], kQuantities, Tally{});
+        for (int other = 0; other < candidates_; ++other) {
+            if (other != dropped) tallies_[pair_index(std::max(other, dropped), std::min(other, dropped))] = {};
+        }
+    }
+}
+
 const Tally& RolloutSums::quantity(int candidate, int index) const {
     if (candidate < 0 || candidate >= candidates_) throw Error("there is no such candidate");
     return tallies_[candidate * kQuantities + index];
-}
-
-std::array<Estimate, kQuantities> RolloutSums::estimates(int candidate, int first_throws) const {
-    std::array<Estimate, kQuantities> all{};
-    for (int index = 0; index < kQuantities; ++index) all[index] = quantity(candidate, index).estimate(first_throws);
-    const auto chances = possible_chances(std::array{all[1].mean, all[2].mean, all[3].mean, all[4].mean, all[5].mean});
-    for (int index = 1; index < kQuantities; ++index) all[index].mean = chances[index - 1];
-    return all;
 }
 
 const Tally& RolloutSums::difference(int later, int earlier) const {

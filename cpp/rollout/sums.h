@@ -26,10 +26,10 @@ class RolloutSums {
     /// Adds one trial. `totals[i]` belongs to candidate `active[i]`, and `active` ascends.
     void add(const TrialDice& dice, std::span<const int> active, std::span<const Total> totals);
     void merge(const RolloutSums& other);
+    /// Makes these the sums of the same trials with only the `active` candidates.
+    void keep_only(std::span<const int> active);
 
     [[nodiscard]] const Tally& quantity(int candidate, int index) const;
-    /// Of each quantity. Variance reduction can leave mean chances just outside what is possible; these are repaired.
-    [[nodiscard]] std::array<Estimate, kQuantities> estimates(int candidate, int first_throws) const;
     /// The equity of `later` less that of `earlier`, over the trials that both played.
     [[nodiscard]] const Tally& difference(int later, int earlier) const;
 

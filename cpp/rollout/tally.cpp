@@ -30,6 +30,16 @@ double unfinished_deck(std::uint64_t count, int size) {
     return drawn * (size - drawn) / (size - 1);
 }
 
+/// The 97.5% point of Student's t over the normal one: to within 2%.
+double widening(double freedom) {
+    const double x = 1 / freedom;
+    return 1 + x * (1.21 + x * (1.44 + x * (1.3 + x * 1.6)));
+}
+
+/// An outcome that n trials have not shown may still have a chance of 3 / n. This many unseen ones cover that, and the
+/// skew of a few that were seen.
+constexpr double kUnseenOutcomes = 3;
+
 }  // namespace
 
 std::int64_t Tally::fixed(double value) { return std::llround(std::clamp(value, -kMostValue, kMostValue) * kUnit); }
@@ -59,7 +69,7 @@ void Tally::merge(const Tally& other) {
 
 std::uint64_t Tally::count() const { return std::accumulate(counts_.begin(), counts_.end(), std::uint64_t{0}); }
 
-Estimate Tally::estimate(int first_throws) const {
+Estimate Tally::estimate(int first_throws, double swing) const {
     const std::uint64_t trials = count();
     const auto n = static_cast<double>(trials);
     Explained by_pair;
@@ -88,17 +98,21 @@ Estimate Tally::estimate(int first_throws) const {
     // Stratification removes the variance between strata, but for the last, unfinished round of them.
     const double overall = variance_within({total * total / n, 1});
     double variance_of_sum = n * overall;
+    double freedom = n - 1;
     if (n >= 2 * first_throws) {
         const double within_first = variance_within(by_first);
         variance_of_sum = n * within_first;
+        freedom = n - by_first.groups;
         if (n >= 36 * first_throws) {
+            freedom = n - by_pair.groups;
             const double within_pair = variance_within(by_pair);
             variance_of_sum = n * within_pair +
                               unfinished_deck(trials, 36 * first_throws) * std::max(within_first - within_pair, 0.0);
         }
         variance_of_sum += unfinished_deck(trials, first_throws) * std::max(overall - within_first, 0.0);
     }
-    return {total / n, std::sqrt(variance_of_sum) / n};
+    variance_of_sum *= widening(freedom) * widening(freedom);
+    return {total / n, std::sqrt(variance_of_sum + kUnseenOutcomes * swing * swing) / n};
 }
 
 }  // namespace nardy

@@ -32,7 +32,8 @@ class Tally {
 
     [[nodiscard]] std::uint64_t count() const;
     /// For trials 0..count-1 of a DiceStream. The error is infinite with fewer than two trials.
-    [[nodiscard]] Estimate estimate(int first_throws) const;
+    /// It allows for rare outcomes that have not come, and that would move a trial's value by `swing`.
+    [[nodiscard]] Estimate estimate(int first_throws, double swing) const;
 
    private:
     void add_to_squares(std::uint64_t low, std::uint64_t high);

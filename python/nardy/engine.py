@@ -324,6 +324,7 @@ class Engine(Value):
         (5,184); all end after `seconds`, or when `cancel` is set. `checkpoint` is a folder to save to and resume from.
         `progress` gets the number of turns done and of all turns, and then the same for the rollouts.
         """
+        checks.callback("progress", progress)
         budget, plies = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel), checked_plies(plies)
         found = (
             match

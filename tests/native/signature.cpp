@@ -89,7 +89,7 @@ void add_rollout(const Model& model, int threads, Checksum& checksum) {
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
     sums.merge(rollout.run(5, 7, std::array{0, 1}, [] {}));
     for (const std::byte byte : sums.bytes()) checksum.add_word(std::to_integer<std::uint64_t>(byte));
-    checksum.add_word(std::bit_cast<std::uint64_t>(sums.difference(1, 0).estimate(36).standard_error));
+    checksum.add_word(std::bit_cast<std::uint64_t>(sums.difference(1, 0).estimate(36, 1).standard_error));
 }
 
 /// Self-play, hints for its turns at two scores, and a duel of matches.

@@ -83,6 +83,11 @@ def flag(name: str, value: Any) -> bool:
     raise refusal(name, value, "True or False")
 
 
+def callback(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise refusal(name, value, "a function")
+
+
 def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise refusal(name, value, f"of the type {kind.__name__}")

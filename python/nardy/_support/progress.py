@@ -13,8 +13,7 @@ _SECONDS_BETWEEN = 0.1
 @contextmanager
 def counting(progress: Progress | None, total: int) -> Iterator[Callable[[int], None]]:
     """Tells `progress` how many are done, and of how many: a few times a second, and once at the end."""
-    if progress is not None and not callable(progress):
-        raise checks.refusal("progress", progress, "a function")
+    checks.callback("progress", progress)
     told = time.monotonic()
 
     def count(done: int) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nardy import _core
 from nardy._support.checks import Dice
 from nardy._support.progress import Progress
 from nardy.analysis import ratings
@@ -9,6 +10,7 @@ from nardy.analysis.evidence import OURS, Evidence, Findings
 from nardy.analysis.results import MatchAnalysis
 from nardy.analysis.turns import Place, Turn, turns_of
 from nardy.analysis.verdicts import conclude
+from nardy.errors import NardyError
 from nardy.games.match import Match, match_from, match_log
 from nardy.search.evaluation import CubeDecision
 from nardy.search.searcher import Searcher, mean_over_rolls
@@ -41,17 +43,28 @@ def _luck(searcher: Searcher, turn: Turn, dice: Dice) -> float:
 
 
 def analyse(searcher: Searcher, match: Match, plies: int, progress: Progress | None) -> MatchAnalysis:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import CancelledError, ThreadPoolExecutor
 
     turns, alone = list(turns_of(match)), replace(searcher, threads=1)
     evidence: dict[Place, Evidence] = {}
-    last_reply = None
+    last_reply, is_wanted = None, True
+
+    def check() -> None:
+        if not is_wanted:
+            raise CancelledError
+
     pool = ThreadPoolExecutor(searcher.threads)
     try:
-        for turn, (found, reply) in zip(turns, pool.map(lambda turn: _search(alone, turn, plies), turns), strict=True):
+        try:
+            results = pool.map(lambda turn: _core.watched(lambda: _search(alone, turn, plies), check), turns)
+        except RuntimeError as error:
+            raise NardyError(f"cannot start {searcher.threads} threads ({error}): ask for fewer") from error
+        for turn, (found, reply) in zip(turns, results, strict=True):
             evidence[turn.place], last_reply = found._replace(cube=found.cube or last_reply), reply
+            _core.check_watch()
             if progress:
                 progress(len(evidence), len(turns))
     finally:
+        is_wanted = False
         pool.shutdown(wait=False, cancel_futures=True)
     return conclude(match_from(match_log(match)), turns, Findings(OURS, plies, searcher.table, evidence))

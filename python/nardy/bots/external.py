@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from nardy.board.rules import Rules
+from nardy.board.rules import STANDARD, Rules
 from nardy.bots import fibs
 from nardy.bots.bot import Bot
 from nardy.diagram.notation import WrittenPlay
@@ -16,13 +16,18 @@ from nardy.games.moves import Action
 
 LONGEST_LINE = 4096
 MOST_CLIENTS = 64
+_ANSWERS = {Action.PASS: "drop", Action.TAKE: "take", Action.BEAVER: "beaver"}
+_UNSTATED = (
+    "warning: playing for money with neither the Jacoby rule nor beavers. GNU Backgammon has both by default, and does "
+    "not say so: give --jacoby or --no-jacoby, and --beavers or --no-beavers"
+)
 
 
 def reply(bot: Bot, line: str, rules: Rules) -> str:
     """Raises NardyError for a malformed line."""
     situation, awaits_answer = fibs.parse(line, rules)
     if awaits_answer:
-        return "drop" if bot.answer(situation) == Action.PASS else "take"
+        return _ANSWERS[bot.answer(situation)]
     if situation.dice is None:
         return "double" if bot.doubles(situation) else "roll"
     play = bot.play(situation)
@@ -36,7 +41,8 @@ def reply(bot: Bot, line: str, rules: Rules) -> str:
 class ExternalPlayer(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self, listener: socket.socket, bot: Bot, rules: Rules, log: Callable[[str], None]) -> None:
+    def __init__(self, listener: socket.socket, bot: Bot, rules: Rules | None, log: Callable[[str], None]) -> None:
+        """Without `rules`, it warns at the first money game."""
         socketserver.BaseServer.__init__(self, listener.getsockname(), _Conversation)  # TCPServer's would make a socket
         self.socket, self._bot, self._rules, self._log = listener, bot, rules, log
         self._seats = threading.BoundedSemaphore(MOST_CLIENTS)
@@ -53,7 +59,10 @@ class ExternalPlayer(socketserver.ThreadingTCPServer):
 
     def answer(self, line: str) -> str:
         try:
-            return reply(self._bot, line, self._rules)
+            if self._rules is None and not fibs.parse(line, STANDARD)[0].match_length:
+                self._rules = STANDARD
+                self._log(_UNSTATED)
+            return reply(self._bot, line, self._rules or STANDARD)
         except NardyError as error:
             self._log(str(error))
             return ""  # any other text could crash GNU Backgammon

@@ -1,6 +1,7 @@
 """The `nardy` command."""
 
 import io
+import os
 import re
 import sys
 import warnings
@@ -50,7 +51,15 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("always", RecordWarning)
         warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:
-            app(prefixed, prog_name="nardy")
+            try:
+                app(prefixed, prog_name="nardy")
+            finally:
+                sys.stdout.flush()
         except NardyError as error:
             complain(str(error))
-            sys.exit(2)
+        except MemoryError:
+            complain("there is not enough memory; fewer --threads need less")
+        except OSError as error:  # files and sockets have errors of their own, so this is the standard output
+            complain(f"cannot write the output: {error.strerror}")
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on exit
+        sys.exit(2)

@@ -185,7 +185,10 @@ def print_csv_rows(rows: Iterable[Iterable[object]]) -> None:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Gives a callback for the number done and the total. The bar shows only on a terminal."""
-    with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    with Progress(console=console(stderr=True), transient=True) as progress:
         task = progress.add_task(title, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
 

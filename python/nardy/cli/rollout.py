@@ -1,5 +1,7 @@
 """`nardy rollout`."""
 
+import logging
+import math
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -20,6 +22,7 @@ from nardy.reports import documents
 from nardy.rollouts import batch
 from nardy.rollouts.options import Plan, RolloutOptions
 from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.ranges import LOST
 from nardy.rollouts.results import AnyRollout, BatchRow
 
 _WHAT, _STOP, _HOW, _OUT = "What to roll out", "When to stop", "How trials are played", "Output"
@@ -89,8 +92,14 @@ def rollout(
             raise typer.Exit(common.INTERRUPTED if cancel.is_set() else 2 if failed else 0)
         if not (as_json or as_csv):
             print(f"{situation}\n{situation.xgid}\n", flush=True)
-        with rollout_output.Monitor(plan) as monitor:
-            result = roll_out(searcher, situation, question, plan, monitor)
+        failure = None
+        try:
+            with rollout_output.Monitor(plan) as monitor:
+                result = roll_out(searcher, situation, question, plan, monitor)
+        except NardyError as error:
+            if error.reason != LOST:
+                raise
+            result, failure = error.fields["result"], error
 
         if as_json:
             common.print_json(documents.rollout(situation, result))
@@ -102,6 +111,8 @@ def rollout(
             print(_footnote(result, plan, monitor.seconds), flush=True)
     if plot:
         write_atomically(plot, monitor.convergence.svg(situation.xgid).encode())
+    if failure:
+        raise failure
     if cancel.is_set():
         raise typer.Exit(common.INTERRUPTED)
 
@@ -115,7 +126,8 @@ def _footnote(result: AnyRollout, plan: Plan, seconds: float) -> str:
         f"truncated after {settings.truncate} turns" if settings.truncate else "",
     ]
     counts = f"{leader.trials:,} trials, seed {leader.seed} ({leader.status}, {seconds:.1f} s)"
-    return f"\n{counts}. ± is a 95% interval.\n{', '.join(filter(None, method))}."
+    meaning = "± is a 95% interval" if math.isfinite(leader.standard_error) else "That is too few for an interval"
+    return f"\n{counts}. {meaning}.\n{', '.join(filter(None, method))}."
 
 
 def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool:
@@ -125,7 +137,7 @@ def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool
         rollout_output.print_csv_heading()
     for row in rows:
         rollout_output.print_row(row, as_csv=as_csv)
-        if row.error:
+        if row.error and not row.result:  # one with both is followed by the error itself
             failed = True
             common.complain(f"{source}, line {row.line}: {row.error}")
     return failed
@@ -134,7 +146,8 @@ def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool
 def _dask_client(address: str) -> Any:
     with checks.needs_extra("dask"):
         from distributed import Client
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # our own error says when it is lost
     try:
-        return Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NardyError(f"cannot reach a Dask scheduler at {address}: {error}") from error

@@ -91,8 +91,10 @@ def print_csv_heading() -> None:
 
 
 def print_row(row: BatchRow, *, as_csv: bool) -> None:
-    found = documents.rollout(row.situation, row.result) if row.situation and row.result else {"error": row.error}
-    document = {"line": row.line, "id": row.id, **found}
+    found = documents.rollout(row.situation, row.result) if row.situation and row.result else {}
+    document: documents.Document = {"line": row.line, "id": row.id, **found} | (
+        {"error": row.error} if row.error else {}
+    )
     if not as_csv:
         print(json.dumps(document), flush=True)
         return

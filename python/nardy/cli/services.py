@@ -23,9 +23,12 @@ PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to lis
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         raise NardyError(f"cannot listen on {host} port {port}: {error.strerror}") from error
+    # Connections inherit it. Without it a reply in two parts waits 40 ms for the first to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _is_loopback(listener: socket.socket) -> bool:
@@ -86,9 +89,8 @@ def bot(
     port: PortOption = 8001,
     host: HostOption = "127.0.0.1",
     plies: common.PliesOption = 2,
-    jacoby: Annotated[
-        bool, typer.Option("--jacoby", help="Money games have the Jacoby rule, which is not sent.")
-    ] = False,
+    jacoby: Annotated[bool | None, typer.Option(help="Whether money games have the Jacoby rule.")] = None,
+    beavers: Annotated[bool | None, typer.Option(help="Whether money games allow beavers.")] = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
 ) -> None:
@@ -98,7 +100,8 @@ def bot(
         if not _is_loopback(listener):
             common.complain("warning: listening beyond loopback, and this protocol has no password")
         print(f"Listening. In GNU Backgammon: set player 0 external {_address(listener)}", flush=True)
-        ExternalPlayer(listener, player, Rules(jacoby=jacoby), common.complain).serve_forever()
+        rules = None if jacoby is beavers is None else Rules(jacoby=bool(jacoby), beavers=bool(beavers))
+        ExternalPlayer(listener, player, rules, common.complain).serve_forever()
 
 
 def train(

@@ -16,6 +16,7 @@ from nardy.cli import common, tables, tutor
 from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
 from nardy.errors import NardyError
+from nardy.games.dice import DiceSource
 from nardy.games.game import Game
 from nardy.games.match import Match, match_from, match_log
 from nardy.games.moves import Action
@@ -61,7 +62,7 @@ def play(
         if left_out:
             raise NardyError(f"playing on in {path} would lose its {' and '.join(left_out)}")
         common.warn_of(notes)
-        match = match_from(match_log(match), seed)
+        match = match_from(match_log(match), DiceSource(seed, None))
         print(say("Resuming {path}", path=path))
     else:
         chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)

@@ -1,11 +1,40 @@
 """Where a game's dice come from."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+from typing import Any
 
 from nardy._support import checks
 from nardy.errors import IllegalActionError, NardyError
 
 Script = Iterable[Sequence[int] | str]
+
+
+class _Tape:
+    """A script, read no further than it is needed. Copies of a game share it."""
+
+    def __init__(self, script: Script) -> None:
+        self._script = script.split() if isinstance(script, str) else script
+        if not isinstance(self._script, Iterable):
+            raise checks.refusal("dice", script, "a script of rolls")
+        self._rest = iter(self._script)
+        self._read: list[Sequence[int] | str] = []
+
+    def at(self, place: int) -> Sequence[int] | str:
+        self._read += islice(self._rest, max(0, place + 1 - len(self._read)))
+        if place >= len(self._read):
+            raise IllegalActionError("the script of dice has run out")
+        return self._read[place]
+
+    def __deepcopy__(self, _: object) -> "_Tape":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self._script, Collection):
+            return list, ([*self._script],)
+        warnings.warn("an iterator of dice cannot be pickled, so the copy will roll other dice", stacklevel=2)
+        return bool, ()
 
 
 class DiceSource:
@@ -14,19 +43,32 @@ class DiceSource:
     def __init__(self, seed: int | None, script: Script | None) -> None:
         if seed is not None and script is not None:
             raise NardyError("dice come from a seed or from a script, not both")
-        self.seed = checks.seed(seed)
-        self._script = None if script is None else iter(script.split() if isinstance(script, str) else script)
+        self._seed = checks.seed(seed)
+        self._tape, self._place = None if script is None else _Tape(script), 0
         self._scripted: dict[tuple[int, int], checks.Dice] = {}
 
     def throw(self, game: int, number: int) -> checks.Dice:
-        if self._script is None:
+        if self._tape is None:
             from hashlib import blake2b
 
-            digest = blake2b(f"{self.seed} {game} {number}".encode(), digest_size=8).digest()
+            digest = blake2b(f"{self._seed} {game} {number}".encode(), digest_size=8).digest()
             first, second = divmod(int.from_bytes(digest, "little") % 36, 6)
             return first + 1, second + 1
         if (game, number) not in self._scripted:
-            if (dice := next(self._script, None)) is None:
-                raise IllegalActionError("the script of dice has run out")
+            dice = self._tape.at(self._place)
+            self._place += 1
             self._scripted[game, number] = checks.thrown_dice(dice)
         return self._scripted[game, number]
+
+    def fields(self) -> dict[str, Any]:
+        """For a pickle."""
+        script = {"script": self._tape, "place": self._place, "scripted": dict(self._scripted)} if self._tape else {}
+        return {"seed": self._seed, **script}
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "DiceSource":
+        source = cls(fields["seed"], None)
+        if (script := fields.get("script", False)) is not False:
+            source._tape = script if isinstance(script, _Tape) else _Tape(script)
+            source._place, source._scripted = fields["place"], fields["scripted"]
+        return source

@@ -248,13 +248,20 @@ class Game(Value):
         return entries
 
     def _fields(self) -> dict[str, Any]:
-        fields = {"rules": self.rules, "match_length": self.match_length, "seed": self._dice.seed}
+        fields = {
+            "rules": self.rules,
+            "match_length": self.match_length,
+            "throws": throws_of(self),
+            **self._dice.fields(),
+        }
         return fields | {"number": self._number, "game": documents.game_document(game_log(self))}
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Game:
         log = documents.read_game_document(fields["game"], fields["rules"], fields["match_length"])
-        return game_from(log, DiceSource(fields["seed"], None), fields["number"])
+        game = game_from(log, DiceSource.from_fields(fields), fields["number"])
+        count_throws(game, fields.get("throws"))
+        return game
 
     def __repr__(self) -> str:
         result = f"player {self.winner} wins {self.points}" if self.is_over else "unfinished"
@@ -267,6 +274,18 @@ def game_log(game: Game) -> GameLog:
     return GameLog(
         state.frame, game.start, game.comment, opener, list(moves), game.points, game.damage, state, game._offer
     )
+
+
+def throws_of(game: Game) -> int:
+    """How often the dice have been thrown, on which the next throw depends."""
+    return game._state.throws
+
+
+def count_throws(game: Game, throws: int | None) -> None:
+    """Gives a game that was made from its log the count of the original. The first release stored none."""
+    if throws is not None and throws != game._state.throws and game._history:
+        game._history = history.with_more_throws(game._history, throws - game._state.throws)
+        game._state = game._state._replace(throws=throws)
 
 
 def was_declined(game: Game, player: int, size: int) -> bool:

@@ -29,3 +29,12 @@ def unfold(log: GameLog) -> tuple[History, State]:
         for move in [entry] if isinstance(entry, Move) else runs.moves_of(entry, state):
             state = extend(history, state, move)
     return history, state
+
+
+def with_more_throws(history: History, more: int) -> History:
+    """A record leaves out the ties of the opening throw, and one that was no roll. This counts `more` for them."""
+    (first, move), *rest = history
+    if move is not None and move.action == Action.ROLL and first.frame.rules.opening == "reroll":
+        rest.insert(0, (first._replace(roller=move.player), move))
+        move = None
+    return [(first, move), *((state._replace(throws=state.throws + more), made) for state, made in rest)]

@@ -13,7 +13,7 @@ from nardy.diagram.ids import MOST_POINTS
 from nardy.errors import IllegalActionError
 from nardy.games import documents
 from nardy.games.dice import DiceSource, Script
-from nardy.games.game import Game, game_from, game_log
+from nardy.games.game import Game, count_throws, game_from, game_log, throws_of
 from nardy.games.log import GameLog, MatchLog, frame_of
 
 
@@ -37,7 +37,11 @@ class Match(Value):
         self._length = checks.whole_number("the match length", length, 0, MOST_POINTS)
         self._rules = checks.instance("rules", rules, Rules)
         self._dice = DiceSource(seed, dice)
-        self.players, self.tags, self.comment = checks.pair("players", players), dict(tags or {}), comment
+        try:
+            self.tags = dict(tags or {})
+        except (TypeError, ValueError):
+            raise checks.refusal("tags", tags, "a mapping of text to text") from None
+        self.players, self.comment = checks.pair("players", players), comment
         self.games: list[Game] = []
         check_texts(self)
 
@@ -86,11 +90,18 @@ class Match(Value):
             self.games.pop()
 
     def _fields(self) -> dict[str, Any]:
-        return {"seed": self._dice.seed, "match": documents.match_document(match_log(self))}
+        return {
+            **self._dice.fields(),
+            "throws": [*map(throws_of, self.games)],
+            "match": documents.match_document(match_log(self)),
+        }
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Match:
-        return match_from(documents.read_match_document(fields["match"]), fields["seed"])
+        match = match_from(documents.read_match_document(fields["match"]), DiceSource.from_fields(fields))
+        for game, throws in zip(match.games, fields.get("throws", ()), strict=False):
+            count_throws(game, throws)
+        return match
 
     def __repr__(self) -> str:
         kind = f"to {self.length}" if self.length else "for money"
@@ -131,8 +142,9 @@ def match_log(match: Match) -> MatchLog:
     return MatchLog(match.length, match.players, match.rules, match.tags, match.comment, [*map(game_log, match.games)])
 
 
-def match_from(log: MatchLog, seed: int | None = None) -> Match:
-    match = Match(log.length, log.players, log.rules, seed=seed, tags=log.tags, comment=log.comment)
+def match_from(log: MatchLog, dice: DiceSource | None = None) -> Match:
+    match = Match(log.length, log.players, log.rules, tags=log.tags, comment=log.comment)
+    match._dice = dice or match._dice
     for game in log.games:
         add_game(match, game)
     return match

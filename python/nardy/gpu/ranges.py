@@ -114,7 +114,6 @@ class GpuRanges:
         self._played: tuple[Order, Totals] | None = None
 
     def run(self, first: int, end: int, active: list[int]) -> Generator[tuple[int, _core.Sums], None, None]:
-        """`first` must not fall from one call to the next, nor `active` grow."""
         while first < end and not self._should_stop():
             if self._played is None or first >= self._played[0].first + self._played[0].trials:
                 self._played = self._play(first, active)

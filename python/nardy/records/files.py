@@ -94,7 +94,7 @@ def parse_match(
             notes.append(str(RecordError(note, line, source)))
 
     try:
-        found = _parse(data, encoding, warn, with_analysis=with_analysis)
+        found = _parse(data, encoding and checks.instance("encoding", encoding, str), warn, with_analysis=with_analysis)
         if isinstance(found, Transcript):
             match, left_out, analysis = replay.build_match(found, rules, warn), sorted(found.left_out), found
         else:

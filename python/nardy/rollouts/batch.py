@@ -1,4 +1,4 @@
-"""Rollouts of many situations: one after another, or on a GPU many at a time."""
+"""Rollouts of many situations: one after another, or on a GPU or a cluster many at a time."""
 
 import os
 from collections import deque
@@ -21,10 +21,12 @@ from nardy.rollouts.checkpoint import digest
 from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.options import Cancel, Plan
 from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.ranges import LOST
 from nardy.rollouts.results import BatchRow
 from nardy.search.searcher import Searcher
 
-_MOST_TOGETHER = 128
+# How many positions it takes to keep each busy.
+_MOST_TOGETHER = {"cpu": 32, "cuda": 128}
 
 Numbered = tuple[int, SituationLike]
 
@@ -49,6 +51,8 @@ def roll_out_many(
     """Checks what concerns the whole batch at once, and leaves the rollouts until their rows are asked for."""
     checks.whole_number("top", question.top, 1, _core.MOST_CANDIDATES)
     check_device_can(searcher, plan.settings)
+    if not isinstance(situations, Iterable | os.PathLike):
+        raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
     numbered = read_ids(situations) if isinstance(situations, str | os.PathLike) else enumerate(situations, 1)
     if plan.checkpoint:
         make_folder(plan.checkpoint)
@@ -56,6 +60,7 @@ def roll_out_many(
     # A position that is listed twice has one checkpoint, so its rollouts take turns.
     turns: WeakValueDictionary[Path, RLock] = WeakValueDictionary()
     asking = RLock()
+    lost: list[NardyError] = []
 
     def row_of(line: int, item: SituationLike, plan: Plan) -> BatchRow:
         name = as_situation(item).xgid if isinstance(item, Situation | Position) else str(item)
@@ -69,35 +74,41 @@ def roll_out_many(
                     line, name, situation, roll_out(searcher, situation, question, replace(plan, checkpoint=path))
                 )
         except NardyError as error:
-            return BatchRow(line, name, error=str(error))
+            if error.reason != LOST:
+                return BatchRow(line, name, error=str(error))
+            lost.append(error)
+            so_far = error.fields["result"]
+            return BatchRow(line, name, situation, tuple(so_far) if isinstance(so_far, list) else so_far, str(error))
 
     def rows() -> Iterator[BatchRow]:
-        # With a time limit each position fills the GPU by itself, and sharing would only cost it trials.
-        if searcher.device == "cuda" and not plan.seconds:
-            found = _together(row_of, numbered, plan)
+        # With a time limit each position takes all that there is, and sharing would only cost it trials.
+        if (searcher.device == "cuda" or plan.executor is not None) and not plan.seconds:
+            found = _together(row_of, numbered, plan, _MOST_TOGETHER[searcher.device])
         else:
             found = (row_of(line, item, plan) for line, item in numbered)
         with closing(found):
             while not (plan.cancel is not None and plan.cancel.is_set()) and (row := next(found, None)):
                 yield row
+                if row.error and row.result:
+                    raise lost[0]
 
     return rows()
 
 
 def _together(
-    row_of: Callable[[int, SituationLike, Plan], BatchRow], numbered: Iterable[Numbered], plan: Plan
+    row_of: Callable[[int, SituationLike, Plan], BatchRow], numbered: Iterable[Numbered], plan: Plan, most: int
 ) -> Generator[BatchRow, None, None]:
-    """Each rollout has a thread, so that all wait for the GPU at once. Rows come in order."""
+    """Each rollout has a thread, so that all wait for their trials at once. Rows come in order."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     pending: deque[Future[BatchRow]] = deque()
     stop = _Stop(plan.cancel)
-    with ThreadPoolExecutor(_MOST_TOGETHER) as pool:
+    with ThreadPoolExecutor(most) as pool:
         try:
             try:
                 for line, item in numbered:
                     pending.append(pool.submit(row_of, line, item, replace(plan, cancel=stop)))
-                    while pending and (len(pending) == _MOST_TOGETHER or pending[0].done()):
+                    while pending and (len(pending) == most or pending[0].done()):
                         yield pending.popleft().result()
             except NardyError:  # a list that breaks off still gives the rows before that
                 yield from (task.result() for task in pending)

@@ -14,7 +14,7 @@ from nardy.board.situation import Situation
 from nardy.search.cells import Cells, Tabled, cube_cells, cube_verdict, percents
 from nardy.search.evaluation import Probabilities
 
-Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten"]
+Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten", "failed"]
 
 
 def margin(standard_error: float) -> float:
@@ -102,7 +102,7 @@ AnyRollout = RolloutResult | Sequence[PlayRollout]
 
 @dataclass(frozen=True)
 class BatchRow(Value):
-    """One of many situations, with either its result or the cause of its failure."""
+    """One of many situations, with its result or the cause of its failure; or both, if a cluster was lost."""
 
     line: int
     """Its line in the file, or its place among the situations, counting from 1."""

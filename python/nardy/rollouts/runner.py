@@ -3,17 +3,20 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from typing import TypeVar
 
 from nardy import _core
+from nardy._support import checks
 from nardy.board.situation import Situation
+from nardy.errors import NardyError
 from nardy.rollouts import checkpoint
+from nardy.rollouts.cluster import ClusterRanges
 from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.job import Candidate, Job
 from nardy.rollouts.options import Plan
-from nardy.rollouts.ranges import ExecutorRanges, local_ranges
+from nardy.rollouts.ranges import LOST, Source, local_ranges
 from nardy.rollouts.results import Status
 from nardy.rollouts.state import State, next_review
 from nardy.search.searcher import Searcher
@@ -49,7 +52,7 @@ class Runner:
         stored = _stored(plan)
         seed = plan.seed if plan.seed is not None else stored.seed if stored else int.from_bytes(os.urandom(8)) % 10**9
         self.job = Job(searcher, situation, tuple(candidates), plan.settings, seed)
-        self.state = State(0, list(range(len(candidates))), _core.Sums(len(candidates)), self.job.no_opening_double)
+        self.state = State(0, list(range(len(candidates))), _core.Sums(len(candidates)), self.job.for_core())
         self.status: Status = "running"
         self._plan, self._drop_beaten = plan, drop_beaten and len(candidates) > 1
         self._identity = {**self.job.identity(), "drop_beaten": self._drop_beaten} if plan.checkpoint else {}
@@ -60,28 +63,38 @@ class Runner:
 
     def run(self, report: Callable[[], T], progress: Callable[[T], object] | None) -> T:
         """`report` builds the result from this runner as it stands."""
-        plan, state = self._plan, self.state
+        checks.callback("progress", progress)
+        state = self.state
         self._save()  # a path that cannot be written is refused before any work is done
-        ranges = (
-            local_ranges(self.job, self._should_stop, plan.trials)
-            if plan.executor is None
-            else ExecutorRanges(self.job, self._should_stop, plan.executor)
-        )
         try:
-            while not self._is_done(report):
-                has_rule = self._drop_beaten or plan.target_error or plan.is_settled
-                due = next_review(state.trials)[0] if has_rule else plan.trials
-                with closing(ranges.run(state.trials, min(due, plan.trials), state.active)) as results:
-                    for size, sums in results:
+            with self._source() as ranges:
+                while not self._is_done(report):
+                    for size, sums in ranges.run(state.trials, self._next_stop(state.trials), state.active):
                         self._add(size, sums)
                         if progress:
                             progress(report())
+        except NardyError as error:
+            if error.reason == LOST:
+                self.status = "failed"
+                error.fields["result"] = report()
+            raise
         finally:
             self._save()
         result = report()
         if progress:
             progress(result)
         return result
+
+    def _source(self) -> AbstractContextManager[Source]:
+        plan = self._plan
+        if plan.executor is None:
+            return nullcontext(local_ranges(self.job, self._should_stop, plan.trials))
+        return closing(ClusterRanges(self.job, self._should_stop, plan.executor, plan.trials, self._next_stop))
+
+    def _next_stop(self, trials: int) -> int:
+        plan = self._plan
+        has_rule = self._drop_beaten or plan.target_error or plan.is_settled
+        return min(next_review(trials)[0], plan.trials) if has_rule else plan.trials
 
     def _add(self, size: int, sums: _core.Sums) -> None:
         state = self.state

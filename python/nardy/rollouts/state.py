@@ -27,20 +27,17 @@ class State:
     trials: int
     active: list[int]
     sums: _core.Sums
-    no_opening_double: bool
+    job: _core.RolloutJob
 
     def estimates(self, candidate: int) -> list[tuple[float, float]]:
         """The mean and standard error of the equity, then of the five probabilities."""
         if self.trials == 0:
             return [(math.nan, math.inf)] * 6
-        return self.sums.estimates(candidate, self.no_opening_double)
+        return self.job.estimates(self.sums, candidate)
 
     def difference(self, candidate: int, rival: int) -> tuple[float, float]:
         """The mean and standard error of one's equity less the other's, over the trials that both played."""
-        if candidate == rival:
-            return 0.0, 0.0
-        mean, error = self.sums.difference(max(candidate, rival), min(candidate, rival), self.no_opening_double)
-        return mean if candidate > rival else -mean, error
+        return self.job.difference(self.sums, candidate, rival)
 
     def leader(self) -> int:
         return max(self.active, key=lambda candidate: self.estimates(candidate)[0][0])

@@ -11,6 +11,7 @@ from fastapi import APIRouter, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
 
 from nardy import __version__
 from nardy._support import checks
@@ -43,6 +44,10 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         cause = "; ".join(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:5])
     return AsciiResponse({"detail": one_line(cause)[:1000], "reason": reason}, 422)
+
+
+async def _nobody_listens(*_: object) -> JSONResponse:
+    return JSONResponse({"detail": "the client has left"}, 400)
 
 
 def _origin(text: str) -> str:
@@ -99,6 +104,7 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None, origins
             allow_headers=["Authorization"],
             expose_headers=["Location", "Retry-After"],
         )
+    app.add_exception_handler(ClientDisconnect, _nobody_listens)
     app.add_exception_handler(NardyError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
 

@@ -1,6 +1,7 @@
 """Turns requests away before they cost anything: for a wrong token, or too large a body."""
 
 import secrets
+from contextvars import ContextVar
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -8,6 +9,9 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _OPEN_PATHS = ("/", "/position", "/openapi.json", "/v1/health")
+
+# Gives the next message of the request that is being served.
+RECEIVE: ContextVar[Receive] = ContextVar("receive")
 
 
 class Gate:
@@ -26,6 +30,7 @@ class Gate:
                 raise HTTPException(413, self._too_large)
             return message
 
+        RECEIVE.set(receive)
         refusal = self._refusal(scope) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive_limited, send)
 

@@ -4,11 +4,15 @@ import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
+from nardy import _core
 from nardy.reports.documents import Document
+from nardy.server.gate import RECEIVE
 from nardy.server.limits import Limits
 
 
@@ -20,7 +24,7 @@ class AsciiResponse(JSONResponse):
 
 
 class Searches:
-    """Runs slow work off the event loop. Analyses queue apart, so that they cannot hold up a hint."""
+    """Runs slow work off the event loop until its client leaves. Analyses queue apart, so as not to hold up a hint."""
 
     def __init__(self, limits: Limits, threads: int) -> None:
         self._limits, self._pending = limits, 0
@@ -44,8 +48,24 @@ class Searches:
         if self._pending >= self._limits.max_searches:
             cause = f"the server is busy: it takes {self._limits.max_searches} searches at a time"
             raise HTTPException(503, cause, {"Retry-After": "1"})
+        is_wanted = True
+
+        def check() -> None:
+            if not is_wanted:
+                raise ClientDisconnect
+
         self._pending += 1
+        answer: asyncio.Future[JSONResponse] = asyncio.wrap_future(
+            pool.submit(lambda: AsciiResponse(_core.watched(work, check)))
+        )
+        # The body has been read, so the next message is that the client has left.
+        leaving: asyncio.Future[Any] = asyncio.ensure_future(RECEIVE.get()())
         try:
-            return await asyncio.wrap_future(pool.submit(lambda: AsciiResponse(work())))
+            await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if not answer.done():
+                raise ClientDisconnect
+            return answer.result()
         finally:
-            self._pending -= 1
+            self._pending, is_wanted = self._pending - 1, False
+            answer.cancel()
+            leaving.cancel()

@@ -1,0 +1,71 @@
+#include "rollout/job.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "search/searcher.h"
+
+namespace nardy {
+namespace {
+
+/// How far a rare outcome moves a trial.
+struct Swings {
+    double equity = 0;
+    double chance = 0;
+};
+
+/// A win turns into a loss, perhaps a doubled one. With variance reduction only the network's error is left of that.
+/// The figures were set by bench/intervals.py.
+Swings swings_of(const RolloutJob& job, int candidate) {
+    const auto& [position, cube, may_double] = job.starts.at(candidate);
+    const bool is_known =
+        is_settled(position, job.stakes, cube, job.settings.stop_at_database, job.model.exact_endings);
+    if (is_known && (is_tabulated(position) || (job.model.exact_endings && is_small_ending(position)))) return {};
+    const double unit = job.stakes.unit(cube);
+    if (is_known || job.settings.variance_reduction) return {0.1 * unit, 0.05};
+    return {(job.stakes.is_dead(cube) ? 2 : 3) * unit, 1};
+}
+
+}  // namespace
+
+void RolloutJob::check() const {
+    checked_plies(settings.plies);
+    checked_plies(settings.cube_plies);
+    if (settings.most_turns < 1 || settings.most_turns > kLongestTrial)
+        throw Error("a trial is truncated after 1 to 2,000 turns");
+    for (const Start& start : starts) {
+        if (start.cube.level < 0 || start.cube.level >= stakes.size())
+            throw Error("a candidate's cube is not in the stakes");
+    }
+}
+
+void RolloutJob::check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const {
+    if (first > kMostTrials || count > kMostTrials - first) throw Error("a rollout has at most 1,000,000,000 trials");
+    if (active.empty() || active.front() < 0 || active.back() >= std::ssize(starts) ||
+        std::ranges::adjacent_find(active, std::greater_equal{}) != active.end()) {
+        throw Error("the active candidates must ascend and exist");
+    }
+}
+
+std::array<Estimate, kQuantities> RolloutJob::estimates(const RolloutSums& sums, int candidate) const {
+    const Swings swings = swings_of(*this, candidate);
+    std::array<Estimate, kQuantities> all{};
+    for (int index = 0; index < kQuantities; ++index) {
+        all[index] =
+            sums.quantity(candidate, index)
+                .estimate(first_throws(settings.no_opening_double), index == 0 ? swings.equity : swings.chance);
+    }
+    const auto chances = possible_chances(std::array{all[1].mean, all[2].mean, all[3].mean, all[4].mean, all[5].mean});
+    for (int index = 1; index < kQuantities; ++index) all[index].mean = chances[index - 1];
+    return all;
+}
+
+Estimate RolloutJob::difference(const RolloutSums& sums, int candidate, int rival) const {
+    if (candidate == rival) return {0, 0};
+    const double swing = std::max(swings_of(*this, candidate).equity, swings_of(*this, rival).equity);
+    const Estimate found = sums.difference(std::max(candidate, rival), std::min(candidate, rival))
+                               .estimate(first_throws(settings.no_opening_double), swing);
+    return {candidate > rival ? found.mean : -found.mean, found.standard_error};
+}
+
+}  // namespace nardy

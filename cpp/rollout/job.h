@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "eval/evaluator.h"
+#include "rollout/sums.h"
+
+namespace nardy {
+
+/// All that decides a rollout's trials.
+struct RolloutJob {
+    Model model;
+    Rules rules;
+    Stakes stakes;
+    std::vector<Start> starts;
+    RolloutSettings settings;
+
+    /// Throws Error for settings or starts that are out of range.
+    void check() const;
+    /// Throws Error unless these trials can be summed, and the `active` candidates exist and ascend.
+    void check_range(std::uint64_t first, std::uint64_t count, std::span<const int> active) const;
+
+    /// Of each quantity. Variance reduction can leave mean chances just outside what is possible; these are repaired.
+    [[nodiscard]] std::array<Estimate, kQuantities> estimates(const RolloutSums& sums, int candidate) const;
+    /// Of one's equity less the other's, over the trials that both played.
+    [[nodiscard]] Estimate difference(const RolloutSums& sums, int candidate, int rival) const;
+};
+
+}  // namespace nardy
