@@ -1,8 +1,7 @@
 #pragma once
 
 #include <array>
-#include <compare>
-#include <utility>
+#include <tuple>
 
 #include "board/rules.h"
 #include "cube/match_values.h"
@@ -10,11 +9,6 @@
 
 // The rules of scoring and doubling, for C and for the loops over rows and games, which cannot ask Python.
 namespace nardy {
-
-/// Not beside Rules, as CUDA's library has no orderings.
-inline std::strong_ordering operator<=>(Rules a, Rules b) {
-    return std::pair(a.hit_and_hide, a.backgammon_on_bar_only) <=> std::pair(b.hit_and_hide, b.backgammon_on_bar_only);
-}
 
 struct GameRules {
     Rules checkers = {};
@@ -25,7 +19,11 @@ struct GameRules {
     /// The winner of the opening throw rolls again, so a game may begin with a double.
     bool opening_reroll = false;
 
-    auto operator<=>(const GameRules&) const = default;
+    bool operator==(const GameRules&) const = default;
+    [[nodiscard]] auto key() const {
+        return std::tuple(checkers.hit_and_hide, checkers.backgammon_on_bar_only, max_cube, jacoby, beavers, crawford,
+                          opening_reroll);
+    }
 };
 
 /// All that bears on a decision besides the checkers and the dice, seen by the player on roll.
@@ -45,7 +43,10 @@ struct Frame {
     /// Without `cubeful` nobody doubles, and the Jacoby rule is off. The terms keep a reference to the table.
     [[nodiscard]] Terms terms(const MatchEquities& table, bool cubeful) const;
 
-    auto operator<=>(const Frame&) const = default;
+    bool operator==(const Frame&) const = default;
+    /// For sorting. A default <=> would need more than the libraries of CUDA and of Clang 16 have.
+    [[nodiscard]] auto key() const { return std::tuple(away[0], away[1], cube, owner, crawford, rules.key()); }
+    bool operator<(const Frame& other) const { return key() < other.key(); }
 };
 
 }  // namespace nardy
