@@ -1,14 +1,13 @@
 """Clusters: python bench/cluster.py [scaling] [killing]"""
 
 import heapq
-import os
 import random
-import signal
 import sys
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from dataclasses import replace
+from subprocess import DEVNULL, Popen
 from threading import Event
 from types import SimpleNamespace
 from typing import Any
@@ -74,29 +73,38 @@ def scaling() -> None:
 
 
 def killing(kills: int = 30) -> None:
-    """Workers are killed at random moments, and their nannies start others."""
+    """A real cluster of three workers. At random moments one that has joined is killed, and another is started."""
     engine, chance = nardy.Engine(network="fast"), random.Random(1)
     options: dict[str, Any] = {"dice": "43", "seed": 1, "variance_reduction": False, "cubeful": False}
+    local = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50)
+    workers: list[Popen[bytes]] = []
     killed: set[int] = set()
-    with (
-        LocalCluster(
-            n_workers=3, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
-        ) as local,
-        Client(local) as client,
-    ):
-        cancel, due = Event(), time.monotonic()
+    cancel, due = Event(), time.monotonic()
 
-        def kill(_: object) -> None:
-            nonlocal due
-            alive = [nanny.pid for nanny in local.workers.values() if nanny.pid and nanny.pid not in killed]
-            if len(killed) == kills and time.monotonic() > due:
-                cancel.set()
-            elif len(killed) < kills and alive and time.monotonic() > due:
-                killed.add(victim := chance.choice(alive))
-                os.kill(victim, signal.SIGKILL)
-                due = time.monotonic() + chance.uniform(0.5, 2)
+    def start_worker() -> None:
+        flags = ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1", f"--name={len(workers)}"]
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address, *flags]
+        workers.append(Popen(command, stderr=DEVNULL))
 
-        found = engine.rollout_plays(START, trials=10**9, executor=client, progress=kill, cancel=cancel, **options)
+    def kill(_: object) -> None:
+        nonlocal due
+        joined = {int(each["name"]) for each in client.scheduler_info()["workers"].values()} - killed
+        if time.monotonic() > due and len(killed) == kills:
+            cancel.set()
+        elif time.monotonic() > due and joined:
+            killed.add(victim := chance.choice(sorted(joined)))
+            workers[victim].kill()
+            start_worker()
+            due = time.monotonic() + chance.uniform(0.5, 2)
+
+    with local, Client(local) as client:
+        try:
+            for _ in range(3):
+                start_worker()
+            found = engine.rollout_plays(START, trials=10**9, executor=client, progress=kill, cancel=cancel, **options)
+        finally:
+            for worker in workers:
+                worker.kill()
     trials = max(row.trials for row in found)
     expected = engine.rollout_plays(START, trials=trials, **options)
     is_same = [replace(row, status="finished") for row in found] == [
