@@ -163,3 +163,13 @@ def test_a_checkpoint_names_every_rule_and_setting(engine, tmp_path):
     engine.rollout(ROLLED, 1, checkpoint=tmp_path / "run.json")
     named = json.loads((tmp_path / "run.json").read_text())["rollout"]
     assert {field.name for field in fields(Rules) + fields(Settings)} <= named.keys()
+
+
+def test_pickle_version_1_of_games_with_their_count_of_throws_and_script():
+    seeded, scripted = pickle.loads((SAMPLES / "dice-v1.pickle").read_bytes())
+    original = nardy.Game(Rules.russian(), seed=9)
+    original.roll()
+    original.roll()
+    for game in (seeded, original):
+        game.play(game.legal_plays[0])
+    assert (seeded.roll(), scripted.roll()) == (original.roll(), (4, 2))

@@ -117,7 +117,7 @@ class Situation(Value):
         """A picture of the board, with arrows for `play`. `players` names seat 0 and seat 1."""
         if play is not None and (not isinstance(play, Play) or play.position != self.position):
             raise NardyError("the play to draw must be a Play of this position")
-        for name in () if players is None else checks.pair("players", players):
+        for name in checks.pair("players", players) if players else ():
             checks.instance("a player's name", name, str)
         diagram = diagram_of(self)
         return board_svg(diagram, *([arrows(diagram, play.steps, play.hits)] if play else []), players=players)
