@@ -32,9 +32,9 @@ int checked_plies(int plies) {
     return plies;
 }
 
-Searcher::Searcher(const Model& model, Rules rules, Stakes stakes, const StopFlag& stop)
+Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop)
     : model_(model),
-      stakes_(std::move(stakes)),
+      stakes_(stakes),
       stop_(stop),
       evaluator_(model, rules),
       endings_(CubefulRace(stakes_)),

@@ -33,7 +33,7 @@ struct CubeVerdict {
 /// that is raised.
 class Searcher {
    public:
-    Searcher(const Model& model, Rules rules, Stakes stakes, const StopFlag& stop);
+    Searcher(const Model& model, Rules rules, const Stakes& stakes, const StopFlag& stop);
     Searcher(const Searcher&) = delete;
     Searcher& operator=(const Searcher&) = delete;
 

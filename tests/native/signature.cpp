@@ -51,14 +51,14 @@ void add_batches(const Model& model, Checksum& checksum) {
 }
 
 void add_search(const Model& model, int threads, Checksum& checksum) {
-    const Stakes& stakes = kMoneyStakes;
     const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
     const auto rank = [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
-        rank_plays(searcher, Position::start(), {3, 1}, stakes.start(), {.plies = plies, .threads = threads}, ranking);
+        rank_plays(searcher, Position::start(), {3, 1}, kMoneyStakes.start(), {.plies = plies, .threads = threads},
+                   ranking);
         return ranking;
     };
-    for (const RankedPlay& ranked : search(model, {}, stakes, plies, rank, [] {}))
+    for (const RankedPlay& ranked : search(model, {}, kMoneyStakes, plies, rank, [] {}))
         checksum.add(ranked.choice.value.equity);
 }
 
