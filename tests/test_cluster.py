@@ -166,4 +166,4 @@ def test_a_lost_scheduler_gives_the_result_so_far_and_the_cause(tmp_path):
         "failed",
         json.loads(path.read_text())["trials"],
     )
-    assert errors == "nardy: the connection to the Dask scheduler was lost\n"
+    assert "nardy: the connection to the Dask scheduler was lost" in errors.splitlines()

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,8 @@ def test_python_exits_while_threads_are_in_the_core():
 
 @linux_only
 def test_ctrl_c_ends_a_busy_bot():
-    with running("bot", "--port", 0, "--plies", 4, stderr=subprocess.PIPE) as bot:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job would inherit ignoring it
+    with running("bot", "--port", 0, "--plies", 4, stderr=subprocess.PIPE, preexec_fn=heed) as bot:
         port = int(bot.stdout.readline().rpartition(":")[2])
         with socket.create_connection(("127.0.0.1", port)) as client:
             client.sendall(f"{LINE}\n".encode() * 100)

@@ -146,7 +146,8 @@ def _print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool
 def _dask_client(address: str) -> Any:
     with checks.needs_extra("dask"):
         from distributed import Client
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # our own error says when it is lost
+    for name in ("distributed.client", "tornado.application"):  # our own error says when the scheduler is lost
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

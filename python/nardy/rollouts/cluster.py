@@ -105,6 +105,7 @@ class ClusterRanges:
         try:
             self._running[self._executor.submit(run_range, *arguments)] = task
         except Exception as error:
+            self._check_scheduler()
             raise _lost("the executor takes no more tasks", error) from error
 
     def _collect(self, active: list[int]) -> None:
