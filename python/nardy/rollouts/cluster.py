@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from nardy import _core
@@ -30,8 +30,8 @@ def run_range(version: str, network_id: str, job: Job, first: int, size: int, ac
         if theirs != ours:
             raise NardyError(f"a worker has another {what} ({theirs}, not {ours})")
     began = time.perf_counter()
-    sums, job = _core.Sums(len(job.candidates)), replace(job, searcher=replace(job.searcher, threads=1))
-    for _, more in local_ranges(job, lambda: False, first + size).run(first, first + size, active):
+    sums = _core.Sums(len(job.candidates))
+    for _, more in local_ranges(job, lambda: False, first + size, threads=1).run(first, first + size, active):
         sums.merge(more)
     return zlib.compress(sums.to_bytes(), 1), time.perf_counter() - began
 

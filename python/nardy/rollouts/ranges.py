@@ -26,21 +26,19 @@ class Source(Protocol):
         """`first` is where the last call ended, and `active` never grows."""
 
 
-def local_ranges(job: Job, should_stop: Callable[[], bool], limit: int) -> Source:
+def local_ranges(job: Job, should_stop: Callable[[], bool], limit: int, threads: int) -> Source:
     """No trial from `limit` on will be asked for."""
-    searcher = job.searcher
-    if searcher.device == "cpu":
-        return ThreadRanges(job, should_stop)
-    return gpu_of(searcher).ranges(
-        job.for_core(), should_stop, searcher.threads, limit, reduces=job.settings.variance_reduction
-    )
+    if job.searcher.device == "cpu":
+        return ThreadRanges(job, should_stop, threads)
+    reduces = job.settings.variance_reduction
+    return gpu_of(job.searcher).ranges(job.for_core(), should_stop, threads, limit, reduces=reduces)
 
 
 class ThreadRanges:
-    def __init__(self, job: Job, should_stop: Callable[[], bool]) -> None:
-        self._rollout = _core.Rollout(job.for_core(), job.searcher.threads)
+    def __init__(self, job: Job, should_stop: Callable[[], bool], threads: int) -> None:
+        self._rollout = _core.Rollout(job.for_core(), threads)
         self._should_stop = should_stop
-        self._threads = self._size = job.searcher.threads
+        self._threads = self._size = threads
 
     def run(self, first: int, end: int, active: list[int]) -> Ranges:
         while first < end and not self._should_stop():

@@ -88,7 +88,7 @@ class Runner:
     def _source(self) -> AbstractContextManager[Source]:
         plan = self._plan
         if plan.executor is None:
-            return nullcontext(local_ranges(self.job, self._should_stop, plan.trials))
+            return nullcontext(local_ranges(self.job, self._should_stop, plan.trials, self.job.searcher.threads))
         return closing(ClusterRanges(self.job, self._should_stop, plan.executor, plan.trials, self._next_stop))
 
     def _next_stop(self, trials: int) -> int:
