@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 from cuda.bindings import driver, nvrtc
-from cuda.pathfinder import find_nvidia_header_directory
 from platformdirs import user_cache_path
 
 from nardy import _core
@@ -32,8 +32,8 @@ def _checked(answer: tuple[Any, ...]) -> Any:
 
 def compiled(architecture: str) -> bytes:
     """The machine code for a GPU such as sm_90. This needs no GPU."""
-    if (library := find_nvidia_header_directory("cccl")) is None:
-        raise ModuleNotFoundError(name="nvidia-cuda-cccl")
+    # A toolkit's own copy may be too old.
+    library = distribution("nvidia-cuda-cccl").locate_file("nvidia/cu13/include/cccl")
     names = _STANDARD_HEADERS.split()
     headers = [f"#include <cuda/std/{name}>\nnamespace std {{ using namespace cuda::std; }}".encode() for name in names]
     source = (_SOURCE / "cuda" / "program.cu").read_bytes()
