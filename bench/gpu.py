@@ -101,10 +101,10 @@ def training() -> None:
         print(f"{TRAINING_ROUNDS} rounds from nothing: {seconds:.1f} s")
         print(f"besides {setting_up:.1f} s to set up and {saving:.1f} s to export")
         for path in paths:
-            ours, first = (nardy.Bot(engine=nardy.Engine(network=network), plies=0) for network in (path, "first"))
-            result = nardy.duel(ours, first, games=10_000, seed=1)
+            ours, fast = (nardy.Bot(engine=nardy.Engine(network=network), plies=0) for network in (path, "fast"))
+            result = nardy.duel(ours, fast, games=10_000, seed=1)
             print(
-                f"{path.name} against first: {result.mean:+.4f} a game, standard error {result.standard_error:.4f}",
+                f"{path.name} against fast: {result.mean:+.4f} a game, standard error {result.standard_error:.4f}",
                 flush=True,
             )
 

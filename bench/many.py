@@ -120,7 +120,7 @@ def memory() -> None:
 
 def duels() -> None:
     """`expert` makes no random errors, so both games of each of its pairs are the same."""
-    seeds, rival = range(200), nardy.Bot("expert", nardy.Engine(1, network="first"))
+    seeds, rival = range(200), nardy.Bot("expert", nardy.Engine(1, network="strong"))
     for level in ("expert", "advanced", "beginner"):
         bot = nardy.Bot(level, ENGINE)
         covered = sum(low <= 0 <= high for low, high in (nardy.duel(bot, bot, 60, seed).interval for seed in seeds))
@@ -131,7 +131,7 @@ def duels() -> None:
     intervals = (nardy.duel(bot, rival, 60, seed).interval for seed in seeds)
     covered = sum(low <= truth.mean <= high for low, high in intervals)
     print(
-        f"fast against first: {truth.mean:+.4f}, {truth.standard_error:.5f} at 10,000 games; {covered} of 200 cover it"
+        f"fast against strong: {truth.mean:+.4f}, {truth.standard_error:.5f} at 10,000 games; {covered} of 200 cover it"
     )
 
 

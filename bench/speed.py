@@ -61,8 +61,8 @@ def rollouts() -> None:
 def networks() -> None:
     """The time to one standard error in default rollouts, which weighs speed against the spread of a trial."""
     for name, positions, trials in (("the usual", POSITIONS, 5184), ("self-play", contact_positions(450), 648)):
-        for network in (*ENGINES, "first"):
-            engine, total = nardy.Engine(1, network=network), 0.0
+        for network, engine in ENGINES.items():
+            total = 0.0
             for position in positions:
                 began = time.process_time()
                 error = engine.rollout(position, trials, seed=1).standard_error

@@ -4,7 +4,7 @@ import subprocess
 
 import nardy
 import pytest
-from helpers import SAMPLES
+from helpers import NETWORK_V1
 from hypothesis import settings
 from nardy.cli import main
 
@@ -33,7 +33,7 @@ def fast():
 @pytest.fixture(scope="session")
 def sample_engine():
     """Its answers stay the same when the shipped network is replaced."""
-    return nardy.Engine(threads=2, network=SAMPLES / "network-v1.nardy")
+    return nardy.Engine(threads=2, network=NETWORK_V1)
 
 
 @pytest.fixture

@@ -13,6 +13,8 @@ from nardy import Action, Cube, Rules
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
+# A network that has learnt only the chances, so the cube comes from the formula.
+NETWORK_V1 = SAMPLES / "network-v1.nardy"
 START = "-b----E-C---eE---c-e----B-"
 ROLLS = [(high, low) for high in range(1, 7) for low in range(1, high + 1)]
 PLAIN = {"cubeful": False, "variance_reduction": False}

@@ -152,7 +152,6 @@ def test_the_network_is_chosen_by_name_or_given_as_bytes(c):
     library, file, message = c[0], (SAMPLES / "network-v1.nardy").read_bytes(), ctypes.create_string_buffer(256)
     for network, create, *arguments in (
         ("fast", library.nardy_engine_create_named, b"fast"),
-        ("first", library.nardy_engine_create_named, b"first"),
         (file, library.nardy_engine_create_from_bytes, file, c_size_t(len(file))),
     ):
         handle, found = c_void_p(), CCube()

@@ -6,7 +6,7 @@ from itertools import pairwise
 import nardy
 import numpy as np
 import pytest
-from helpers import RULE_SETS, START, interrupted
+from helpers import NETWORK_V1, RULE_SETS, START, interrupted
 from nardy import Action, Bot, Rules, Situation
 
 
@@ -135,9 +135,9 @@ def test_a_functions_own_error_and_ctrl_c_end_the_duel(fast):
 
 
 def test_the_command(cli, fast):
-    status, output, _ = cli("duel", "fast:1-ply", "casual", "--network", "first", "--games", 6, "--seed", 1, "--json")
-    expected = nardy.duel(Bot(engine=fast, plies=1), Bot("casual", nardy.Engine(network="first")), 6, 1)
+    status, output, _ = cli("duel", "fast:1-ply", "casual", "--network", NETWORK_V1, "--games", 6, "--seed", 1, "--json")
+    expected = nardy.duel(Bot(engine=fast, plies=1), Bot("casual", nardy.Engine(network=NETWORK_V1)), 6, 1)
     assert (status, json.loads(output)["mean"]) == (0, expected.mean)
-    assert "of matches" in cli("duel", "fast", "first", "--games", 4, "--length", 3, "--cubeful")[1]
+    assert "of matches" in cli("duel", "fast", NETWORK_V1, "--games", 4, "--length", 3, "--cubeful")[1]
     status, _, errors = cli("duel", "expret", "fast")
     assert (status, "a level is one of" in errors) == (2, True)

@@ -7,7 +7,7 @@ from functools import cache
 import nardy
 import numpy as np
 import pytest
-from helpers import ROLLS, position
+from helpers import NETWORK_V1, ROLLS, position
 from nardy import Cube, Rules, Situation
 
 BAR_ONLY = Rules(backgammon="bar_only")
@@ -85,14 +85,14 @@ def test_batches_solve_small_races_too(engine):
     assert chances.tolist() == [list(engine.evaluate(board).probabilities) for board in boards]
 
 
-@pytest.mark.parametrize("network", ["strong", "fast", "first"])
+@pytest.mark.parametrize("network", ["strong", "fast", NETWORK_V1], ids=["strong", "fast", "v1"])
 @pytest.mark.parametrize("plies", [0, 2])
 def test_home_is_no_backgammon_when_only_the_bar_counts(network, plies):
     engine, standard = nardy.Engine(network=network), Situation.parse("-cD----------------l------:0:0:1:00:0:0:0:0:10")
     assert engine.cube(standard, plies).probabilities.win_backgammon > 0.5
     found = engine.cube(replace(standard, rules=BAR_ONLY), plies)
     assert found.probabilities.win_backgammon < 0.08
-    assert found.equity == pytest.approx(1.98, abs=0.1 if network == "first" else 0.06)
+    assert found.equity == pytest.approx(1.98, abs=0.06 if network in ("strong", "fast") else 0.1)
     seen_by_loser = engine.cube(Situation(standard.position.flipped(), rules=BAR_ONLY), plies)
     assert seen_by_loser.probabilities.lose_backgammon < 0.08
 

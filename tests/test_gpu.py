@@ -15,7 +15,7 @@ import nardy
 import numpy as np
 import pytest
 from float_networks import boards_of, inputs_of, random_network, random_pruner, random_residual
-from helpers import position, random_position
+from helpers import NETWORK_V1, position, random_position
 from nardy import _core
 from nardy.engine import searcher_of
 from nardy.rollouts.job import Candidate, Job
@@ -89,7 +89,7 @@ def test_the_plays_are_the_legal_ones(gpu, boards, rules):
     ]
 
 
-@pytest.mark.parametrize("network", ["strong", "fast", "first"])
+@pytest.mark.parametrize("network", ["strong", "fast", NETWORK_V1], ids=["strong", "fast", "v1"])
 @pytest.mark.parametrize(
     ("rules", "score"), [*((rules, {}) for rules in RULES), (RULES[0], {"match_length": 7, "score": (2, 4)})]
 )
@@ -113,7 +113,7 @@ def test_it_chooses_the_plays_of_the_cpu(form, boards, network, rules, score):
     assert abs(sum(losses)) < 1e-4 * len(situations)
 
 
-@pytest.mark.parametrize("network", ["strong", "fast", "first", "shapes"])
+@pytest.mark.parametrize("network", ["strong", "fast", NETWORK_V1, "shapes"], ids=["strong", "fast", "v1", "shapes"])
 def test_a_batch_has_the_chances_of_the_cpu(form, boards, network):
     if network == "shapes":
         judge = chain.chain_of(random_residual(64, 2), inputs_of(np.tile(boards, (3, 1, 1))))
@@ -152,7 +152,7 @@ def assert_alike(found, wanted, errors=1.0):
         ("fast", MONEY, RULES[1], 72, {"opening": True}),
         ("fast", MONEY, RULES[2], 648, {"variance_reduction": False}),
         ("fast", SCORE, RULES[0], 72, {}),
-        ("first", SCORE, RULES[0], 648, {"variance_reduction": False, "cubeful": False, "stop_at_database": False}),
+        (NETWORK_V1, SCORE, RULES[0], 648, {"variance_reduction": False, "cubeful": False, "stop_at_database": False}),
         ("strong", SCORE, RULES[0], 36, {"truncate": 7}),
         ("strong", MONEY, RULES[0], 36, {"variance_reduction": False, "cubeful": False}),
         ("strong", LATE, RULES[0], 72, {}),

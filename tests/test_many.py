@@ -8,7 +8,7 @@ import nardy
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROLLS, RULE_SETS, START, board_of, interrupted, position, random_position, random_situation
+from helpers import NETWORK_V1, ROLLS, RULE_SETS, START, board_of, interrupted, position, random_position, random_situation
 from nardy import Position, Rules, Situation
 
 CHANCES = ["win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon"]
@@ -34,7 +34,7 @@ def record(row, found, **more):
 @pytest.mark.parametrize(
     ("network", "plies", "threads", "count"),
     [("fast", 0, 1, 600), ("fast", 0, 3, 600), ("fast", 2, 3, 40), ("strong", 0, 2, 60),
-     ("strong", 1, 2, 20), ("first", 0, 2, 100)],
+     ("strong", 1, 2, 20), (NETWORK_V1, 0, 2, 100)],
 )  # fmt: skip
 def test_columns_equal_the_single_answers(network, plies, threads, count):
     engine, given = nardy.Engine(threads, network=network), situations(count)

@@ -9,12 +9,9 @@ import nardy
 import numpy as np
 import pytest
 from float_networks import boards_of, float_chances, inputs_of, random_network, random_pruner, random_residual
-from helpers import ROOT, SAMPLES, position, random_position
+from helpers import NETWORK_V1, ROOT, SAMPLES, position, random_position
 from nardy import _core
 from nardy.training import chain, export
-from nardy.training.checkpoint import Checkpoint
-
-FIRST = Checkpoint.load(ROOT / "data" / "checkpoint.npz")
 
 
 def as_array(positions):
@@ -25,7 +22,7 @@ def as_array(positions):
 def boards():
     """Half from self-play, and half absurd."""
     dice = random.Random(1)
-    samples, _ = _core.self_play(_core.Model.named("first", ""), 1, 50_000, False, 0.0)
+    samples, _ = _core.self_play(_core.Model.named("fast", ""), 1, 50_000, False, 0.0)
     played = boards_of(samples[:50_000])
     absurd = as_array(random_position(dice) for _ in range(66_000))
     both = np.concatenate([played, absurd])
@@ -40,19 +37,9 @@ def worst_error(engine, network, boards):
 
 def test_the_quantised_network_is_close_to_the_float_one_at_worst(boards):
     assert len(boards) == 100_000
-    assert (
-        worst_error(
-            nardy.Engine(network="first"),
-            export.gated_network(export.part_of(FIRST.weights, "main"), export.Wiring.PLAIN),
-            boards,
-        )
-        < 0.01
-    )
-
-
-def test_the_first_network_is_the_export_of_its_checkpoint():
-    exported = nardy.Engine(network=export.network_file(FIRST.weights))
-    assert exported.network_id == nardy.Engine(network="first").network_id == "df89021c"
+    network = random_network(256, 256, 32, 1, export.Wiring.PLAIN, 2)
+    engine = nardy.Engine(network=export.file_of([network], random_pruner(128)))
+    assert worst_error(engine, network, boards) < 0.01
 
 
 @pytest.mark.parametrize("kernel", _core.available_kernels())
@@ -82,7 +69,7 @@ def test_a_chain_computes_what_its_residual_network_does(width, blocks, boards, 
     assert worst_error(nardy.Engine(network=file), network, unseen) < 0.02
 
 
-@pytest.mark.parametrize("network", ["strong", "fast", "first"])
+@pytest.mark.parametrize("network", ["strong", "fast", NETWORK_V1], ids=["strong", "fast", "v1"])
 @pytest.mark.parametrize("kernel", _core.available_kernels())
 def test_every_kernel_gives_the_same_bits(kernel, network, boards, monkeypatch):
     engine, start = nardy.Engine(network=network), nardy.Position.start()
@@ -94,17 +81,17 @@ def test_every_kernel_gives_the_same_bits(kernel, network, boards, monkeypatch):
 
 
 def test_networks_are_chosen_by_name(engine, cli, tmp_path, monkeypatch):
-    ids = {name: nardy.Engine(network=name).network_id for name in ("strong", "fast", "first")}
+    ids = {name: nardy.Engine(network=name).network_id for name in ("strong", "fast")}
     assert ids == {name: nardy.Engine(network=ROOT / "data" / f"{name}.nardy").network_id for name in ids}
-    assert (engine.network_id, len(set(ids.values()))) == (ids["strong"], 3)
+    assert (engine.network_id, len(set(ids.values()))) == (ids["strong"], 2)
     assert pickle.loads(pickle.dumps(nardy.Engine(network="fast"))).network_id == ids["fast"]
     expected = nardy.Engine(network="fast").cube(nardy.Position.start(), 0).no_double
     assert json.loads(cli("hint", "--plies", 0, "--network", "fast", "--json")[1])["no_double"] == expected
-    with pytest.raises(nardy.NardyError, match=r"cannot read best.*strong, fast, first"):
+    with pytest.raises(nardy.NardyError, match=r"cannot read best.*strong, fast"):
         nardy.Engine(network="best")
 
     monkeypatch.chdir(tmp_path)
-    shutil.copy(SAMPLES / "network-v1.nardy", "fast")
+    shutil.copy(NETWORK_V1, "fast")
     assert nardy.Engine(network="fast").network_id == "3adae77a"
 
 
@@ -150,7 +137,7 @@ def test_wrong_arrays_are_refused(engine, array, cause):
 
 
 def test_a_bad_network_file_is_refused():
-    good = (SAMPLES / "network-v1.nardy").read_bytes()
+    good = (NETWORK_V1).read_bytes()
     huge = b"\xff\x7f" * (len(good) // 2 - 8)
     for data, cause in (
         (b"hello", "not a nardy network"),

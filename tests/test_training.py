@@ -4,7 +4,7 @@ import nardy
 import numpy as np
 import pytest
 from float_networks import boards_of
-from helpers import ROOT, position
+from helpers import SAMPLES, position
 from nardy import _core
 from nardy.training import export
 from nardy.training.checkpoint import Checkpoint
@@ -46,15 +46,12 @@ def test_training_learns_resumes_and_exports(recipes, cli, tmp_path):
 
 
 def test_a_checkpoint_of_version_1_goes_on(recipes, cli, tmp_path):
-    shutil.copy(ROOT / "data" / "checkpoint.npz", tmp_path)
+    shutil.copy(SAMPLES / "training-v1.npz", tmp_path / "checkpoint.npz")
     status, _, errors = cli("train", tmp_path, "--device", "cuda")
     assert (status, "only with --device cpu" in errors) == (2, True)
-    status, output, _ = cli("train", tmp_path, "--rounds", 2651)
-    assert (status, output.startswith("round 2651: loss 0.00")) == (0, True)
-    before, after = (
-        nardy.Engine(network=each).evaluate(AHEAD).equity for each in ("first", tmp_path / "network.nardy")
-    )
-    assert after == pytest.approx(before, abs=0.01)
+    status, output, _ = cli("train", tmp_path, "--rounds", 8)
+    assert (status, output.startswith("round 8: loss")) == (0, True)
+    assert (tmp_path / "network.nardy").read_bytes()[8] == export.FILE_VERSION
 
 
 def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path):
@@ -88,6 +85,6 @@ def test_a_student_computes_what_the_engine_makes_of_it(recipes):
 
 
 def test_a_damaged_training_checkpoint_is_refused(tmp_path):
-    (tmp_path / "checkpoint.npz").write_bytes((ROOT / "data" / "checkpoint.npz").read_bytes()[:5000])
+    (tmp_path / "checkpoint.npz").write_bytes((SAMPLES / "training-v2.npz").read_bytes()[:2000])
     with pytest.raises(nardy.NardyError, match="damaged"):
         Checkpoint.load(tmp_path / "checkpoint.npz")

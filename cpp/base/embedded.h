@@ -10,7 +10,6 @@ std::span<const std::byte> embedded_one_sided();
 std::span<const std::byte> embedded_two_sided();
 std::span<const std::byte> embedded_strong();
 std::span<const std::byte> embedded_fast();
-std::span<const std::byte> embedded_first();
 std::span<const std::byte> embedded_match_equities();
 
 }  // namespace nardy

@@ -71,11 +71,13 @@ Array<std::uint8_t> deal(const Dealer& dealer, std::uint64_t first, std::size_t 
     return dice;
 }
 
+constexpr std::size_t kNumbersInTotal = sizeof(Total) / sizeof(double);
+
 Array<double> solve(Dealer& dealer, const Array<std::uint8_t>& rows) {
     std::vector<Node> nodes(rows.nbytes() / sizeof(Node));  // copied, for their alignment
     std::copy_n(rows.data(), nodes.size() * sizeof(Node), reinterpret_cast<std::uint8_t*>(nodes.data()));
     const std::vector<Total> totals = released([&] { return dealer.solve(nodes); });
-    return Array<double>({totals.size(), std::size_t{kQuantities}}, reinterpret_cast<const double*>(totals.data()));
+    return Array<double>({totals.size(), kNumbersInTotal}, reinterpret_cast<const double*>(totals.data()));
 }
 
 }  // namespace
@@ -87,17 +89,17 @@ void bind_cuda(py::module_& module) {
                  "PrunerRow"_a = sizeof(cuda::PrunerRow), "ValueSample"_a = sizeof(ValueSample),
                  "RankingSample"_a = sizeof(RankingSample), "Arguments"_a = sizeof(cuda::Arguments),
                  "quads"_a = cuda::kQuads, "scorers"_a = cuda::kScorers, "inputs"_a = kInputs,
-                 "label"_a = cuda::kLabelSize, "ranked plays"_a = kRankedPlays, "quantities"_a = kQuantities);
+                 "label"_a = cuda::kLabelSize, "ranked plays"_a = kRankedPlays, "total"_a = kNumbersInTotal);
     module.def("run_on_host", [](std::string_view kernel, cuda::Index count, const std::vector<std::int64_t>& words) {
         released([&] { cuda::run_on_host(kernel, count, words); });
     });
     module.def("databases",
                [] { return py::make_tuple(to_rows(embedded_one_sided()), to_rows(embedded_two_sided())); });
-    module.def("money_table", [] { return to_rows(std::array{cuda::Table{kMoneyStakes, {}, {}, true}}); });
+    module.def("money_table", [] { return to_rows(std::array{cuda::Table{kMoneyStakes, {}, {}}}); });
     module.def("weights_of", &weights_of);
     module.def("nodes_of", &nodes_of);
     py::class_<Dealer>(module, "Dealer")
-        .def(py::init<RolloutJob>())
+        .def(py::init<Model, RolloutJob>())
         .def("table", [](const Dealer& dealer) { return to_rows(std::array{dealer.table()}); })
         .def("starts", [](const Dealer& dealer, std::uint16_t table) { return to_rows(dealer.starts(table)); })
         .def("deal", &deal)

@@ -144,7 +144,6 @@ void bind_model(py::module_& module) {
                     [](std::string_view name, std::string_view kernel) {
                         return Model{Network::named(name), &choose_kernels(kernel)};
                     })
-        .def("without_exact_endings", [](const Model& model) { return Model{model.network, model.kernels, false}; })
         .def_property_readonly("checksum", [](const Model& model) { return model.network.checksum(); })
         .def_property_readonly("kernel", [](const Model& model) { return model.kernels->name; })
         .def("verdict", &verdict)

@@ -20,7 +20,7 @@ struct SoFar {
 
     [[nodiscard]] nardy_rollout_result result_of(int candidate) const {
         const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = job.estimates(sums, candidate);
-        return {sums.quantity(candidate, 0).count(),
+        return {sums.trials(candidate),
                 {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
                 equity.standard_error};
     }
@@ -49,8 +49,8 @@ struct Run {
                                        options.truncate == 0 ? kLongestTrial : options.truncate,
                                        options.variance_reduction != 0,
                                        options.stop_at_database != 0};
-        const RolloutJob job{model, question.rules, question.stakes, starts, settings};
-        Rollout rollout(job, threads);
+        const RolloutJob job{question.rules, question.stakes, starts, settings};
+        Rollout rollout(model, job, threads);
         RolloutSums sums(static_cast<int>(starts.size()));
         std::vector<int> all(starts.size());
         std::iota(all.begin(), all.end(), 0);

@@ -118,19 +118,17 @@ float correction(const Assessment& assessment, const LiveCube& live, float dead,
 }
 
 /// Janowski's blend, for a live cube in a game that goes on.
-float blend(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
-            bool corrected) {
+float blend(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube) {
     const float dead = dead_cube_equity(assessment.chances, stakes, cube);
     const float efficiency = cube_efficiency(position);
     const LiveCube live(assessment.chances, stakes);
     const float plain = dead + efficiency * (live.equity(cube) - dead);
-    return assessment.money && corrected ? plain + correction(assessment, live, dead, efficiency, cube) : plain;
+    return assessment.money ? plain + correction(assessment, live, dead, efficiency, cube) : plain;
 }
 
 }  // namespace
 
-float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube,
-                       bool corrected) {
+float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube) {
     const auto& [chances, money] = assessment;
     if (stakes.is_dead(cube)) return dead_cube_equity(chances, stakes, cube);
     if (money && stakes.is_unlimited(cube.level)) {
@@ -144,10 +142,11 @@ float no_double_equity(const Position& position, const Assessment& assessment, c
     const CubeState redoubled = other.doubled().flipped();
     if (stakes.may_double(other) && stakes.single_win(redoubled) == stakes.single_win(cube)) {
         const float taken = stakes.is_dead(redoubled) ? dead_cube_equity(chances, stakes, redoubled)
-                                                      : blend(position, assessment, stakes, redoubled, corrected);
-        return std::min(blend(position, assessment, stakes, cube, false), std::max(taken, -stakes.single_win(other)));
+                                                      : blend(position, assessment, stakes, redoubled);
+        const Assessment uncorrected{chances, std::nullopt};
+        return std::min(blend(position, uncorrected, stakes, cube), std::max(taken, -stakes.single_win(other)));
     }
-    return blend(position, assessment, stakes, cube, corrected);
+    return blend(position, assessment, stakes, cube);
 }
 
 }  // namespace nardy

@@ -19,10 +19,9 @@ inline void give_verdicts(Index column, const Node* nodes, const std::int64_t* r
                           const Real* logits, Index stride, Verdict* verdicts) {
     const Node& node = nodes[rows[column]];
     const Table& table = tables[node.table];
-    const Assessment assessment =
-        assess(node.position, {learnt, table.rules, table.exact_endings}, logits + column, stride);
+    const Assessment assessment = assess(node.position, {learnt, table.rules}, logits + column, stride);
     const auto no_double = [&](CubeState cube) {
-        return no_double_equity(node.position, assessment, table.stakes, cube, table.exact_endings);
+        return no_double_equity(node.position, assessment, table.stakes, cube);
     };
     verdicts[rows[column]] = {assessment.chances, cube_equities(node.position, table.stakes, node.cube, no_double)};
 }

@@ -8,10 +8,11 @@
 
 namespace nardy::cuda {
 
-Dealer::Dealer(RolloutJob job)
-    : job_(std::move(job)),
-      table_{job_.stakes, job_.rules, job_.settings, job_.model.exact_endings},
-      searcher_(job_.model, job_.rules, job_.stakes, never_) {
+Dealer::Dealer(Model model, RolloutJob job)
+    : model_(std::move(model)),
+      job_(std::move(job)),
+      table_{job_.stakes, job_.rules, job_.settings},
+      searcher_(model_, job_.rules, job_.stakes, never_) {
     job_.check();
 }
 

@@ -14,7 +14,7 @@ namespace nardy::cuda {
 /// It is for one thread at a time.
 class Dealer {
    public:
-    explicit Dealer(RolloutJob job);
+    Dealer(Model model, RolloutJob job);
     Dealer(const Dealer&) = delete;
     Dealer& operator=(const Dealer&) = delete;
 
@@ -30,6 +30,7 @@ class Dealer {
                                     int threads) const;
 
    private:
+    Model model_;
     RolloutJob job_;
     Table table_;
     StopFlag never_;

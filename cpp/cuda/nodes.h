@@ -12,7 +12,6 @@ struct Table {
     Stakes stakes;
     Rules rules;
     RolloutSettings settings;
-    bool exact_endings;
 };
 
 /// A position in a game.

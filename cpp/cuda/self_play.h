@@ -38,9 +38,9 @@ inline Label repaired(Label label) {
 inline void give_labels(Index column, const Node* nodes, const std::int64_t* rows, Learnt learnt, const Real* logits,
                         Index stride, Label* labels) {
     const Position& position = nodes[rows[column]].position;
-    const auto [chances, money] = assess(position, {learnt, {}, true}, logits + column, stride);
+    const auto [chances, money] = assess(position, {learnt, {}}, logits + column, stride);
     const Rules bar_only{HitAndHide::Allowed, true};
-    const Probabilities on_bar = assess(position, {learnt, bar_only, true}, logits + column, stride).chances;
+    const Probabilities on_bar = assess(position, {learnt, bar_only}, logits + column, stride).chances;
     const float equity = chances.equity();
     labels[rows[column]] = {chances,
                             {on_bar.win_backgammon, on_bar.lose_backgammon},

@@ -137,7 +137,7 @@ inline void prune(Index item, const Node* nodes, int size, const Table* tables, 
     const Table& table = tables[node.table];
     const Span all(ends, item);
     Breadth breadth = breadth_for(purpose, table);
-    if (is_bearoff(node.position) || (table.exact_endings && is_small_ending(node.position))) {
+    if (is_bearoff(node.position) || is_small_ending(node.position)) {
         counts[item] = all.size();
         if (all.size() <= Breadth::kWidest) return;
         breadth = kEveryLikelyPlay;

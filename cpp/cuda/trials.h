@@ -8,9 +8,12 @@ namespace nardy::cuda {
 /// What a trial waits for.
 enum class Need : std::uint8_t { Roll, Scout, Judge, Nothing };
 
+inline bool is_settled_at(const Node& node, const Table& table) {
+    return is_settled(node.position, table.stakes, node.cube, table.settings.stop_at_database);
+}
+
 inline bool is_last(const Node& node, const Table& table, int turn) {
-    return turn == table.settings.most_turns ||
-           is_settled(node.position, table.stakes, node.cube, table.settings.stop_at_database, table.exact_endings);
+    return turn == table.settings.most_turns || is_settled_at(node, table);
 }
 
 inline bool may_double(const Node& node, const Table& table) {
@@ -34,7 +37,7 @@ inline void begin_turn(Index index, const Node* nodes, const std::int64_t* trial
     const bool is_known = is_exact_bearoff(node.position) &&
                           (table.stakes.is_dead(node.cube) || table.stakes.is_unlimited(node.cube.level + 1));
     needs[index] = Need::Judge;
-    if (!is_known && table.exact_endings && is_small_ending(node.position)) {
+    if (!is_known && is_small_ending(node.position)) {
         needs[index] = Need::Nothing;
         unsolved[trials[index]] = node;
         is_unsolved[trials[index]] = true;
@@ -57,6 +60,7 @@ inline void end_or_double(Index index, Node* nodes, const std::int64_t* rows, co
     needs[row] = Need::Nothing;
     if (is_last(node, table, turn)) {
         totals[trials[row]].add(last_value(node, table, verdict), node.cube.player, 1);
+        totals[trials[row]].was_cut = is_settled_at(node, table) ? 0 : 1;
     } else if (const auto taken = after_action(verdict.equities, table.stakes, node.cube)) {
         node.cube = *taken;
         needs[row] = Need::Roll;

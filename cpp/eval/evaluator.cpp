@@ -18,11 +18,13 @@ Evaluator::Evaluator(const Model& model, Rules rules)
       judge_accumulators_(for_each_player(model.network.weights(Role::Judge).checkers)),
       pruner_accumulators_(for_each_player(model.network.pruner().position)) {}
 
-bool Evaluator::is_looked_up(const Position& position) const { return !needs_network(position) || is_solved(position); }
+bool Evaluator::is_looked_up(const Position& position) const {
+    return !needs_network(position) || is_small_ending(position);
+}
 
 Probabilities Evaluator::look_up(const Position& position) {
     if (position.is_over()) return final_result(position, rules_);
-    if (is_exact_bearoff(position) || !is_solved(position)) return bearoff_probabilities(position);
+    if (is_exact_bearoff(position) || !is_small_ending(position)) return bearoff_probabilities(position);
     return {.win = endings_.before_roll(position, 0)[0]};
 }
 
@@ -34,9 +36,7 @@ Outputs Evaluator::run(const Position& position, int turn, Role role) {
     return kernel(weights, position, accumulator);
 }
 
-Reading Evaluator::reading(Role role) const {
-    return {model_.network.weights(role).shape.learnt, rules_, model_.exact_endings};
-}
+Reading Evaluator::reading(Role role) const { return {model_.network.weights(role).shape.learnt, rules_}; }
 
 Probabilities Evaluator::evaluate(const Position& position, int turn, Role role) {
     return is_looked_up(position) ? look_up(position) : reading(role).chances(run(position, turn, role), position);
@@ -44,7 +44,7 @@ Probabilities Evaluator::evaluate(const Position& position, int turn, Role role)
 
 bool Evaluator::is_assessed_by_network(const Position& position, Role role) const {
     if (model_.network.weights(role).shape.learnt == Learnt::Chances) return !is_looked_up(position);
-    return !is_tabulated(position) && !is_solved(position);
+    return !is_tabulated(position) && !is_small_ending(position);
 }
 
 Assessment Evaluator::assess(const Position& position, int turn, Role role) {

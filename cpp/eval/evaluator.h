@@ -17,9 +17,6 @@ namespace nardy {
 struct Model {
     Network network;
     const Kernels* kernels;
-    /// False only to extend a rollout of the first release with trials like its own: small endings are then
-    /// estimated, and a backgammon in contact is judged by the standard rule.
-    bool exact_endings = true;
 };
 
 /// The plays of one roll that deserve a network, the most promising first.
@@ -57,10 +54,6 @@ class Evaluator {
     /// Never empty: a blocked roll has the empty play. Where no network is needed every play is kept, as they are
     /// cheap to judge.
     Shortlist shortlist(const Position& position, Roll roll, Breadth breadth, int turn = 0);
-
-    [[nodiscard]] bool is_solved(const Position& position) const {
-        return model_.exact_endings && is_small_ending(position);
-    }
 
    private:
     using Accumulators = std::array<Accumulator, 2>;

@@ -21,14 +21,13 @@ inline Assessment tabulated(const Position& position, Rules rules) {
 struct Reading {
     Learnt learnt;
     Rules rules;
-    bool exact_endings;  ///< as in Model
 
     [[nodiscard]] Probabilities chances(const Outputs& outputs, const Position& position) const {
         const auto& given = outputs.chances;
         const auto backgammon_share = [&](const Side& loser, float standard, float on_bar) {
             const bool is_in_zone = (loser.occupied & backgammon_zone(rules)) != 0;
             if (position.is_race()) return is_in_zone ? standard : 0;
-            if (!rules.backgammon_on_bar_only || !exact_endings) return standard;
+            if (!rules.backgammon_on_bar_only) return standard;
             if (learnt != Learnt::Chances) return on_bar;
             return is_in_zone ? standard : 0;  // a network that never learnt this rule cannot foresee a late hit
         };

@@ -21,13 +21,13 @@ constexpr Shipped kShipped{File, []() -> const Network& {
                            }};
 
 /// In the order of Network::kNames.
-constexpr std::array kAllShipped{kShipped<embedded_strong>, kShipped<embedded_fast>, kShipped<embedded_first>};
+constexpr std::array kAllShipped{kShipped<embedded_strong>, kShipped<embedded_fast>};
 
 const Shipped& shipped(std::string_view name) {
     for (std::size_t index = 0; index < kAllShipped.size(); ++index) {
         if (name == Network::kNames[index]) return kAllShipped[index];
     }
-    throw Error("no network is called '" + std::string(name) + "'; there are strong, fast and first");
+    throw Error("no network is called '" + std::string(name) + "'; there are strong and fast");
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ enum class Role : std::uint8_t { Scout, Judge };
 class Network {
    public:
     /// The networks that are compiled into the library, the default first.
-    static constexpr std::array<std::string_view, 3> kNames{"strong", "fast", "first"};
+    static constexpr std::array<std::string_view, 2> kNames{"strong", "fast"};
 
     /// Throws Error if the file is damaged, of an unknown version, or could overflow an integer.
     explicit Network(std::span<const std::byte> file);

@@ -1,6 +1,7 @@
 #include "rollout/job.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "search/searcher.h"
@@ -18,12 +19,20 @@ struct Swings {
 /// The figures were set by bench/intervals.py.
 Swings swings_of(const RolloutJob& job, int candidate) {
     const auto& [position, cube, may_double] = job.starts.at(candidate);
-    const bool is_known =
-        is_settled(position, job.stakes, cube, job.settings.stop_at_database, job.model.exact_endings);
-    if (is_known && (is_tabulated(position) || (job.model.exact_endings && is_small_ending(position)))) return {};
+    const bool is_known = is_settled(position, job.stakes, cube, job.settings.stop_at_database);
+    if (is_known && (is_tabulated(position) || is_small_ending(position))) return {};
     const double unit = job.stakes.unit(cube);
     if (is_known || job.settings.variance_reduction) return {0.1 * unit, 0.05};
     return {(job.stakes.is_dead(cube) ? 2 : 3) * unit, 1};
+}
+
+bool is_closed_out(const Side& side, const Side& other) {
+    return side.count[kBar] > 0 && (other.closed & kHome) == kHome;
+}
+
+/// Only here can neither side ever move: whoever has six points in a row has a play, unless closed out.
+bool is_deadlocked(const Position& position) {
+    return is_closed_out(position.mover, position.opponent) && is_closed_out(position.opponent, position.mover);
 }
 
 }  // namespace
@@ -36,6 +45,8 @@ void RolloutJob::check() const {
     for (const Start& start : starts) {
         if (start.cube.level < 0 || start.cube.level >= stakes.size())
             throw Error("a candidate's cube is not in the stakes");
+        if (is_deadlocked(start.position))
+            throw Error("both sides are closed out, so neither can ever move and there is no game to roll out");
     }
 }
 
@@ -62,9 +73,14 @@ std::array<Estimate, kQuantities> RolloutJob::estimates(const RolloutSums& sums,
 
 Estimate RolloutJob::difference(const RolloutSums& sums, int candidate, int rival) const {
     if (candidate == rival) return {0, 0};
+    const Tally& paired = sums.difference(std::max(candidate, rival), std::min(candidate, rival));
+    if (paired.count() < std::min(sums.trials(candidate), sums.trials(rival))) {
+        const Estimate own = estimates(sums, candidate)[0];
+        const Estimate other = estimates(sums, rival)[0];
+        return {own.mean - other.mean, std::hypot(own.standard_error, other.standard_error)};
+    }
     const double swing = std::max(swings_of(*this, candidate).equity, swings_of(*this, rival).equity);
-    const Estimate found = sums.difference(std::max(candidate, rival), std::min(candidate, rival))
-                               .estimate(first_throws(settings.no_opening_double), swing);
+    const Estimate found = paired.estimate(first_throws(settings.no_opening_double), swing);
     return {candidate > rival ? found.mean : -found.mean, found.standard_error};
 }
 

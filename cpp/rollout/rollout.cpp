@@ -8,7 +8,8 @@
 
 namespace nardy {
 
-Rollout::Rollout(RolloutJob job, int threads) : job_(std::move(job)), players_(std::clamp(threads, 1, kMostThreads)) {
+Rollout::Rollout(Model model, RolloutJob job, int threads)
+    : model_(std::move(model)), job_(std::move(job)), players_(std::clamp(threads, 1, kMostThreads)) {
     job_.check();
 }
 
@@ -23,7 +24,7 @@ RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<con
     std::atomic<std::uint64_t> next = first;
     const auto work = [&](int worker) {
         auto& player = players_[worker];
-        if (!player) player = std::make_unique<TrialPlayer>(job_.model, job_.rules, job_.stakes, job_.settings, stop_);
+        if (!player) player = std::make_unique<TrialPlayer>(model_, job_.rules, job_.stakes, job_.settings, stop_);
         RolloutSums own(sums.candidates());
         DiceStream stream(job_.settings.seed, job_.settings.no_opening_double);
         std::array<Total, kMostCandidates> totals;

@@ -16,7 +16,7 @@ namespace nardy {
 class Rollout {
    public:
     /// Throws as `job.check` does.
-    Rollout(RolloutJob job, int threads);
+    Rollout(Model model, RolloutJob job, int threads);
 
     /// The sums of trials first..first+count-1 for the `active` candidates, which must ascend.
     /// `watch` is called every 20 ms; if it throws, so does this, and the rollout is finished for good.
@@ -24,6 +24,7 @@ class Rollout {
                     const std::function<void()>& watch);
 
    private:
+    Model model_;
     RolloutJob job_;
     StopFlag stop_;
     std::mutex running_;

@@ -1,25 +1,41 @@
 #include "rollout/sums.h"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 
 #include "base/error.h"
 
 namespace nardy {
 
-static_assert(std::has_unique_object_representations_v<Tally>);
+static_assert(std::has_unique_object_representations_v<std::array<Tally, kQuantities>>);
 
-RolloutSums::RolloutSums(int candidates) : candidates_(candidates) {
+RolloutSums::RolloutSums(int candidates) {
     if (candidates < 1 || candidates > kMostCandidates) {
         throw Error("a rollout has 1 to 32 candidates, not " + std::to_string(candidates));
     }
-    tallies_.resize(pair_index(candidates, 0));
+    quantities_.resize(candidates);
+    differences_.resize(pair_index(candidates, 0));
+    cut_trials_.resize(candidates);
 }
 
 RolloutSums::RolloutSums(int candidates, std::span<const std::byte> stored) : RolloutSums(candidates) {
     if (stored.size() != bytes().size()) throw Error("the stored sums have the wrong length");
-    std::memcpy(static_cast<void*>(tallies_.data()), stored.data(), stored.size());
+    for (const std::span<std::byte> part :
+         {std::as_writable_bytes(std::span(quantities_)), std::as_writable_bytes(std::span(differences_)),
+          std::as_writable_bytes(std::span(cut_trials_))}) {
+        std::ranges::copy(stored.first(part.size()), part.begin());
+        stored = stored.subspan(part.size());
+    }
+}
+
+std::vector<std::byte> RolloutSums::bytes() const {
+    std::vector<std::byte> all;
+    for (const std::span<const std::byte> part :
+         {std::as_bytes(std::span(quantities_)), std::as_bytes(std::span(differences_)),
+          std::as_bytes(std::span(cut_trials_))}) {
+        all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
 }
 
 void RolloutSums::add(const TrialDice& dice, std::span<const int> active, std::span<const Total> totals) {
@@ -27,37 +43,70 @@ void RolloutSums::add(const TrialDice& dice, std::span<const int> active, std::s
     const auto fixed = [&](std::size_t place, int index) { return Tally::fixed(totals[place].values[index]); };
     for (std::size_t later = 0; later < active.size(); ++later) {
         for (int index = 0; index < kQuantities; ++index) {
-            tallies_[active[later] * kQuantities + index].add(stratum, fixed(later, index));
+            quantities_[active[later]][index].add(stratum, fixed(later, index));
         }
         for (std::size_t earlier = 0; earlier < later; ++earlier) {
-            tallies_[pair_index(active[later], active[earlier])].add(stratum, fixed(later, 0) - fixed(earlier, 0));
+            differences_[pair_index(active[later], active[earlier])].add(stratum, fixed(later, 0) - fixed(earlier, 0));
         }
+        if (totals[later].was_cut != 0) ++cut_trials_[active[later]];
     }
+}
+
+void RolloutSums::check_alike(const RolloutSums& other) const {
+    if (other.candidates() != candidates()) throw Error("these sums belong to different rollouts");
+}
+
+void RolloutSums::merge_candidate(const RolloutSums& other, int candidate) {
+    for (int index = 0; index < kQuantities; ++index) {
+        quantities_[candidate][index].merge(other.quantities_[candidate][index]);
+    }
+    cut_trials_[candidate] += other.cut_trials_[candidate];
 }
 
 void RolloutSums::merge(const RolloutSums& other) {
-    if (other.candidates_ != candidates_) throw Error("these sums belong to different rollouts");
-    for (std::size_t index = 0; index < tallies_.size(); ++index) tallies_[index].merge(other.tallies_[index]);
+    check_alike(other);
+    for (int candidate = 0; candidate < candidates(); ++candidate) merge_candidate(other, candidate);
+    for (std::size_t pair = 0; pair < differences_.size(); ++pair) differences_[pair].merge(other.differences_[pair]);
+}
+
+void RolloutSums::extend(const RolloutSums& range, std::uint64_t first) {
+    check_alike(range);
+    for (int candidate = 0; candidate < candidates(); ++candidate) {
+        if (trials(candidate) == first) merge_candidate(range, candidate);
+    }
+    for (std::size_t pair = 0; pair < differences_.size(); ++pair) {
+        if (differences_[pair].count() == first) differences_[pair].merge(range.differences_[pair]);
+    }
 }
 
 void RolloutSums::keep_only(std::span<const int> active) {
-    for (int dropped = 0; dropped < candidates_; ++dropped) {
+    for (int dropped = 0; dropped < candidates(); ++dropped) {
         if (std::ranges::find(active, dropped) != active.end()) continue;
-        std::fill_n(&tallies_[dropped * kQuantities], kQuantities, Tally{});
-        for (int other = 0; other < candidates_; ++other) {
-            if (other != dropped) tallies_[pair_index(std::max(other, dropped), std::min(other, dropped))] = {};
+        quantities_[dropped] = {};
+        cut_trials_[dropped] = 0;
+        for (int other = 0; other < candidates(); ++other) {
+            if (other != dropped) differences_[pair_index(std::max(other, dropped), std::min(other, dropped))] = {};
         }
     }
 }
 
+RolloutSums RolloutSums::widened(int candidates) const {
+    if (candidates < this->candidates()) throw Error("a rollout cannot lose candidates");
+    RolloutSums wider(candidates);
+    std::ranges::copy(quantities_, wider.quantities_.begin());
+    std::ranges::copy(differences_, wider.differences_.begin());
+    std::ranges::copy(cut_trials_, wider.cut_trials_.begin());
+    return wider;
+}
+
 const Tally& RolloutSums::quantity(int candidate, int index) const {
-    if (candidate < 0 || candidate >= candidates_) throw Error("there is no such candidate");
-    return tallies_[candidate * kQuantities + index];
+    if (candidate < 0 || candidate >= candidates()) throw Error("there is no such candidate");
+    return quantities_[candidate][index];
 }
 
 const Tally& RolloutSums::difference(int later, int earlier) const {
-    if (earlier < 0 || later <= earlier || later >= candidates_) throw Error("there is no such pair of candidates");
-    return tallies_[pair_index(later, earlier)];
+    if (earlier < 0 || later <= earlier || later >= candidates()) throw Error("there is no such pair of candidates");
+    return differences_[pair_index(later, earlier)];
 }
 
 }  // namespace nardy

@@ -15,7 +15,6 @@ TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, 
                          const StopFlag& stop)
     : stakes_(stakes),
       settings_(settings),
-      exact_endings_(model.exact_endings),
       stop_(stop),
       searcher_(model, rules, stakes, stop),
       early_turns_(kEarlyPositions) {
@@ -29,11 +28,12 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     for (int turn = 0;; ++turn) {
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
-        const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database, exact_endings_);
+        const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database);
         if (settled || turn == settings_.most_turns) {
             const auto [chances, equities, action] =
                 searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
+            total.was_cut = settled ? 0 : 1;
             return total;
         }
         if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {

@@ -37,7 +37,6 @@ class TrialPlayer {
 
     const Stakes& stakes_;
     const RolloutSettings& settings_;
-    bool exact_endings_;
     const StopFlag& stop_;
     Searcher searcher_;
     std::vector<RankedPlay> ranking_;

@@ -10,7 +10,11 @@
 // The rules of a trial, whatever plays it.
 namespace nardy {
 
-/// A trial that is still going after this many turns is scored by the evaluator. Some positions never end.
+/// Names the engine's play. It must rise with every change that makes any trial come out differently with the same
+/// network, so that checkpoints and clusters never mix trials of different play.
+constexpr int kPlayVersion = 2;
+
+/// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
 
 struct RolloutSettings {
@@ -37,6 +41,9 @@ constexpr int kQuantities = 6;
 /// A trial's value for player 0.
 struct Total {
     std::array<double, kQuantities> values{};
+    /// 1 if the evaluator scored the trial because it ran out of turns, and otherwise 0. It is a double so that a
+    /// Total is a plain row of numbers in the GPU's arrays.
+    double was_cut = 0;
 
     void add(const Value& value, int player, double weight) {
         const auto [chances, equity] = player == 0 ? value : value.flipped();
@@ -61,11 +68,10 @@ struct Total {
 };
 
 /// Whether the rest of a trial is known without playing it.
-inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, bool stop_at_database,
-                       bool exact_endings) {
+inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, bool stop_at_database) {
     if (position.is_over()) return true;
     if (!stop_at_database) return false;
-    if (exact_endings && is_small_ending(position)) return true;
+    if (is_small_ending(position)) return true;
     if (!is_bearoff(position)) return false;
     return stakes.is_dead(cube) || (is_exact_bearoff(position) && stakes.is_unlimited(cube.level + 1));
 }

@@ -131,7 +131,7 @@ CubeState Searcher::cube_state(CubeState base, int index) {
 }
 
 bool Searcher::is_known_exactly(const Position& position, CubeState cube) const {
-    return position.is_over() || is_solved(position) ||
+    return position.is_over() || is_small_ending(position) ||
            (is_exact_bearoff(position) && (stakes_.is_dead(cube) || stakes_.is_unlimited(cube.level + 2)));
 }
 
@@ -151,10 +151,10 @@ Assessment Searcher::assess(const Position& position, CubeState cube, Role role)
 float Searcher::no_double(const Position& position, const Assessment& assessment, CubeState cube) {
     if (stakes_.is_dead(cube)) return dead_cube_equity(assessment.chances, stakes_, cube);
     const bool is_tabulated = assessment.money && stakes_.is_unlimited(cube.level);
-    if (!is_tabulated && is_solved(position)) {
+    if (!is_tabulated && is_small_ending(position)) {
         return endings_.before_roll(position, cube.player)[CubefulRace::index_of(cube)];
     }
-    return no_double_equity(position, assessment, stakes_, cube, model_.exact_endings);
+    return no_double_equity(position, assessment, stakes_, cube);
 }
 
 Searcher::Outlook Searcher::leaf(const Position& position, const Assessment& assessment, CubeState cube) {

@@ -45,7 +45,6 @@ class Searcher {
     [[nodiscard]] Rules rules() const { return evaluator_.rules(); }
     [[nodiscard]] const Stakes& stakes() const { return stakes_; }
     [[nodiscard]] bool has_judge() const { return model_.network.has_judge(); }
-    [[nodiscard]] bool is_solved(const Position& position) const { return evaluator_.is_solved(position); }
 
     /// The position before the mover's action with the cube.
     CubeVerdict verdict(const Position& position, CubeState cube, int plies);

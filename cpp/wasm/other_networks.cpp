@@ -7,6 +7,5 @@ namespace nardy {
 std::span<const std::byte> embedded_strong() {
     throw Error("only 'fast' is built in: give another network's file as bytes");
 }
-std::span<const std::byte> embedded_first() { return embedded_strong(); }
 
 }  // namespace nardy

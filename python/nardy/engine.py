@@ -67,7 +67,7 @@ class Engine(Value):
     Plies count as in GNU Backgammon: 0 is the bare network, and 4 the deepest search.
 
     `threads` is for rollouts, batches, analysis and deep searches, and by default is every core that the process may
-    use. `network` is "strong" (the default), "fast", "first" (the first release's), a network file or its bytes.
+    use. `network` is "strong" (the default), "fast", a network file or its bytes.
     `match_equities` replaces the Kazaross-XG2 table. With `device="cuda"`, rollouts and `evaluate_batch` run on a GPU.
     """
 

@@ -85,7 +85,7 @@ void add_match_cubes(const Model& model, Checksum& checksum) {
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
     const Stakes& stakes = kMoneyStakes;
     const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
-    Rollout rollout({model, {}, stakes, starts, {.seed = 7}}, threads);
+    Rollout rollout(model, {{}, stakes, starts, {.seed = 7}}, threads);
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
     sums.merge(rollout.run(5, 7, std::array{0, 1}, [] {}));
     for (const std::byte byte : sums.bytes()) checksum.add_word(std::to_integer<std::uint64_t>(byte));
@@ -116,7 +116,7 @@ void add_games(const Model& model, int threads, Checksum& checksum) {
 
 bool stops_when_told(const Model& model) {
     const Stakes& stakes = kMoneyStakes;
-    Rollout rollout({model, {}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}}, 3);
+    Rollout rollout(model, {{}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}}, 3);
     try {
         rollout.run(0, kMostTrials, std::array{0}, [] { throw Stopped{}; });
     } catch (const Stopped&) {

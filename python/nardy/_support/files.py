@@ -1,5 +1,6 @@
 """Reading users' files and writing ours."""
 
+import errno
 import io
 import os
 import stat
@@ -109,6 +110,16 @@ def is_same_file(first: Path, second: Path) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  # Path.is_dir raises for a name that is too long.
+
+
+def is_read_only(path: Path) -> bool:
+    """An administrator may write any file, but one that nobody has leave to write was protected on purpose."""
+    anybody = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+    return path.is_file() and not (path.stat().st_mode & anybody and os.access(path, os.W_OK))
+
+
 def check_folder_of(path: Path) -> None:
     """Lets long work be refused before it begins, not when its file is written."""
     if not path.resolve().parent.is_dir():
@@ -132,6 +143,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Leaves either the old file or the whole new one. Raises NardyError if it cannot write."""
     target = as_path(path)
     try:
+        if is_read_only(target):  # Replacing a file needs leave to write its folder only.
+            raise PermissionError(errno.EACCES, "it is read-only")
         is_stream = target.exists() and not target.is_file()  # a device or a pipe cannot be replaced
         with target.open("wb") if is_stream else _draft_of(target.resolve()) as file:
             yield file

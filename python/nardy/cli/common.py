@@ -70,7 +70,7 @@ PliesOption = Annotated[int, typer.Option("--plies", help="The depth of search, 
 ThreadsOption = Annotated[int | None, typer.Option("--threads", help="By default, every core.")]
 DeviceOption = Annotated[Device, typer.Option("--device", help="Where trials are played; cuda is an NVIDIA GPU.")]
 NetworkOption = Annotated[
-    str | None, typer.Option("--network", help="strong (the default), fast, first, or a file from `nardy train`.")
+    str | None, typer.Option("--network", help="strong (the default), fast, or a file from `nardy train`.")
 ]
 TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity table in GNU Backgammon's XML.")]
 JacobyOption = Annotated[bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")]

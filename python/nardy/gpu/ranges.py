@@ -32,9 +32,9 @@ class Waves:
         self._waiting: list[_Request] = []
 
     def ranges(
-        self, job: _core.RolloutJob, should_stop: Callable[[], bool], threads: int, limit: int, *, reduces: bool
+        self, dealer: _core.Dealer, should_stop: Callable[[], bool], threads: int, limit: int, *, reduces: bool
     ) -> "GpuRanges":
-        return GpuRanges(self, _core.Dealer(job), should_stop, threads, limit, reduces=reduces)
+        return GpuRanges(self, dealer, should_stop, threads, limit, reduces=reduces)
 
     def most_games(self, *, reduces: bool) -> int:
         """With variance reduction, a game takes as long as ROLLS without."""

@@ -12,7 +12,7 @@ from torch import Tensor
 from nardy import _core
 from nardy.gpu.player import ROLLS, Player, every_roll, where
 
-# By trial, candidate and quantity.
+# By trial and candidate, the numbers of the core's Total.
 Totals = NDArray[np.float64]
 
 
@@ -47,7 +47,7 @@ class Wave:
         self._nodes, self._dice = torch.cat(starts), torch.cat(dice)
         games = len(self._nodes)
         self._trials = torch.arange(games, device=device.place)
-        self._totals = device.zeros(games, _core.SIZES["quantities"], dtype=torch.float64)
+        self._totals = device.zeros(games, _core.SIZES["total"], dtype=torch.float64)
         self._unsolved, self._is_unsolved = device.structs("Node", games), device.zeros(games, dtype=torch.bool)
         self._turn = 0
 

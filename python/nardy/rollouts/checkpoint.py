@@ -1,20 +1,31 @@
-"""Rollout checkpoints: JSON with a version and a checksum. docs/formats.md describes the fields."""
+"""Rollout checkpoints: JSON with a version and a checksum. docs/formats.md describes the fields.
+
+A checkpoint holds all that its result follows from, so it opens with no network and no search.
+"""
 
 import base64
 import json
 import zlib
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self, get_args
 
 from nardy import _core
 from nardy._support import checks
 from nardy._support.files import read_limited, write_atomically
+from nardy.board.position import Play
+from nardy.board.rules import Rules
+from nardy.board.situation import Situation
 from nardy.errors import NardyError
+from nardy.rollouts.checkpoint_migrations import MIGRATIONS
+from nardy.rollouts.job import Job, Kind
+from nardy.rollouts.options import Plan
+from nardy.rollouts.results import Status
 from nardy.rollouts.state import State
+from nardy.search.match_equity import MatchEquityTable
+from nardy.search.searcher import Searcher
 
-FORMAT, VERSION = "nardy-rollout", 1
-# What a checkpoint means when it lacks a key of the identity that came after it.
-IMPLIED: dict[str, Any] = {"exact_endings": False}
+FORMAT, VERSION = "nardy-rollout", len(MIGRATIONS) + 1
 _MOST_BYTES = 16 << 20
 
 
@@ -24,15 +35,60 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
+def table_id(table: MatchEquityTable | None) -> str:
+    table = table or MatchEquityTable.default()
+    return digest(repr((table.before_crawford, table.after_crawford)))[:16]
+
+
+class Origin(NamedTuple):
+    """How trials were played. Those of different origins are never mixed."""
+
+    network_id: str
+    network_name: str | None
+    """What a shipped network was called; None for a user's own."""
+    play_version: int
+
+    @classmethod
+    def of(cls, searcher: Searcher) -> Self:
+        return cls(searcher.network_id, searcher.network_name, _core.PLAY_VERSION)
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    path: Path
+    state: State
+    origin: Origin
+    table_id: str | None
+    """Of the match equity table, if it is not the default one. The oldest files have this and not the table."""
+
+    def refusal(self, cause: str, **fields: Any) -> NardyError:
+        return _refusal(self.path, cause, **fields)
+
+
+def _refusal(path: Path, cause: str, **fields: Any) -> NardyError:
+    return NardyError(f"the checkpoint {path} was left as it is, because it {cause}", **fields)
+
+
 def _checksum(document: dict[str, Any]) -> str:
     return digest(json.dumps(document, sort_keys=True))
 
 
-def save(path: Path, identity: dict[str, Any], state: State) -> None:
+def save(path: Path, state: State) -> None:
+    job = state.job
+    table = job.searcher.table if job.situation.match_length else None
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "rollout": identity,
+        "xgid": job.situation.xgid,
+        "rules": asdict(job.situation.rules),
+        "match_equities": table and {"id": table_id(table), "table": asdict(table)},
+        "kind": job.kind,
+        "plays": [play.steps for play in job.plays],
+        "top": state.top,
+        "options": {**asdict(job.settings), "seed": job.seed},
+        "drop_beaten": state.drop_beaten,
+        "origin": Origin.of(job.searcher)._asdict(),
+        "status": state.status,
         "trials": state.trials,
         "active": state.active,
         "sums": base64.b64encode(zlib.compress(state.sums.to_bytes(), 1)).decode(),
@@ -40,43 +96,66 @@ def save(path: Path, identity: dict[str, Any], state: State) -> None:
     write_atomically(path, json.dumps({**document, "checksum": _checksum(document)}).encode() + b"\n")
 
 
-class Stored:
-    """A checkpoint that has been read and found whole."""
+def is_checkpoint(path: Path) -> bool:
+    """Whether the file was written as one. It may have been damaged since, or saved again in UTF-16."""
+    try:
+        return path.is_file() and FORMAT.encode() in read_limited(path, _MOST_BYTES).replace(b"\0", b"")
+    except (NardyError, OSError):
+        return False
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        data = read_limited(path, _MOST_BYTES)
-        try:
-            self._document = document = json.loads(data)
-            is_ours = document["format"] == FORMAT
-        except (ValueError, TypeError, KeyError, RecursionError):
-            is_ours = False
-        if not is_ours:
-            raise self._refusal("is damaged, or is not a rollout checkpoint")
-        if (version := document.get("version")) != VERSION:
-            raise self._refusal(f"has version {checks.quoted(version)}, and this release reads {VERSION}")
-        if document.pop("checksum", None) != _checksum(document) or not isinstance(document.get("rollout"), dict):
-            raise self._refusal("is damaged: its checksum does not match")
-        self._identity = IMPLIED | document["rollout"]
-        self.seed = checks.whole_number("the checkpoint's seed", self._identity.get("seed"), 0, 2**64 - 1)
-        self.network_id = str(self._identity.get("network"))
-        self.exact_endings = bool(self._identity["exact_endings"])
 
-    def _refusal(self, cause: str) -> NardyError:
-        return NardyError(f"the checkpoint {self._path} {cause}; it was left as it is")
+def load(path: Path) -> Checkpoint:
+    """Raises NardyError for a file that is no checkpoint, is damaged, or comes from a later release."""
+    data = read_limited(path, _MOST_BYTES)
+    try:
+        document = json.loads(data)
+        is_ours = document["format"] == FORMAT
+    except (ValueError, TypeError, KeyError, RecursionError):
+        is_ours = False
+    if not is_ours:
+        raise _refusal(path, "is damaged, or is not a rollout checkpoint")
+    if type(version := document.get("version")) is not int or not 1 <= version <= VERSION:
+        raise _refusal(path, f"has version {checks.quoted(version)}, and this release reads up to {VERSION}")
+    if document.pop("checksum", None) != _checksum(document):
+        raise _refusal(path, "is damaged: its checksum does not match")
+    try:
+        for migrate in MIGRATIONS[version - 1 :]:
+            document = migrate(document)
+        table = document["match_equities"]
+        return Checkpoint(path, _state_in(document), Origin(**document["origin"]), table and table["id"])
+    except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
+        raise _refusal(path, f"is damaged: {error}") from error
 
-    def restore(self, identity: dict[str, Any], state: State) -> None:
-        """Fills a new `state`. Raises NardyError if the checkpoint is another rollout's."""
-        for name, value in identity.items():
-            if (stored := self._identity.get(name)) != value:
-                detail = "" if isinstance(value, list) else f" ({stored}, not {value})"
-                raise self._refusal(f"was made with another {name}{detail}")
-        try:
-            sums = zlib.decompressobj().decompress(base64.b64decode(self._document["sums"]), _MOST_BYTES)
-            state.sums = _core.Sums.from_bytes(len(state.active), sums)
-            state.trials = checks.whole_number("trials", self._document["trials"], 0, _core.MOST_TRIALS)
-            state.active = [candidate for candidate in state.active if candidate in self._document["active"]]
-        except (ValueError, TypeError, KeyError, zlib.error) as error:
-            raise self._refusal("is damaged") from error
-        if {state.sums.trials(candidate) for candidate in state.active} != {state.trials}:
-            raise self._refusal("is damaged: its counts of trials disagree")
+
+def _job_in(document: dict[str, Any]) -> Job:
+    rules = Rules(**document["rules"])
+    situation = replace(Situation.parse(document["xgid"], rules), rules=rules)
+    table = (document["match_equities"] or {}).get("table")
+    plays = tuple(Play(situation.position, tuple(map(tuple, steps))) for steps in document["plays"])
+    checks.one_of("its kind", document["kind"], get_args(Kind))
+    return Job(
+        Searcher(None, table and MatchEquityTable(**table), threads=1),
+        situation,
+        document["kind"],
+        plays,
+        Plan.of(None, document["options"]).settings,
+        checks.whole_number("its seed", document["options"]["seed"], 0, 2**64 - 1),
+    )
+
+
+def _state_in(document: dict[str, Any]) -> State:
+    job = _job_in(document)
+    count = len(job.candidates)
+    sums = zlib.decompressobj().decompress(base64.b64decode(document["sums"]), _MOST_BYTES)
+    checks.one_of("its status", document["status"], get_args(Status))
+    state = State(
+        job,
+        _core.Sums.from_bytes(count, sums),
+        [candidate for candidate in range(count) if candidate in document["active"]],
+        checks.whole_number("its top", document["top"], 0, _core.MOST_CANDIDATES),
+        checks.flag("drop_beaten", document["drop_beaten"]),
+        document["status"],
+    )
+    if state.trials != document["trials"]:
+        raise NardyError("its counts of trials disagree")
+    return state

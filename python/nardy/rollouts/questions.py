@@ -1,138 +1,133 @@
 """The three things that can be rolled out: a position, the plays of a roll, and the cube action."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nardy import _core
 from nardy._support import checks
+from nardy._support.locks import sole_writer
 from nardy.board.position import Play, named_plays
 from nardy.board.situation import Situation, dice_to_play, why_no_double
 from nardy.errors import IllegalActionError, NardyError
-from nardy.rollouts.job import Candidate
-from nardy.rollouts.options import Plan
-from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, RolloutResult, interval
-from nardy.rollouts.runner import Runner, as_checkpointed
-from nardy.search.evaluation import Probabilities, valued
+from nardy.rollouts import checkpoint
+from nardy.rollouts.job import Job, Kind
+from nardy.rollouts.options import Plan, Settings
+from nardy.rollouts.results import AnyRollout
+from nardy.rollouts.resuming import OTHER_PLAY, resumed, why_no_more_trials
+from nardy.rollouts.runner import Progress, Runner
+from nardy.rollouts.state import State
+from nardy.rollouts.summary import result_of
 from nardy.search.searcher import Searcher
-from nardy.search.stakes import cube_action
 
+DEFAULT_TOP = 5
 _SELECTION_PLIES = 2
 
 
 class Question(NamedTuple):
-    """What to roll out: the cube action or else, if there are dice, `plays` or the `top` plays."""
+    """What to roll out. The functions below make checked ones."""
 
-    cube: bool = False
-    top: int = 5
-    plays: Iterable[Play | str] | None = None
-    drop_beaten: bool = True
-
-
-def roll_out(
-    searcher: Searcher,
-    situation: Situation,
-    question: Question,
-    plan: Plan,
-    progress: Callable[[AnyRollout], object] | None = None,
-) -> RolloutResult | tuple[PlayRollout, ...]:
-    if question.cube:
-        return roll_out_cube(searcher, situation, plan, progress)
-    if situation.dice:
-        return tuple(roll_out_plays(searcher, situation, question, plan, progress))
-    return roll_out_position(searcher, situation, plan, progress)
+    situation: Situation
+    kind: Kind
+    top: int = 0
+    """How many of the search's best plays to compare, besides `plays`."""
+    plays: Sequence[Play] = ()
+    drop_beaten: bool = False
+    revives: bool = False
+    """Whether those of `plays` that a checkpoint has dropped come back."""
 
 
-def _result(runner: Runner, candidate: int, equity: tuple[float, float] | None = None) -> RolloutResult:
-    """`equity` and its error replace the candidate's own."""
-    state, job = runner.state, runner.job
-    own_equity, *chances = state.estimates(candidate)
-    mean, error = equity or own_equity
-    return RolloutResult(
-        *valued([chance for chance, _ in chances], mean, job.searcher.stakes(job.situation, cubeful=False)),
-        error,
-        interval(mean, error),
-        Probabilities(*(spread for _, spread in chances)),
-        state.sums.trials(candidate),
-        job.seed,
-        runner.status if candidate in state.active else "beaten",
-    )
+def of_position(situation: Situation) -> Question:
+    return Question(situation, "position", top=1 if situation.dice else 0)
 
 
-def _difference_fields(mean: float, error: float) -> dict[str, Any]:
-    return {"difference": mean, "difference_error": error, "difference_interval": interval(mean, error)}
+def of_plays(situation: Situation, top: int, plays: Iterable[Play | str] | None, *, drop_beaten: bool) -> Question:
+    """`plays`, or else the `top` plays."""
+    dice, drop_beaten = dice_to_play(situation), checks.flag("drop_beaten", drop_beaten)
+    top = checks.whole_number("top", top, 1, _core.MOST_CANDIDATES)
+    if plays is None:
+        return Question(situation, "plays", top=top, drop_beaten=drop_beaten)
+    named = named_plays(situation.position, plays, dice, situation.rules)
+    checks.whole_number("the number of plays", len(named), 1, _core.MOST_CANDIDATES)
+    return Question(situation, "plays", plays=named, drop_beaten=drop_beaten)
 
 
-def roll_out_position(
-    searcher: Searcher, situation: Situation, plan: Plan, progress: Callable[[RolloutResult], object] | None
-) -> RolloutResult:
-    searcher = as_checkpointed(searcher, plan)
-    candidate = Candidate(situation.position, may_double=not plan.settings.opening)
-    if situation.dice:
-        plies = max(plan.settings.plies, _SELECTION_PLIES)
-        play = searcher.best_play(situation, situation.dice, plies, cubeful=plan.settings.cubeful)
-        candidate = Candidate(situation.after(play).position, played=True)
-    runner = Runner(searcher, situation, [candidate], plan)
-    return runner.run(lambda: _result(runner, 0), progress)
-
-
-def roll_out_plays(
-    searcher: Searcher,
-    situation: Situation,
-    question: Question,
-    plan: Plan,
-    progress: Callable[[list[PlayRollout]], object] | None,
-) -> list[PlayRollout]:
-    searcher, dice = as_checkpointed(searcher, plan), dice_to_play(situation)
-    top = checks.whole_number("top", question.top, 1, _core.MOST_CANDIDATES)
-    if question.plays is None:
-        ranking = searcher.hint(situation, dice, _SELECTION_PLIES, cubeful=plan.settings.cubeful, least=top, top=top)
-        chosen = [ranked.play for ranked in ranking] or [Play(situation.position, ())]
-    else:
-        chosen = named_plays(situation.position, question.plays, dice, situation.rules)
-        checks.whole_number("the number of plays", len(chosen), 1, _core.MOST_CANDIDATES)
-    candidates = [Candidate(play.result, played=True) for play in chosen]
-    runner = Runner(searcher, situation, candidates, plan, drop_beaten=checks.flag("drop_beaten", question.drop_beaten))
-
-    def report() -> list[PlayRollout]:
-        leader, rows = runner.state.leader(), []
-        for candidate, play in enumerate(chosen):
-            difference = _difference_fields(*runner.state.difference(candidate, leader))
-            rows.append(PlayRollout(**vars(_result(runner, candidate)), play=play, **difference))
-        return sorted(rows, key=lambda row: (row.play is not chosen[leader], -row.difference))
-
-    return runner.run(report, progress)
-
-
-def roll_out_cube(
-    searcher: Searcher, situation: Situation, plan: Plan, progress: Callable[[CubeRollout], object] | None
-) -> CubeRollout:
-    searcher, situation = as_checkpointed(searcher, plan), replace(situation, dice=None, double_offered=False)
-    if not plan.settings.cubeful:
-        raise NardyError("the cube action needs a cubeful rollout")
+def of_cube(situation: Situation) -> Question:
     if not situation.may_double:
         raise IllegalActionError(
             f"the cube is not available, as {why_no_double(situation)}, so there is no action to roll out"
         )
-    candidates = [Candidate(situation.position, may_double=False), Candidate(situation.position, doubled=True)]
-    runner = Runner(searcher, situation, candidates, plan)
+    return Question(replace(situation, dice=None, double_offered=False), "cube")
 
-    def report() -> CubeRollout:
-        state = runner.state
-        kept, taken, difference = state.estimates(0)[0], state.estimates(1)[0], state.difference(1, 0)
-        if searcher.stakes(situation, cubeful=True).for_core.is_beavered(taken[0], 0):
-            # The paired difference covers the stake of a take, and the error of the rest is added to it.
-            beavered = (_core.BEAVER_FACTOR * taken[0], _core.BEAVER_FACTOR * taken[1])
-            taken, difference = beavered, (beavered[0] - kept[0], difference[1] + (beavered[1] - taken[1]))
-        return CubeRollout(
-            **vars(_result(runner, 0, max(kept, min(taken, (1.0, 0.0))))),
-            no_double=kept[0],
-            double_take=taken[0],
-            double_pass=1.0,
-            action=cube_action(situation, searcher.table, kept[0], taken[0], 1.0),
-            no_double_error=kept[1],
-            double_take_error=taken[1],
-            **_difference_fields(*difference),
-        )
 
-    return runner.run(report, progress)
+class Asking(NamedTuple):
+    """What a user wants of any situation: its cube action, or else the plays of its dice, or else its equity."""
+
+    cube: bool = False
+    top: int = DEFAULT_TOP
+    plays: Iterable[Play | str] | None = None
+    drop_beaten: bool = True
+
+    def about(self, situation: Situation) -> Question:
+        if self.cube:
+            return of_cube(situation)
+        if situation.dice or self.plays is not None:
+            return of_plays(situation, self.top, self.plays, drop_beaten=self.drop_beaten)
+        return of_position(situation)
+
+
+def roll_out(searcher: Searcher, question: Question, plan: Plan, progress: Progress | None = None) -> AnyRollout:
+    """A NardyError that comes when there is already a result has that in `fields["result"]`."""
+    checks.callback("progress", progress)
+    if question.kind == "cube" and not plan.settings.cubeful:
+        raise NardyError("the cube action needs a cubeful rollout")
+    path = plan.checkpoint
+    with sole_writer(path) if path else nullcontext():
+        if path and os.path.exists(path):  # noqa: PTH110  # Path.exists raises for a name that is too long.
+            return _resume(checkpoint.load(path), searcher, question, plan).run(progress)
+        return _begin(searcher, question, plan).run(progress)
+
+
+def _begin(searcher: Searcher, question: Question, plan: Plan) -> Runner:
+    plays = _best_plays(searcher, question, plan.settings) if question.top else question.plays
+    seed = int.from_bytes(os.urandom(8)) % 10**9 if plan.seed is None else plan.seed
+    job = Job(searcher, question.situation, question.kind, tuple(plays), plan.settings, seed)
+    return Runner(replace(State.begun(job, question.top), drop_beaten=question.drop_beaten), plan)
+
+
+def _resume(stored: checkpoint.Checkpoint, searcher: Searcher, question: Question, plan: Plan) -> Runner:
+    as_stored = resumed(stored, searcher, question.situation, question.kind, plan)
+    searcher = as_stored.job.searcher
+    objection = why_no_more_trials(stored, searcher)
+    needs_search = min(question.top, _count_of_plays(question.situation)) > as_stored.top
+    best = _best_plays(searcher, question, plan.settings) if needs_search and not objection else []
+    state = as_stored.with_plays([*best, *question.plays], question.top)
+    revived = _to_revive(state, question)
+    state = replace(state, active=sorted([*state.active, *revived]), drop_beaten=question.drop_beaten)
+    runner = Runner(state, plan, revived)
+    if objection and (needs_search or runner.next_leg()):
+        raise stored.refusal(objection, reason=OTHER_PLAY, result=result_of(as_stored))
+    return runner
+
+
+def _to_revive(state: State, question: Question) -> list[int]:
+    dropped = {candidate: play for candidate, play in enumerate(state.job.plays) if candidate not in state.active}
+    named = question.plays if question.revives else ()
+    return [candidate for candidate, play in dropped.items() if play in named or not question.drop_beaten]
+
+
+def _count_of_plays(situation: Situation) -> int:
+    return len(situation.position.legal_plays(situation.dice, situation.rules)) if situation.dice else 0
+
+
+def _best_plays(searcher: Searcher, question: Question, settings: Settings) -> list[Play]:
+    """A blocked roll has one play, with no steps."""
+    situation, top = question.situation, question.top
+    dice, blocked = dice_to_play(situation), Play(situation.position, ())
+    if question.kind == "position":
+        plies = max(settings.plies, _SELECTION_PLIES)
+        return [searcher.best_play(situation, dice, plies, cubeful=settings.cubeful) or blocked]
+    ranking = searcher.hint(situation, dice, _SELECTION_PLIES, cubeful=settings.cubeful, least=top, top=top)
+    return [ranked.play for ranked in ranking] or [blocked]

@@ -31,12 +31,13 @@ def local_ranges(job: Job, should_stop: Callable[[], bool], limit: int, threads:
     if job.searcher.device == "cpu":
         return ThreadRanges(job, should_stop, threads)
     reduces = job.settings.variance_reduction
-    return gpu_of(job.searcher).ranges(job.for_core(), should_stop, threads, limit, reduces=reduces)
+    dealer = _core.Dealer(job.searcher.model, job.for_core())
+    return gpu_of(job.searcher).ranges(dealer, should_stop, threads, limit, reduces=reduces)
 
 
 class ThreadRanges:
     def __init__(self, job: Job, should_stop: Callable[[], bool], threads: int) -> None:
-        self._rollout = _core.Rollout(job.for_core(), threads)
+        self._rollout = _core.Rollout(job.searcher.model, job.for_core(), threads)
         self._should_stop = should_stop
         self._threads = self._size = threads
 

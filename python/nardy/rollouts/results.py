@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from nardy._support.language import ENGLISH
@@ -15,6 +15,7 @@ from nardy.search.cells import Cells, Tabled, cube_cells, cube_verdict, percents
 from nardy.search.evaluation import Probabilities
 
 Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten", "failed"]
+NO_TRIALS = "No trial has finished."
 
 
 def margin(standard_error: float) -> float:
@@ -41,6 +42,8 @@ class RolloutResult(Value):
     probability_errors: Probabilities
     """The standard error of each probability."""
     trials: int
+    cut_trials: int
+    """How many of them had not ended after 2,000 turns, and were scored by the evaluator."""
     seed: int
     status: Status
     """Why it got no more trials."""
@@ -74,25 +77,57 @@ def play_rollout_cells(plays: Sequence[PlayRollout]) -> Cells:
 
 @dataclass(frozen=True)
 class CubeRollout(RolloutResult):
-    """`equity` is that of the right action, and the probabilities are those of no double."""
+    """`equity` is that of the right action.
+
+    `probabilities` are those of no double, where a later pass may end a trial early and leave its chances to the
+    evaluator. After double/take more games are played to their end, so `double_take_probabilities` are often truer.
+    """
 
     no_double: float
     double_take: float
     double_pass: float
-    action: CubeAction
+    action: CubeAction | None
+    """The one that is ahead so far; None with no trials."""
     no_double_error: float
     double_take_error: float
     difference: float
     """Double/take less no double."""
     difference_error: float
     difference_interval: tuple[float, float]
+    double_take_probabilities: Probabilities
+    double_take_probability_errors: Probabilities
+    decided: bool = field(init=False)
+    """Whether the 95% intervals leave no doubt about `action`."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "decided", self.action is not None and not self._is_close())
+
+    def _is_close(self) -> bool:
+        """Whether an interval reaches a point at which the doubler's or the taker's choice would change."""
+        doubling = (
+            (self.difference, self.difference_error)
+            if self.double_take < self.double_pass
+            else (self.no_double - self.double_pass, self.no_double_error)
+        )
+        beavers = self.action is not None and self.action.answer == "beaver"
+        answering = (self.double_take - (0 if beavers else self.double_pass), self.double_take_error)
+        return any(abs(gap) < margin(error) for gap, error in (doubling, answering))
 
     def _repr_html_(self) -> str:
-        return html_table(cube_rollout_cells(self), cube_verdict(self.action, ENGLISH))
+        return html_table(cube_rollout_cells(self), cube_rollout_verdict(self))
+
+
+def cube_rollout_verdict(cube: CubeRollout) -> str:
+    if cube.action is None:
+        return NO_TRIALS
+    if cube.decided:
+        return cube_verdict(cube.action, ENGLISH)
+    return f"The action is undecided: {cube.action} is ahead, but by less than the errors. More trials will tell."
 
 
 def cube_rollout_cells(cube: CubeRollout) -> Cells:
-    rows = cube_cells("", (cube.no_double, cube.double_take, cube.double_pass), cube.equity, cube.action, 4, ENGLISH)
+    equities = (cube.no_double, cube.double_take, cube.double_pass)
+    rows = cube_cells("", equities, cube.equity, cube.action or CubeAction.NO_DOUBLE, 4, ENGLISH)
     spreads = ("", spread(cube.no_double_error), spread(cube.double_take_error), "")
     return [[*row[:2], each, *row[2:]] for row, each in zip(rows, spreads, strict=False)]
 
@@ -102,7 +137,7 @@ AnyRollout = RolloutResult | Sequence[PlayRollout]
 
 @dataclass(frozen=True)
 class BatchRow(Value):
-    """One of many situations, with its result or the cause of its failure; or both, if a cluster was lost."""
+    """One of many situations, with its result or the cause of its failure; or both, if it failed midway."""
 
     line: int
     """Its line in the file, or its place among the situations, counting from 1."""
@@ -110,3 +145,5 @@ class BatchRow(Value):
     situation: Situation | None = None
     result: RolloutResult | tuple[PlayRollout, ...] | None = None
     error: str | None = None
+    columns: dict[str, str] = field(default_factory=dict, hash=False)
+    """The other cells of its row in a table, by their headings."""

@@ -1,9 +1,16 @@
-"""A rollout's progress, and the statistics that decide when a candidate has had enough."""
+"""A rollout's progress: which trials it has, which it lacks, and when a candidate has had enough."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple, Self
 
 from nardy import _core
+from nardy._support import checks
+from nardy.board.position import Play
+from nardy.rollouts.job import Job
+from nardy.rollouts.results import Status
 
 # The chance, over a whole run however long, that the truly best candidate is dropped.
 RISK_OF_DROPPING_THE_BEST = 0.01
@@ -22,40 +29,115 @@ def next_review(trials: int) -> tuple[int, int]:
     return due, number
 
 
+def review_at(trials: int) -> int | None:
+    """The number of the review that falls at this count of trials, if one does."""
+    due, number = next_review(trials - 1)
+    return number if due == trials else None
+
+
+class Leg(NamedTuple):
+    """The trials from `first` up to `end`, and the candidates that must play them."""
+
+    first: int
+    end: int
+    candidates: list[int]
+
+
 @dataclass(eq=False)
 class State:
-    trials: int
-    active: list[int]
+    """Every candidate has played the trials from the first up to its own count, and so has every pair of them.
+
+    A single trial's result is not kept. So to pair a new play with an old one, the old one plays its trials again.
+    """
+
+    job: Job
     sums: _core.Sums
-    job: _core.RolloutJob
+    active: list[int]
+    """The candidates that have not been dropped, in ascending order."""
+    top: int = 0
+    """How many of the search's best plays are known to be among the job's."""
+    drop_beaten: bool = False
+    status: Status = "running"
+
+    def __post_init__(self) -> None:
+        self._for_core = self.job.for_core()
+
+    @classmethod
+    def begun(cls, job: Job, top: int) -> Self:
+        count = len(job.candidates)
+        return cls(job, _core.Sums(count), list(range(count)), top)
+
+    def with_plays(self, plays: Iterable[Play], top: int) -> Self:
+        """Those of `plays` that are new join the rollout, with no trials yet."""
+        job = replace(self.job, plays=tuple(dict.fromkeys([*self.job.plays, *plays])))
+        count = checks.whole_number("the number of plays", len(job.candidates), 1, _core.MOST_CANDIDATES)
+        active = [*self.active, *range(len(self.job.candidates), count)]
+        return replace(self, job=job, sums=self.sums.widened(count), active=active, top=max(self.top, top))
+
+    @property
+    def trials(self) -> int:
+        """The most that any candidate has."""
+        return max(map(self.sums.trials, self.active))
 
     def estimates(self, candidate: int) -> list[tuple[float, float]]:
         """The mean and standard error of the equity, then of the five probabilities."""
-        if self.trials == 0:
+        if self.sums.trials(candidate) == 0:
             return [(math.nan, math.inf)] * 6
-        return self.job.estimates(self.sums, candidate)
+        return self._for_core.estimates(self.sums, candidate)
 
     def difference(self, candidate: int, rival: int) -> tuple[float, float]:
         """The mean and standard error of one's equity less the other's, over the trials that both played."""
-        return self.job.difference(self.sums, candidate, rival)
+        if min(self.sums.trials(candidate), self.sums.trials(rival)) == 0:
+            return math.nan, math.inf
+        return self._for_core.difference(self.sums, candidate, rival)
 
     def leader(self) -> int:
-        return max(self.active, key=lambda candidate: self.estimates(candidate)[0][0])
+        """The best of the candidates that have all the trials."""
+        trials = self.trials
+        ahead = [candidate for candidate in self.active if self.sums.trials(candidate) == trials]
+        return max(ahead, key=lambda candidate: self.estimates(candidate)[0][0])
 
-    def review_due(self) -> int | None:
-        """The number of the review that falls at the present count of trials, if one does."""
-        due, number = next_review(self.trials - 1)
-        return number if due == self.trials else None
+    def next_leg(self, goal: int) -> Leg | None:
+        """The earliest trials that are lacking, if the active candidates are to have `goal`, or all that one has."""
+        lacking = [leg for leg in self._needs(max(goal, self.trials)) if leg.first < leg.end]
+        if not lacking:
+            return None
+        first = min(leg.first for leg in lacking)
+        end = min(leg.end if leg.first == first else leg.first for leg in lacking)
+        return Leg(first, end, sorted({each for leg in lacking if leg.first == first for each in leg.candidates}))
 
-    def drop_beaten(self, candidates: int, review: int) -> None:
+    def _needs(self, goal: int) -> list[Leg]:
+        """Results show differences from the leader alone. While trials are being added, any active play may become
+        the leader, so all of those are paired."""
+        everyone = range(len(self.job.candidates))
+        ends = [goal if candidate in self.active else self.sums.trials(candidate) for candidate in everyone]
+        leader, may_lead = self.leader(), set(self.active if goal > self.trials else ())
+        needs = [Leg(self.sums.trials(candidate), goal, [candidate]) for candidate in self.active]
+        for pair in combinations(everyone, 2):
+            if leader in pair or may_lead.issuperset(pair):
+                needs.append(Leg(self.sums.paired_trials(*pair), min(ends[each] for each in pair), list(pair)))
+        return needs
+
+    def review(self, spared: Collection[int]) -> None:
+        """Drops the beaten among the candidates whose count of trials is that of a review.
+
+        Those in `spared` are left alone until they have caught up with the leader.
+        """
+        if not self.drop_beaten or len(self.active) == 1:
+            return
+        leader, trials = self.leader(), self.trials
+        catching_up = {candidate for candidate in spared if self.sums.trials(candidate) < trials}
+        self.active = [each for each in self.active if each in catching_up or not self._is_beaten(each, leader)]
+
+    def _is_beaten(self, candidate: int, leader: int) -> bool:
         """Each review and each rival gets a share of the risk, and the shares add up to no more than the whole."""
+        if (review := review_at(self.sums.trials(candidate))) is None:
+            return False
         from statistics import NormalDist
 
-        if len(self.active) > 1:
-            threshold = -NormalDist().inv_cdf(RISK_OF_DROPPING_THE_BEST / (review * (review + 1)) / (candidates - 1))
-            leader = self.leader()
-            gaps = {candidate: self.difference(leader, candidate) for candidate in self.active}
-            self.active = [candidate for candidate, (gap, error) in gaps.items() if gap <= threshold * error]
+        risk = RISK_OF_DROPPING_THE_BEST / (review * (review + 1)) / (len(self.job.plays) - 1)
+        gap, error = self.difference(leader, candidate)
+        return gap > -NormalDist().inv_cdf(risk) * error
 
     def worst_error(self) -> float:
         """Of the differences from the leader or, with one candidate left, of its equity."""

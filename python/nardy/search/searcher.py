@@ -36,8 +36,6 @@ class Searcher:
     """A shipped network's name, or a file's bytes; None if nobody chose."""
     table: MatchEquityTable | None
     threads: int
-    exact_endings: bool = True
-    """Off only when a checkpoint of the first release is extended."""
     device: str = "cpu"
     """Where its rollouts are played."""
 
@@ -45,8 +43,12 @@ class Searcher:
     def model(self) -> _core.Model:
         source = _core.DEFAULT_NETWORK if self.network is None else self.network
         kernel = os.environ.get("NARDY_KERNEL", "")
-        model = _core.Model(source, kernel) if isinstance(source, bytes) else _core.Model.named(source, kernel)
-        return model if self.exact_endings else model.without_exact_endings()
+        return _core.Model(source, kernel) if isinstance(source, bytes) else _core.Model.named(source, kernel)
+
+    @property
+    def network_name(self) -> str | None:
+        """None for a network that is not shipped."""
+        return None if isinstance(self.network, bytes) else self.network or _core.DEFAULT_NETWORK
 
     @property
     def network_id(self) -> str:
@@ -110,6 +112,6 @@ class Searcher:
         stakes = self.stakes(situation, cubeful=cubeful)
         return core_board(situation.position), core_rules(situation.rules), stakes.for_core
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         """A worker loads the model for itself."""
-        return Searcher, (self.network, self.table, self.threads, self.exact_endings, self.device)
+        return {name: value for name, value in vars(self).items() if name != "model"}

@@ -14,6 +14,8 @@ from nardy.errors import NardyError
 
 Floats = NDArray[np.float32]
 
+FILE_VERSION = 2
+
 PLACES, LEVELS, CHECKERS = 26, 5, 15
 CHECKER_ROWS = 2 * PLACES * LEVELS
 FEATURES = 24
@@ -44,9 +46,6 @@ class Shape(NamedTuple):
     wiring: Wiring
     heads: int
     learnt: Learnt
-
-
-FIRST_SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
 
 
 class Layer(NamedTuple):
@@ -148,15 +147,14 @@ def _gated(network: FloatNetwork) -> bytes:
 
 
 def file_of(networks: Sequence[FloatNetwork | Chain], pruner: FloatPruner) -> bytes:
-    """The network file of one network, or of a scout and a judge. It has the lowest version that can hold them."""
+    """The network file of one network, or of a scout and a judge."""
     shapes, pruner_width = [network.shape for network in networks], pruner.position.shape[1]
-    version = 1 if (shapes, pruner_width) == ([FIRST_SHAPE], PRUNER_WIDTH) else 2
     layout = np.array([pruner_width, len(shapes), *chain(*shapes)], "<i4")
-    parts = [] if version == 1 else [layout.tobytes()]
+    parts = [layout.tobytes()]
     parts += [_chained(network) if isinstance(network, Chain) else _gated(network) for network in networks]
     parts += [_fixed(rows, 1) for rows in pruner.whole_numbers()]
     payload = b"".join(parts)
-    return struct.pack("<8sII", b"NARDYNET", version, zlib.crc32(payload)) + payload
+    return struct.pack("<8sII", b"NARDYNET", FILE_VERSION, zlib.crc32(payload)) + payload
 
 
 def part_of(weights: Mapping[str, Floats], network: str) -> dict[str, Floats]:

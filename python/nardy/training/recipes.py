@@ -31,8 +31,9 @@ class Recipe(Protocol):
 
 
 class SmallNetwork:
-    """For a CPU: a network of the first release's shape, by its own self-play. The engine plays on another thread."""
+    """For a CPU: one small network, by its own self-play. The engine plays on another thread."""
 
+    SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
     # The first rounds label with the one roll that came, which is far cheaper while the network knows nothing.
     QUICK_ROUNDS, REFILL_ROUNDS = 60, 20
     QUICK_SAMPLES, SAMPLES, CAPACITY = 60_000, 20_000, 1_500_000
@@ -43,7 +44,7 @@ class SmallNetwork:
         self._seed = seed
         self._replays = [Replay(HOST, struct, self.CAPACITY) for struct in ("ValueSample", "RankingSample")]
         self.learners: dict[str, Learner[Network]] = {
-            "main": Learner(Gated(export.FIRST_SHAPE), self._replays[0], value_batch, self.PAIRS),
+            "main": Learner(Gated(self.SHAPE), self._replays[0], value_batch, self.PAIRS),
             "pruner": Learner(Pruner(), self._replays[1], ranking_batch, self.RANKINGS),
         }
 

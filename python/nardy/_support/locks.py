@@ -1,0 +1,34 @@
+"""Keeps two runs from carrying on the same file, where each would erase the other's work."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from nardy.errors import NardyError
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Raises NardyError if another run holds `path`. The system frees the lock of a run that is killed."""
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    if not os.access(target.parent, os.W_OK):
+        yield  # Nobody can write here, and what is here may still be read.
+        return
+    # The file itself is replaced at each save, so it cannot carry the lock.
+    marker = target.with_name(f".{target.name[:100]}.lock")
+    lock = FileLock(marker, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise NardyError(f"{path} is in use by another run; it was left as it is", reason="in_use", path=path) from None
+    except OSError as error:
+        raise NardyError(f"cannot write {path}: {error.strerror}", reason="cannot_write", path=path) from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            marker.unlink()
+        lock.release()
