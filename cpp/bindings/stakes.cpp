@@ -28,7 +28,9 @@ void bind_stakes(py::module_& module) {
         .def("action", [](const Stakes& stakes, float no_double, float double_take, float double_pass) {
             return kActionNames[CubeAction::of({no_double, double_take, double_pass}, stakes, stakes.start()).index()];
         });
-    py::class_<Frame>(module, "Frame").def(py::init(&make_frame));
+    py::class_<Frame>(module, "Frame")
+        .def(py::init(&make_frame))
+        .def_property_readonly("max_cube", [](const Frame& frame) { return frame.rules.max_cube; });
     py::class_<MatchEquities>(module, "MatchEquities")
         .def(py::init<const std::vector<std::vector<double>>&, const std::vector<double>&>())
         .def_static("standard", &MatchEquities::standard, py::return_value_policy::reference)

@@ -28,6 +28,7 @@ from nardy.records import position_files as _position_files  # noqa: F401  # giv
 from nardy.records.files import read_match, write_match
 from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
+from nardy.rollouts.saved import SavedRollout, read_rollout
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.self_play import SelfPlay
@@ -38,6 +39,7 @@ __all__ = [
     "DuelResult", "Engine", "Evaluation", "Game", "IllegalActionError", "IllegalPlayError", "MalformedPlayError",
     "Match", "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play", "PlayRollout", "PlayerSummary",
     "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolledCube", "RolledPlay",
-    "RolloutOptions", "RolloutResult", "Rules", "ScoreValues", "SelfPlay", "Situation", "TemperatureMap", "__version__",
-    "duel", "legal_plays_batch", "points_batch", "read_analysis", "read_match", "write_analysis", "write_match",
+    "RolloutOptions", "RolloutResult", "Rules", "SavedRollout", "ScoreValues", "SelfPlay", "Situation",
+    "TemperatureMap", "__version__", "duel", "legal_plays_batch", "points_batch", "read_analysis", "read_match",
+    "read_rollout", "write_analysis", "write_match",
 ]  # fmt: skip

@@ -4,16 +4,24 @@ import dataclasses
 from enum import StrEnum
 from typing import Any
 
+from nardy._value_migrations import MIGRATIONS
 from nardy.errors import NardyError
 
-PICKLE_VERSION = 1
 _CLASSES: dict[str, type["Value"]] = {}
+
+
+def _version_of(name: str) -> int:
+    return 1 + len(MIGRATIONS.get(name, ()))
 
 
 def restore(version: int, name: str, fields: dict[str, Any]) -> Any:
     """Stored pickles call this: it must keep its name and module."""
-    if version != PICKLE_VERSION:
-        raise NardyError(f"this pickle has version {version}, and this release reads {PICKLE_VERSION}")
+    if name not in _CLASSES:
+        raise NardyError(f"this pickle holds a {name}, which only a later release has")
+    if not 1 <= version <= _version_of(name):
+        raise NardyError(f"this pickle of a {name} has version {version}, and this release reads {_version_of(name)}")
+    for migrate in MIGRATIONS.get(name, ())[version - 1 :]:
+        fields = migrate(fields)
     return _CLASSES[name]._from_fields(fields)
 
 
@@ -37,7 +45,7 @@ class Value:
             _CLASSES[cls.__name__] = cls
 
     def _fields(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self._our_class())}
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self._our_class()) if field.init}
 
     def _our_class(self) -> Any:
         return next(kind for kind in type(self).__mro__ if _CLASSES.get(kind.__name__) is kind)
@@ -47,7 +55,8 @@ class Value:
         return cls(**fields)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        stored = PICKLE_VERSION, (ours := self._our_class()).__name__, self._fields()
+        ours = self._our_class()
+        stored = _version_of(ours.__name__), ours.__name__, self._fields()
         if type(self) is ours:
             return restore, stored
         value = restore(*stored)

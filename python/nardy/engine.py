@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from nardy import _core
 from nardy._support import checks
-from nardy._support.files import PathLike, read_limited
+from nardy._support.files import PathLike, as_path, read_limited
 from nardy._support.progress import Progress
 from nardy._values import Value
 from nardy.analysis import judge
@@ -21,11 +21,12 @@ from nardy.board.situation import Situation, SituationLike, as_situation, dice_t
 from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match, as_match
-from nardy.rollouts import batch, questions
+from nardy.rollouts import batch, checkpoint, questions
 from nardy.rollouts.devices import DEVICES, gpu_of
 from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.questions import Question
-from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, PlayRollouts, RolloutResult
+from nardy.rollouts.questions import Asking
+from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, PlayRollout, RolloutResult
+from nardy.rollouts.saved import Extension
 from nardy.search import many, self_play, study
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, Ranking
 from nardy.search.match_equity import MatchEquityTable
@@ -256,7 +257,8 @@ class Engine(Value):
         There are 1,296 trials unless `trials`, `seconds` or `target_error` says when to stop. RolloutOptions lists the
         options. `progress` gets the result so far several times a second.
         """
-        return questions.roll_out_position(self._searcher, as_situation(situation), Plan.of(trials, options), progress)
+        question = questions.of_position(as_situation(situation))
+        return cast("RolloutResult", questions.roll_out(self._searcher, question, Plan.of(trials, options), progress))
 
     def rollout_plays(
         self,
@@ -274,9 +276,9 @@ class Engine(Value):
 
         With `drop_beaten`, a play that is clearly worse than another gets no more trials.
         """
-        situation, question = with_dice(as_situation(situation), dice), Question(False, top, plays, drop_beaten)
-        rolled = questions.roll_out_plays(self._searcher, situation, question, Plan.of(trials, options), progress)
-        return PlayRollouts(rolled)
+        question = questions.of_plays(with_dice(as_situation(situation), dice), top, plays, drop_beaten=drop_beaten)
+        rolled = questions.roll_out(self._searcher, question, Plan.of(trials, options), progress)
+        return cast("list[PlayRollout]", rolled)
 
     def rollout_cube(
         self,
@@ -287,7 +289,26 @@ class Engine(Value):
         **options: Unpack[RolloutOptions],
     ) -> CubeRollout:
         """Rolls out no double against double/take, with the same dice."""
-        return questions.roll_out_cube(self._searcher, as_situation(situation), Plan.of(trials, options), progress)
+        question = questions.of_cube(as_situation(situation))
+        return cast("CubeRollout", questions.roll_out(self._searcher, question, Plan.of(trials, options), progress))
+
+    def extend_rollout(
+        self,
+        path: PathLike,
+        trials: int | None = None,
+        *,
+        top: int | None = None,
+        plays: Iterable[Play | str] | None = None,
+        drop_beaten: bool | None = None,
+        progress: Callable[[Any], object] | None = None,
+        **options: Unpack[RolloutOptions],
+    ) -> AnyRollout:
+        """Carries a checkpoint on with its own options: to `trials` in all, or with more `plays` or a larger `top`.
+
+        New plays, and dropped ones that are named again, catch up on the same dice.
+        """
+        extension = Extension(trials, top, plays, drop_beaten, options)
+        return questions.roll_out(*extension.of(checkpoint.load(as_path(path)), self._searcher), progress)
 
     def rollout_many(
         self,
@@ -300,10 +321,11 @@ class Engine(Value):
     ) -> Iterator[BatchRow]:
         """Rolls out each situation, or each id in a text or CSV file. A bad one gives a row with an error.
 
-        Situations with dice have their `top` plays compared; with `cube`, each has its cube action rolled out.
+        Situations with dice have their `top` plays compared; with `cube`, the others have their cube action rolled out.
         Here `checkpoint` is a folder, which gets a file for each situation.
         """
-        return batch.roll_out_many(self._searcher, situations, Question(cube, top), Plan.of(trials, options))
+        asking = Asking(checks.flag("cube", cube), top)
+        return batch.roll_out_many(self._searcher, batch.items_of(situations), asking, Plan.of(trials, options))
 
     def analyse(
         self,
@@ -331,7 +353,7 @@ class Engine(Value):
             if isinstance(match, MatchAnalysis)
             else judge.analyse(self._searcher, as_match(match), plies, progress)
         )
-        return deepen(self._searcher, found, budget, progress) if budget else found
+        return deepen(self._searcher, found, budget, progress).analysis if budget else found
 
     def _fields(self) -> dict[str, Any]:
         searcher = self._searcher

@@ -1,5 +1,6 @@
 """Reading users' files and writing ours."""
 
+import codecs
 import errno
 import io
 import os
@@ -93,6 +94,13 @@ def decode(data: bytes | str, encoding: str | None = None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_encoding_certain(data: bytes | str) -> bool:
+    """Whether `decode` has no need to guess."""
+    if isinstance(data, str) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return True
+    return 0 not in data and data.decode(errors="ignore").encode() == data
+
+
 def _likeliest_encoding(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
@@ -114,16 +122,29 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112  # Path.is_dir raises for a name that is too long.
 
 
+def has_content(path: Path) -> bool:
+    """An empty file, a device or a pipe has nothing to lose."""
+    return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113  # Path.is_file raises for a long name.
+
+
 def is_read_only(path: Path) -> bool:
     """An administrator may write any file, but one that nobody has leave to write was protected on purpose."""
     anybody = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
-    return path.is_file() and not (path.stat().st_mode & anybody and os.access(path, os.W_OK))
+    return os.path.isfile(path) and not (path.stat().st_mode & anybody and os.access(path, os.W_OK))  # noqa: PTH113
 
 
-def check_folder_of(path: Path) -> None:
+def check_writable(path: Path) -> None:
     """Lets long work be refused before it begins, not when its file is written."""
-    if not path.resolve().parent.is_dir():
-        raise NardyError(f"cannot write {path}: there is no such folder")
+    folder = Path(os.path.realpath(path)).parent
+    is_stream = os.path.exists(path) and not path.is_file()  # noqa: PTH110  # Path.exists raises for a long name.
+    causes = {
+        "there is no such folder": not is_stream and not is_folder(folder),
+        "it is a folder": is_folder(path),
+        "it is read-only": is_read_only(path),
+        "its folder is read-only": not is_stream and not os.access(folder, os.W_OK),
+    }
+    if cause := next((cause for cause, holds in causes.items() if holds), None):
+        raise NardyError(f"cannot write {path}: {cause}", reason="cannot_write", path=path)
 
 
 def make_folder(path: Path) -> None:

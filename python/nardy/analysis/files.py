@@ -24,7 +24,7 @@ NO_ANALYSIS = "the file has no analysis of any move"
 
 
 def read_analysis(
-    path: PathLike | IO[Any], *, rules: Rules | None = None, encoding: str | None = None
+    path: PathLike | IO[Any], *, rules: Rules | str | None = None, encoding: str | None = None
 ) -> MatchAnalysis:
     """Reads the analysis in a .json, .sgf or .xg file, or an open one. Its `analyser` says whose it is.
 

@@ -55,8 +55,10 @@ def _rate_interval(rate: float, scale: float, decisions: Iterable[Decision]) -> 
     return max(rate - below, 0.0), rate + above
 
 
-def summarise(name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck]) -> PlayerSummary:
-    """For one player's decisions and rolls, from one match or several. The caller adds the results."""
+def summarise(
+    name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck], *, result: float, luck_adjusted_result: float
+) -> PlayerSummary:
+    """For one player's decisions and rolls, from one match or several."""
     plays, cubes = ([each for each in decisions if (each.kind == "play") == wanted] for wanted in (True, False))
     checker_loss, cube_loss = (sum(each.gnubg_loss for each in kind) for kind in (plays, cubes))
     missed, doubles, takes, passes = (
@@ -99,6 +101,8 @@ def summarise(name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck
         checker_cost=sum(each.gnubg_loss * each.stake for each in plays),
         cube_cost=sum(each.gnubg_loss * each.stake for each in cubes),
         luck_worth=sum(roll.luck * roll.stake for roll in rolls),
+        result=result,
+        luck_adjusted_result=luck_adjusted_result,
     )
 
 
@@ -117,11 +121,13 @@ def seats_by_name(analyses: Iterable[MatchAnalysis]) -> dict[str, Seats]:
 def _over_matches(name: str, seats: Seats) -> PlayerSummary:
     decisions = [each for analysis, player in seats for each in analysis.decisions if each.player == player]
     rolls = [each for analysis, player in seats for each in analysis.rolls if each.player == player]
-    whole, parts = summarise(name, decisions, rolls), [analysis.players[player] for analysis, player in seats]
-    if len({analysis.match_length > 0 for analysis, _ in seats}) > 1:
-        return replace(whole, checker_cost=math.nan, cube_cost=math.nan, luck_worth=math.nan)
-    adjusted = sum(part.luck_adjusted_result for part in parts)
-    return replace(whole, result=sum(part.result for part in parts), luck_adjusted_result=adjusted)
+    parts = [analysis.players[player] for analysis, player in seats]
+    result, adjusted = sum(part.result for part in parts), sum(part.luck_adjusted_result for part in parts)
+    whole = summarise(name, decisions, rolls, result=result, luck_adjusted_result=adjusted)
+    if len({analysis.match_length > 0 for analysis, _ in seats}) == 1:
+        return whole
+    nan = math.nan
+    return replace(whole, checker_cost=nan, cube_cost=nan, luck_worth=nan, result=nan, luck_adjusted_result=nan)
 
 
 def standings(analyses: Iterable[MatchAnalysis], only: str | None = None) -> list[PlayerSummary]:

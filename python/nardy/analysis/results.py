@@ -1,14 +1,9 @@
-"""What an analysis reports. Losses and luck are equities per unit of the cube, normalised in a match.
+"""What an analysis reports. Losses and luck are equities per unit of the cube, normalised in a match."""
 
-The fields that have defaults are missing from older pickles.
-"""
-
-import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nardy._values import Value
-from nardy.analysis.evidence import OURS
 from nardy.board.position import Play
 from nardy.board.situation import Situation
 from nardy.games.match import Match
@@ -40,21 +35,21 @@ class Decision(Value):
     counts_for_gnubg: bool
     """Whether GNU Backgammon's error rate counts it: an unforced play, or a close or actual cube decision."""
     counts_for_xg: bool
-    legal: bool = True
+    legal: bool
     """What broke the rules is not judged."""
-    play: Play | None = None
-    best_play: Play | None = None
-    move: int | None = None
+    play: Play | None
+    best_play: Play | None
+    move: int | None
     """Its index in the game's `moves`. Not doubling has that of the play."""
-    candidates: tuple[RankedPlay, ...] = ()
+    candidates: tuple[RankedPlay, ...]
     """The best plays, and the one that was made. The most deeply studied come first."""
-    cube: CubeDecision | None = None
+    cube: CubeDecision | None
     """For the doubler."""
-    loss_interval: Interval | None = None
+    loss_interval: Interval | None
     """At 95%, if it was rolled out."""
-    gnubg_loss: float = math.nan
+    gnubg_loss: float
     """The loss as GNU Backgammon charges it, which is as if nobody could beaver."""
-    stake: float = math.nan
+    stake: float
     """What an equity of 1 is worth here: in the chance of winning the match, or for money in points."""
 
 
@@ -66,9 +61,9 @@ class RollLuck(Value):
     situation: Situation
     """With the dice that came."""
     luck: float
-    mark: LuckMark | None = None
-    move: int | None = None
-    stake: float = math.nan
+    mark: LuckMark | None
+    move: int | None
+    stake: float
 
 
 @dataclass(frozen=True)
@@ -92,26 +87,26 @@ class PlayerSummary(Value):
     xg_loss: float
     xg_performance_rating: float
     """500 x xg_loss / xg_decisions."""
-    gnubg_error_rate_interval: Interval | None = None
+    gnubg_error_rate_interval: Interval | None
     """At 95%, for the chance errors of the rollouts alone. None without any."""
-    xg_performance_rating_interval: Interval | None = None
-    missed_doubles: int | None = None
-    missed_double_loss: float = math.nan
-    wrong_doubles: int | None = None
-    wrong_double_loss: float = math.nan
-    wrong_takes: int | None = None
-    wrong_take_loss: float = math.nan
-    wrong_passes: int | None = None
-    wrong_pass_loss: float = math.nan
-    jokers: int | None = None
-    anti_jokers: int | None = None
-    checker_cost: float = math.nan
+    xg_performance_rating_interval: Interval | None
+    missed_doubles: int | None
+    missed_double_loss: float
+    wrong_doubles: int | None
+    wrong_double_loss: float
+    wrong_takes: int | None
+    wrong_take_loss: float
+    wrong_passes: int | None
+    wrong_pass_loss: float
+    jokers: int | None
+    anti_jokers: int | None
+    checker_cost: float
     """This and the rest are chances of winning the match, or for money points; NaN for a mixture of the two."""
-    cube_cost: float = math.nan
-    luck_worth: float = math.nan
-    result: float = math.nan
+    cube_cost: float
+    luck_worth: float
+    result: float
     """What the finished games gained."""
-    luck_adjusted_result: float = math.nan
+    luck_adjusted_result: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -122,13 +117,13 @@ class MatchAnalysis(Value):
     players: tuple[PlayerSummary, PlayerSummary]
     decisions: tuple[Decision, ...]
     rolls: tuple[RollLuck, ...]
-    left_out: tuple[str, ...] = ()
+    left_out: tuple[str, ...]
     """For each game that is judged only up to the damage in its record: which it is, and where and why it stops."""
-    analyser: str = OURS
+    analyser: str
     """The program whose evaluations these are."""
-    match: Match | None = field(default=None, compare=False)
+    match: Match | None = field(compare=False)
     """A copy of what was analysed."""
-    match_equities: MatchEquityTable | None = field(default=None, compare=False)
+    match_equities: MatchEquityTable | None = field(compare=False)
     """None for the default table."""
 
     @property

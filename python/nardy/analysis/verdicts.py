@@ -42,6 +42,10 @@ def _decision(turn: Turn, gap: Gap | None, **fields: Any) -> Decision:
         "mark": ratings.mark(loss),
         "counts_for_gnubg": False,
         "counts_for_xg": False,
+        "play": None,
+        "best_play": None,
+        "candidates": (),
+        "cube": None,
     }
     return Decision(**usual | fields)
 
@@ -123,8 +127,9 @@ def _summaries(match: Match, decisions: list[Decision], rolls: list[RollLuck], g
     net_luck = sum(roll.luck * roll.stake * (1 - 2 * roll.player) for roll in rolls)
     for player, sign in enumerate((1, -1)):
         own = [each for each in decisions if each.player == player], [each for each in rolls if each.player == player]
-        summary = ratings.summarise(match.players[player], *own)
-        yield replace(summary, result=sign * gain, luck_adjusted_result=sign * (gain - net_luck))
+        yield ratings.summarise(
+            match.players[player], *own, result=sign * gain, luck_adjusted_result=sign * (gain - net_luck)
+        )
 
 
 def conclude(match: Match, turns: list[Turn], findings: Findings) -> MatchAnalysis:

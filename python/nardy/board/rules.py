@@ -1,6 +1,6 @@
 """The options on which backgammon players differ."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Literal, Self
 
@@ -58,4 +58,13 @@ def _core_rules(rules: Rules) -> _core.Rules:
 
 
 STANDARD = Rules()
-PRESETS: dict[str | None, Rules] = {"standard": STANDARD, "russian": Rules.russian()}
+PRESETS = {"standard": STANDARD, "russian": Rules.russian()}
+
+
+def conflict_of(rules: Rules, asked: Rules | str) -> str | None:
+    """The first way in which `rules` are not those asked for. A preset's name asks only for its house rules."""
+    wanted = asdict(asked) if isinstance(asked, Rules) else {name: getattr(PRESETS[asked], name) for name in _CHOICES}
+    for name, value in wanted.items():
+        if getattr(rules, name) != value:
+            return f"{name}={getattr(rules, name)!r}, not {value!r}"
+    return None

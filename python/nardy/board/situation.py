@@ -164,10 +164,15 @@ def situation_of(diagram: Diagram, rules: Rules) -> Situation:
     )  # fmt: skip
 
 
+_LIMIT_OF_ONE = "its limit is 1: an XGID that ends in 0 has no cube, so end it in 10 to play with one"
+# Some programs mean "no limit" by that 0, so whoever gives such an id must be told.
+NO_CUBE = f"the cube is not available, as {_LIMIT_OF_ONE}"
+
+
 def why_no_double(situation: Situation) -> str:
     """For a situation in which the mover may not double."""
     if situation.rules.max_cube == 1:
-        return "its limit is 1: an XGID that ends in 0 has no cube, so end it in 10 to play with one"
+        return _LIMIT_OF_ONE
     reasons = {
         "the game is over": situation.position.is_over,
         "the opponent owns it": situation.cube.owner == "opponent",

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from nardy.board.rules import STANDARD, Rules
+from nardy.board.rules import Rules
 from nardy.bots import fibs
 from nardy.bots.bot import Bot
 from nardy.diagram.notation import WrittenPlay
@@ -17,10 +17,6 @@ from nardy.games.moves import Action
 LONGEST_LINE = 4096
 MOST_CLIENTS = 64
 _ANSWERS = {Action.PASS: "drop", Action.TAKE: "take", Action.BEAVER: "beaver"}
-_UNSTATED = (
-    "warning: playing for money with neither the Jacoby rule nor beavers. GNU Backgammon has both by default, and does "
-    "not say so: give --jacoby or --no-jacoby, and --beavers or --no-beavers"
-)
 
 
 def reply(bot: Bot, line: str, rules: Rules) -> str:
@@ -41,8 +37,8 @@ def reply(bot: Bot, line: str, rules: Rules) -> str:
 class ExternalPlayer(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self, listener: socket.socket, bot: Bot, rules: Rules | None, log: Callable[[str], None]) -> None:
-        """Without `rules`, it warns at the first money game."""
+    def __init__(self, listener: socket.socket, bot: Bot, rules: Rules, log: Callable[[str], None]) -> None:
+        """The protocol does not send the rules of a money session, so they are `rules`."""
         socketserver.BaseServer.__init__(self, listener.getsockname(), _Conversation)  # TCPServer's would make a socket
         self.socket, self._bot, self._rules, self._log = listener, bot, rules, log
         self._seats = threading.BoundedSemaphore(MOST_CLIENTS)
@@ -59,10 +55,7 @@ class ExternalPlayer(socketserver.ThreadingTCPServer):
 
     def answer(self, line: str) -> str:
         try:
-            if self._rules is None and not fibs.parse(line, STANDARD)[0].match_length:
-                self._rules = STANDARD
-                self._log(_UNSTATED)
-            return reply(self._bot, line, self._rules or STANDARD)
+            return reply(self._bot, line, self._rules)
         except NardyError as error:
             self._log(str(error))
             return ""  # any other text could crash GNU Backgammon

@@ -1,7 +1,7 @@
 """`nardy analyse`."""
 
-import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
@@ -10,18 +10,20 @@ from typing import Annotated
 import typer
 
 from nardy._support.checks import located, quoted
-from nardy._support.files import check_folder_of, is_same_file, make_folder, write_atomically
+from nardy._support.files import write_atomically
 from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.analysis import files as analysis_files
 from nardy.analysis import ratings
 from nardy.analysis.deepen import Budget, deepen
 from nardy.analysis.evidence import OURS
+from nardy.analysis.merging import Search, with_rollouts_of
 from nardy.analysis.results import MatchAnalysis
-from nardy.board.rules import PRESETS
 from nardy.cli import common, tables
 from nardy.cli.common import option
-from nardy.engine import searcher_of
+from nardy.cli.overwriting import UNLESS_PAGE, ForceOption, Output, check_outputs
+from nardy.cli.saved_analyses import Saver
+from nardy.engine import Engine, searcher_of
 from nardy.errors import NardyError
 from nardy.records.files import Reading, read_record
 from nardy.reports import analysis_words, documents
@@ -55,48 +57,60 @@ def analyse(
     network: common.NetworkOption = None,
     met: common.TableOption = None,
     lang: common.LanguageOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Find the errors, luck and ratings of matches. An analysis that nardy saved is shown as it is."""
     common.one_format(json=as_json, csv=as_csv)
     if stored and (plies is not None or met):
         raise NardyError("--stored shows the analysis as it is, so it cannot go with --plies or --met")
     files, cancel = list(common.match_files(files)), Event()
-    targets = _targets(files, save)
-    _check_outputs(targets, {"--html": html, "--checkpoint": checkpoint}, [*files, network, met])
+    outputs = [Output("--html", html, UNLESS_PAGE), Output("--checkpoint", checkpoint, is_always_written=False)]
+    check_outputs(outputs, [*files, network, met], force=force)
+    saver = Saver(files, save, [network, met, html, checkpoint], force=force) if save else None
     budget = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel)
+    budget = budget and budget._replace(plan=replace(budget.plan, force=force))
     engine, say = common.make_engine(threads, network, met, device), common.language(lang)
     depth, wants_new = checked_plies(2 if plies is None else plies), bool(network or met or rules) and not stored
-
-    def analysed(path: Path, reading: Reading) -> MatchAnalysis:
-        found = None if wants_new else _stored(reading, path, plies, anyones=stored)
-        if path in targets and is_same_file(path, targets[path]) and (found is None or path.suffix.lower() != ".json"):
-            raise NardyError(f"--save would overwrite {path}, which the command reads")
-        with located(path):
-            if found is None:
-                with common.progress_bar(say("Analysing")) as progress:
-                    found = engine.analyse(reading.match, depth, progress=progress)
-            if budget:
-                with common.ctrl_c_sets(cancel), common.progress_bar(say("Rolling out")) as progress:
-                    found = deepen(searcher_of(engine), found, budget, progress)
-        return found
-
     analyses: list[tuple[Path, MatchAnalysis]] = []
     failures, names = [], dict[str, None]()
+
+    def fail(path: Path, error: NardyError) -> None:
+        failures.append({"file": str(path), "error": str(error)})
+        common.complain(str(error))
+
+    def study(path: Path, reading: Reading) -> None:
+        """An analysis is shown even if its rollouts or its saving fail."""
+        found = None if wants_new else _stored(reading, path, plies, anyones=stored)
+        search = Search.of(found) if found else Search(OURS, depth, searcher_of(engine).table)
+        target = saver and saver.target_of(path, reading, search)
+        with located(path), common.progress_bar(say("Analysing")) as progress:
+            found = found or engine.analyse(reading.match, depth, progress=progress)
+        if target and target.earlier:
+            found = with_rollouts_of(target.earlier, found)
+        try:
+            if budget:
+                with common.ctrl_c_sets(cancel):
+                    found = _rolled_out(path, engine, found, budget, say)
+        except NardyError as error:
+            found = error.fields.get("result", found)
+            fail(path, error)
+        analyses.append((path, found))
+        try:
+            if target:
+                analysis_files.write_analysis(found, target.path)
+        finally:
+            if not (as_json or as_csv):
+                _print_match(path, found, top, player, say)
+
     for path in takewhile(lambda _: not cancel.is_set(), files):
         try:
-            reading = read_record(path, rules=PRESETS.get(rules), encoding=encoding, with_analysis=not wants_new)
+            reading = read_record(path, rules=rules, encoding=encoding, with_analysis=bool(save) or not wants_new)
             names |= dict.fromkeys(reading.match.players)
-            if player not in (None, *reading.match.players):
-                continue
-            common.warn_of(reading.warnings)
-            analyses.append((path, analysis := analysed(path, reading)))
-            if path in targets:
-                analysis_files.write_analysis(analysis, targets[path])
-            if not (as_json or as_csv):
-                _print_match(path, analysis, top, player, say)
+            if player in (None, *reading.match.players):
+                common.warn_of(reading.warnings)
+                study(path, reading)
         except NardyError as error:
-            failures.append({"file": str(path), "error": str(error)})
-            common.complain(str(error))
+            fail(path, error)
     if names and player not in (None, *names):
         raise NardyError(f"nobody is called {quoted(player)}; the players are {', '.join(map(quoted, names))}")
 
@@ -115,33 +129,13 @@ def analyse(
         raise typer.Exit(common.INTERRUPTED if cancel.is_set() else 2)
 
 
-def _targets(files: list[Path], save: Path | None) -> dict[Path, Path]:
-    """Where each file's analysis is to be saved."""
-    if save is None:
-        return {}
-    if not save.is_dir() and save.suffix:
-        if len(files) > 1:
-            raise NardyError(f"--save needs a folder for several matches, not {save}")
-        analysis_files.format_to_write(save, None)
-        check_folder_of(save)
-        return {files[0]: save}
-    sources = {path: path.resolve() for path in files}
-    root = Path(os.path.commonpath([source.parent for source in sources.values()]))
-    names = common.names_in(save, sources.values(), root, ".json")
-    for name in names.values():
-        make_folder(name.parent)
-    return {path: names[source] for path, source in sources.items()}
-
-
-def _check_outputs(targets: dict[Path, Path], others: dict[str, Path | None], read: list[Path | str | None]) -> None:
-    """Whether an analysis may be saved onto its own file is known only once that has been read."""
-    common.check_apart(others, read)
-    if others["--html"]:
-        check_folder_of(others["--html"])
-    taken = {Path(path).resolve() for path in (*read, *others.values()) if path}
-    for source, target in targets.items():
-        if target.resolve() in taken and not is_same_file(source, target):
-            raise NardyError(f"--save would overwrite {target}, which the command also uses")
+def _rolled_out(path: Path, engine: Engine, analysis: MatchAnalysis, budget: Budget, say: Language) -> MatchAnalysis:
+    with located(path), common.progress_bar(say("Rolling out")) as progress:
+        analysis, rolled, wanted = deepen(searcher_of(engine), analysis, budget, progress)
+    if rolled < wanted:
+        count = f"only {rolled} of {wanted} mistakes were" if rolled else "nothing was"
+        common.complain(f"warning: {path}: {count} rolled out before the rollouts were stopped; give more --seconds")
+    return analysis
 
 
 def _stored(reading: Reading, path: Path, plies: int | None, *, anyones: bool) -> MatchAnalysis | None:

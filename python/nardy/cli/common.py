@@ -19,11 +19,11 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from nardy._support.files import is_same_file
+from nardy._support.files import has_content, is_same_file
 from nardy._support.language import Language
 from nardy._support.text import one_line, spreadsheet_cell
 from nardy.board.rules import PRESETS, Rules
-from nardy.board.situation import Situation, why_no_double, with_dice
+from nardy.board.situation import NO_CUBE, Situation, with_dice
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import SUFFIXES
@@ -60,9 +60,11 @@ IdArgument = Annotated[
     ),
 ]
 DiceOption = Annotated[str | None, typer.Option("--dice", help="The roll, such as 31, in place of the id's.")]
-RulesOption = Annotated[Preset, typer.Option("--rules", help="The international game, or the Russian home game.")]
+_RULES = typer.Option("--rules", help="The international game, which is the default, or the Russian home game.")
+RulesOption = Annotated[Preset, _RULES]
+OptionalRulesOption = Annotated[Preset | None, _RULES]
 RecordRulesOption = Annotated[
-    Preset | None, typer.Option("--rules", help="The rules of .mat, .sgf and .xg files, in place of what they state.")
+    Preset | None, typer.Option("--rules", help="Fills in the rules that a match file leaves open.")
 ]
 EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text encoding, if it is guessed wrongly.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
@@ -85,7 +87,7 @@ def option(panel: str, explanation: str, *names: str) -> Any:
 def read_situation(words: list[str] | None, dice: str | None, preset: Preset) -> Situation:
     situation = with_dice(parse_or_load(words, PRESETS[preset]), dice)
     if situation.rules.max_cube == 1:
-        complain(f"warning: the cube is not available, as {why_no_double(situation)}")
+        complain(f"warning: {NO_CUBE}")
     return situation
 
 
@@ -104,14 +106,11 @@ def parse_or_load(words: list[str] | None, rules: Rules) -> Situation:
     return Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
 
 
-def check_apart(written: dict[str, Path | None], read: Iterable[Path | str | None]) -> None:
-    """Refuses to write, by any of these options, a file that another writes or that the command reads."""
-    taken = [(f"{path}, which the command reads", Path(path)) for path in read if path and os.path.exists(path)]  # noqa: PTH110
-    for option, path in written.items():
-        if path is not None:
-            if clash := next((what for what, other in taken if is_same_file(path, other)), None):
-                raise NardyError(f"{option} would overwrite {clash}")
-            taken.append((f"{path}, which {option} writes", path))
+def same_files(path: Path, files: Iterable[Path], *, but: Path) -> list[Path]:
+    """Those of `files` that are `path` under any name. The file `but` does not count."""
+    if not has_content(path) or is_same_file(path, but):
+        return []
+    return [each for each in files if is_same_file(path, each)]
 
 
 def match_files(paths: Iterable[Path]) -> Iterator[Path]:

@@ -3,17 +3,19 @@
 import json
 import re
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from nardy._support import checks
-from nardy._support.files import check_folder_of, make_folder, replacing
+from nardy._support.files import is_folder, make_folder, replacing
 from nardy._support.text import one_line
 from nardy.bots import duel as duels
 from nardy.bots.bot import Bot, Level
 from nardy.cli import common
+from nardy.cli.overwriting import ForceOption, Output, check_outputs
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import write_match
@@ -46,13 +48,18 @@ def selfplay(
     threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Play games of the engine against itself, and save them."""
     chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
     games = checks.whole_number("games", games, 1, MOST_GAMES)
-    common.check_apart({"TARGET": target}, [common.position_file([start] if start else None), network, met])
     set_up = common.parse_or_load([start], chosen) if start else None
     suffix = _checked_suffix(target, games, is_money=set_up is None or not set_up.match_length)
+    read = [common.position_file([start] if start else None), network, met]
+    for path in [target] if suffix else _games_in(target, games, file_format):
+        check_outputs([Output("selfplay", path)], read, force=force)
+    if not suffix:
+        make_folder(target)
     engine = common.make_engine(threads, network, met)
     with common.progress_bar("Playing") as progress:
         played = engine.self_play(
@@ -63,19 +70,28 @@ def selfplay(
     elif suffix:
         write_match(match_of(played, range(games)), target)
     else:
-        make_folder(target)
         for index in range(games):
-            write_match(played.match(index), target / f"game-{index + 1:0{len(str(games))}}.{file_format}")
+            write_match(played.match(index), target / _game_name(index + 1, games, file_format))
     print(f"{games:,} games and {len(played.boards):,} turns, with the seed {played.seed}, are in {target}")
+
+
+def _game_name(number: int, games: int, file_format: str) -> str:
+    return f"game-{number:0{len(str(games))}}.{file_format}"
+
+
+def _games_in(folder: Path, games: int, file_format: str) -> Iterator[Path]:
+    """The files that are there already and would be written."""
+    for path in sorted(folder.glob("game-*")) if is_folder(folder) else ():
+        number = int(digits) if (digits := path.stem.removeprefix("game-")).isdecimal() else 0
+        if 1 <= number <= games and path.name == _game_name(number, games, file_format):
+            yield path
 
 
 def _checked_suffix(target: Path, games: int, *, is_money: bool) -> str:
     """Empty for a folder. What cannot be saved is refused before it is played."""
-    suffix = "" if target.is_dir() else target.suffix.lower()
+    suffix = "" if is_folder(target) else target.suffix.lower()
     if suffix not in ("", ".npz", ".mat", ".txt", ".sgf", ".json"):
         raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")
-    if suffix:
-        check_folder_of(target)
     if suffix not in ("", ".npz") and games > (_LONGEST_SESSION if is_money else 1):
         limit = f"{_LONGEST_SESSION:,} money games, or one at a match score"
         raise NardyError(f"a match file takes {limit}: name a folder, or an .npz")

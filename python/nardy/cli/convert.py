@@ -1,15 +1,19 @@
 """`nardy convert`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nardy._support.checks import located
-from nardy._support.files import is_same_file, make_folder
+from nardy._support.files import is_folder, is_same_file, make_folder
 from nardy.analysis import files as analysis_files
-from nardy.board.rules import PRESETS, Rules
+from nardy.analysis import merging
+from nardy.analysis.results import MatchAnalysis
 from nardy.cli import common
+from nardy.cli.kept_records import KeptRecord, place_in_folder
+from nardy.cli.overwriting import ForceOption, Output, check_outputs
 from nardy.errors import NardyError
 from nardy.records import files
 
@@ -24,19 +28,18 @@ def convert(
     ] = common.Format.JSON,
     rules: common.RecordRulesOption = None,
     encoding: common.EncodingOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Convert matches to .mat, .sgf or .json. The last two keep any analysis."""
-    if not (source.is_dir() or target.is_dir()):
-        _convert(source, target, PRESETS.get(rules), encoding)
+    if not (is_folder(source) or is_folder(target)):
+        _Converter(rules, encoding, force, [source], into_folder=False).convert(source, target)
         return
     sources, root, failed = list(common.match_files([source])), source if source.is_dir() else source.parent, False
-    taken = {path.resolve() for path in sources}
-    for path, written in common.names_in(target, sources, root, f".{file_format}").items():
+    converter = _Converter(rules, encoding, force, sources, into_folder=True)
+    for path, name in common.names_in(target, sources, root, f".{file_format}").items():
         try:
-            if written.resolve() in taken and not is_same_file(path, written):
-                raise NardyError(f"{path}: converting it would overwrite {written}, which the command reads")
-            make_folder(written.parent)
-            _convert(path, written, PRESETS.get(rules), encoding)
+            make_folder(name.parent)
+            converter.convert(path, name)
         except NardyError as error:
             common.complain(str(error))
             failed = True
@@ -44,24 +47,46 @@ def convert(
         raise typer.Exit(2)
 
 
-def _convert(source: Path, target: Path, rules: Rules | None, encoding: str | None) -> None:
-    file_format = files.format_of(target)
-    reading = files.read_record(
-        source, rules=rules, encoding=encoding, with_analysis=file_format in analysis_files.FORMATS
-    )
-    analysis, analysis_notes = analysis_files.stored_analysis(reading, str(source))
-    common.warn_of(notes := reading.warnings + analysis_notes)
-    lost = [f"its {each}" for each in reading.left_out if each != "analysis" or analysis is None]
-    if is_same_file(source, target):
-        lost += files.losses(reading.match, file_format) + ["what the warnings name"] * bool(notes)
-        if analysis and not (analysis_files.is_ours(reading) and file_format == "json"):
-            lost.append("details of its analysis")
-        if lost:
-            raise NardyError(f"converting {source} onto itself would lose {'; '.join(lost)}: name another file")
-    with located(source):
-        if analysis:
-            analysis_files.write_analysis(analysis, target)
-        else:
-            files.write_match(reading.match, target)
-    if lost:
-        common.complain(f"warning: {target} has the match of {source}, but not {' or '.join(lost)}")
+@dataclass(eq=False)
+class _Converter:
+    rules: str | None
+    encoding: str | None
+    force: bool
+    sources: list[Path]
+    into_folder: bool
+
+    def convert(self, source: Path, name: Path) -> None:
+        holds_analysis = files.format_of(name) in analysis_files.FORMATS
+        reading = files.read_record(source, rules=self.rules, encoding=self.encoding, with_analysis=holds_analysis)
+        analysis, notes = analysis_files.stored_analysis(reading, str(source))
+        common.warn_of(reading.warnings + notes)
+        kept = self._target(source, name, reading)
+        # An analysis that is already there stays, if it is of this very match and nothing would take its place.
+        if analysis is None and kept.analysis and holds_analysis and merging.is_of(kept.analysis, reading.match):
+            analysis = merging.moved_to(kept.analysis, reading.match)
+
+        def loss(_: Path) -> str | None:
+            return kept.loss(reading.match, lambda saved: _lost_analysis(saved, analysis))
+
+        others = common.same_files(kept.path, self.sources, but=source)
+        check_outputs([Output(f"converting {source}", kept.path, loss)], others, force=self.force)
+        with located(source):
+            if analysis:
+                analysis_files.write_analysis(analysis, kept.path)
+            else:
+                files.write_match(reading.match, kept.path)
+        if lost := [f"its {each}" for each in reading.left_out if each != "analysis" or analysis is None]:
+            common.complain(f"warning: {kept.path} has the match of {source}, but not {' or '.join(lost)}")
+
+    def _target(self, source: Path, name: Path, reading: files.Reading) -> KeptRecord:
+        if is_same_file(source, name):
+            return KeptRecord(name, reading)
+        if not self.into_folder:
+            return KeptRecord.at(name)
+        return place_in_folder(source, name, reading.match, force=self.force)
+
+
+def _lost_analysis(saved: MatchAnalysis, new: MatchAnalysis | None) -> str | None:
+    if new is None:
+        return "its analysis"
+    return merging.Search.of(new).loss_of(saved) or merging.lost_rollouts(saved, new)

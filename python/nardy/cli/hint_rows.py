@@ -15,7 +15,19 @@ from nardy.search import many
 from nardy.search.rows import read_rows
 from nardy.search.searcher import Searcher
 
-_CSV_COLUMNS = ("line", "id", "rank", "play", "result", "plies", *many.VALUES, *many.CUBE_VALUES, "action", "error")
+_CSV_COLUMNS = (
+    "line",
+    "id",
+    "rank",
+    "play",
+    "result",
+    "plies",
+    *many.VALUES,
+    *many.CUBE_VALUES,
+    "action",
+    "error",
+    "warning",
+)
 _MOST_AT_ONCE = 1 << 14
 _SECONDS_AT_ONCE = 0.5
 
@@ -33,7 +45,7 @@ class Hinter:
 
     def print_all(self, source: Path, *, as_csv: bool) -> bool:
         """Returns whether any row failed."""
-        failed, ids = False, read_ids(source)
+        failed, has_warned, ids = False, False, read_ids(source)
         if as_csv:
             common.print_csv_row(_CSV_COLUMNS)
         for records in self._batches(ids):
@@ -45,6 +57,10 @@ class Hinter:
                 if record["error"]:
                     failed = True
                     common.complain(f"{source}, line {record['line']}: {record['error']}")
+            doubtful = next((record for record in records if record.get("warning")), None)
+            if doubtful and not has_warned:
+                has_warned = True
+                common.complain(f"warning: {source}, line {doubtful['line']} and any like it: {doubtful['warning']}")
         return failed
 
     def _batches(self, ids: Iterable[tuple[int, str]]) -> Iterator[list[Record]]:
@@ -60,6 +76,7 @@ class Hinter:
         rows = read_rows([text for _, text in batch], self.rules, self.dice)
         rolled = rows.dice[:, 0] > 0
         plays = many.hint(self.searcher, rows.only(rolled), self.plies, self.top, cubeful=self.cubeful)
+        plays["warning"] = many.warnings_of(rows.only(rolled))[plays["row"]]
         cubes = many.cube(self.searcher, rows.only(~rolled), self.plies)
         placed: list[tuple[int, Record]] = []
         for columns, asked in ((plays, rolled), (cubes, ~rolled)):

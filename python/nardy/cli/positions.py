@@ -7,12 +7,13 @@ import typer
 from rich.console import RenderableType
 
 from nardy._support import checks
-from nardy._support.files import check_folder_of, write_atomically
+from nardy._support.files import write_atomically
 from nardy._support.language import Language
 from nardy.board.situation import Situation, diagram_of
 from nardy.cli import common, tables
 from nardy.cli.common import option
 from nardy.cli.hint_rows import Hinter
+from nardy.cli.overwriting import UNLESS_PICTURE, ForceOption, Output, check_outputs
 from nardy.diagram.board_text import board_text
 from nardy.engine import searcher_of
 from nardy.errors import NardyError
@@ -29,9 +30,10 @@ def show(
     play: Annotated[str | None, typer.Option(help="A play to draw as arrows in the SVG.")] = None,
     rules: common.RulesOption = common.Preset.STANDARD,
     as_json: common.JsonOption = False,
+    force: ForceOption = False,
 ) -> None:
     """Draw the board, and give both kinds of id."""
-    common.check_apart({"--svg": svg}, [common.position_file(id_words)])
+    check_outputs([Output("--svg", svg, UNLESS_PICTURE)], [common.position_file(id_words)], force=force)
     situation = common.read_situation(id_words, dice, rules)
     drawn = None
     if play is not None:
@@ -68,6 +70,7 @@ def hint(
     lang: common.LanguageOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON; with --from, JSON Lines, its default.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="With --from, print CSV.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Give the best plays, or the cube action when there are no dice."""
     common.one_format(json=as_json, csv=as_csv)
@@ -77,15 +80,13 @@ def hint(
         raise NardyError("--play, --width, --scores, --rolls, --svg and --take-points are for one position, not --from")
     if scores is not None and cubeless:
         raise NardyError("--scores is cubeful, so it cannot go with --cubeless")
-    common.check_apart({"--svg": svg}, [common.position_file(id_words), network, met])
+    check_outputs([Output("--svg", svg, UNLESS_PICTURE)], [common.position_file(id_words), network, met], force=force)
     top = checks.whole_number("top", (1 if source else 10) if top is None else top, 1, MOST_TOP)
     situation, say = common.read_situation(id_words, dice, rules), common.language(lang)
     engine = common.make_engine(threads, network, met)
     if source:
         hinter = Hinter(searcher_of(engine), situation.rules, dice, checked_plies(plies), top, not cubeless)
         raise typer.Exit(2 if hinter.print_all(source, as_csv=as_csv) else 0)
-    if svg:
-        check_folder_of(svg)
     if situation.dice:
         ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top, plays=play, width=width)
         document, shown = documents.with_plays(situation, ranking), [tables.plays_table(ranking, say)]

@@ -1,104 +1,110 @@
-"""What `nardy rollout` shows while it runs, and its rows for many positions."""
+"""How `nardy rollout` prints results: as tables, JSON or CSV."""
 
 import json
 import math
-import sys
-import time
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from rich.console import Group
-from rich.live import Live
-from rich.progress_bar import ProgressBar
-from rich.text import Text
-
+from nardy import _core
+from nardy._support.text import one_line
+from nardy.board.situation import NO_CUBE, Situation
 from nardy.cli import common, tables
 from nardy.reports import documents
-from nardy.reports.convergence import Convergence, Reading
-from nardy.rollouts.options import Plan
-from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, RolloutResult
+from nardy.rollouts.batch import frozen
+from nardy.rollouts.options import RolloutOptions
+from nardy.rollouts.results import AnyRollout, BatchRow, RolloutResult
+from nardy.rollouts.saved import SavedRollout
 
 _CSV_COLUMNS = (
     "line", "id", "xgid", "play", "equity", "standard_error", "difference", "difference_error", "no_double",
     "double_take", "action", "win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon", "trials", "seed",
-    "status", "error",
+    "status", "error", "cut_trials", "decided", "double_take_win", "double_take_win_gammon",
+    "double_take_win_backgammon", "double_take_lose_gammon", "double_take_lose_backgammon",
 )  # fmt: skip
 
 
-def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
-    if isinstance(result, CubeRollout):
-        yield "no double", Reading(result.trials, result.no_double, result.no_double_error)
-        yield "double/take", Reading(result.trials, result.double_take, result.double_take_error)
-    elif isinstance(result, RolloutResult):
-        yield "equity", Reading(result.trials, result.equity, result.standard_error)
-    else:
-        yield from ((str(row.play), Reading(row.trials, row.equity, row.standard_error)) for row in result)
+def print_situation(situation: Situation) -> None:
+    print(f"{situation}\n{situation.xgid}\n", flush=True)
 
 
-def _error_to_reduce(result: AnyRollout) -> float:
-    if isinstance(result, RolloutResult):
-        return result.difference_error if isinstance(result, CubeRollout) else result.standard_error
-    return max((row.difference_error for row in result[1:] if row.status != "beaten"), default=result[0].standard_error)
+def print_table(result: AnyRollout, options: RolloutOptions, seconds: float | None = None) -> None:
+    common.console().print(tables.rollout_table(result))
+    leader = tables.leader(result)
+    ending = leader.status if seconds is None else f"{leader.status}, {seconds:.1f} s"
+    meaning = "± is a 95% interval" if math.isfinite(leader.standard_error) else "That is too few for an interval"
+    print(f"\n{leader.trials:,} trials, seed {leader.seed} ({ending}). {meaning}.\n{_method(options)}.")
+    if cut := sum(row.cut_trials for row in ([result] if isinstance(result, RolloutResult) else result)):
+        print(f"{cut:,} trials were cut at {_core.LONGEST_TRIAL:,} turns, and were scored by the evaluator.")
 
 
-class Monitor:
-    """A progress callback that keeps the chart and, on a terminal, shows the running result."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.convergence = Convergence()
-        self._plan, self._began = plan, time.monotonic()
-        self._first: tuple[float, int] | None = None
-        console = common.console(stderr=True)
-        self._live = Live(console=console, transient=True, auto_refresh=False) if sys.stderr.isatty() else None
-        self._shown_at = 0.0
-
-    def __enter__(self) -> "Monitor":
-        if self._live:
-            self._live.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            self._live.stop()
-
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._began
-
-    def __call__(self, result: AnyRollout) -> None:
-        for name, reading in _readings(result):
-            self.convergence.add(name, reading)
-        elapsed, trials = self.seconds, tables.leader(result).trials
-        self._first = self._first or (elapsed, trials)  # a resumed run did not begin at zero
-        if self._live and elapsed - self._shown_at > 0.1 and trials > self._first[1]:
-            self._shown_at = elapsed
-            rate = (trials - self._first[1]) / (elapsed - self._first[0])
-            left = self._seconds_left(result, rate)
-            status = Text(f"{trials:,} trials, {rate:,.0f} a second, {timedelta(seconds=round(left))} left")
-            bar = ProgressBar(total=trials + left * rate, completed=trials, width=60)
-            self._live.update(Group(tables.rollout_table(result), Text(), bar, Text(), status), refresh=True)
-
-    def _seconds_left(self, result: AnyRollout, rate: float) -> float:
-        plan, trials = self._plan, tables.leader(result).trials
-        goal = float(plan.trials)
-        if plan.target_error:
-            goal = min(goal, trials * min(_error_to_reduce(result) / plan.target_error, 1e6) ** 2)
-        return max(0.0, min((goal - trials) / rate, (plan.seconds or math.inf) - self.seconds, 1e8))
+def _method(options: RolloutOptions) -> str:
+    parts = [
+        f"{options['plies']}-ply",
+        f"cubeful with {options['cube_plies']}-ply cube" if options["cubeful"] else "cubeless",
+        "variance reduction" if options["variance_reduction"] else "",
+        "" if options["stop_at_database"] else "bear-offs played out",
+        f"truncated after {options['truncate']} turns" if options["truncate"] else "",
+        "as a game's first turn" if options["opening"] else "",
+    ]
+    return ", ".join(filter(None, parts))
 
 
-def print_csv_heading() -> None:
+def print_document(situation: Situation, result: AnyRollout, options: RolloutOptions) -> None:
+    common.print_json({**documents.rollout(situation, result), "options": options})
+
+
+def print_csv(situation: Situation, result: AnyRollout) -> None:
     common.print_csv_row(_CSV_COLUMNS)
+    _print_csv_rows(BatchRow(1, situation.xgid, situation, frozen(result)))
 
 
-def print_row(row: BatchRow, *, as_csv: bool) -> None:
+def print_folder(rollouts: Sequence[SavedRollout], *, as_json: bool, as_csv: bool) -> None:
+    if as_csv:
+        common.print_csv_row([*_CSV_COLUMNS, "file"])
+    for place, saved in enumerate(rollouts, 1):
+        situation, name = saved.situation, {"file": str(saved.path)}
+        if as_csv:
+            _print_csv_rows(BatchRow(place, situation.xgid, situation, frozen(saved.result), columns=name))
+        elif as_json:
+            print(json.dumps({**name, **documents.rollout(situation, saved.result), "options": saved.options}))
+        else:
+            print(one_line(str(saved.path)))
+            print_situation(situation)
+            print_table(saved.result, saved.options)
+            print()
+
+
+def print_rows(rows: Iterable[BatchRow], source: Path, headings: Sequence[str], *, as_csv: bool) -> bool:
+    """`headings` are those of the source's other columns. Returns whether any row failed."""
+    failed = has_warned = False
+    if as_csv:
+        common.print_csv_row(
+            [*_CSV_COLUMNS, *(f"source {each}" if each in _CSV_COLUMNS else each for each in headings)]
+        )
+    for row in rows:
+        if as_csv:
+            _print_csv_rows(row)
+        else:
+            print(json.dumps(_row_document(row)), flush=True)
+        if row.error:
+            failed = True
+            common.complain(f"{source}, line {row.line}: {row.error}")
+        elif row.situation and row.situation.rules.max_cube == 1 and not has_warned:
+            has_warned = True
+            common.complain(f"warning: {source}, line {row.line} and any like it: {NO_CUBE}")
+    return failed
+
+
+def _row_document(row: BatchRow) -> documents.Document:
     found = documents.rollout(row.situation, row.result) if row.situation and row.result else {}
-    document: documents.Document = {"line": row.line, "id": row.id, **found} | (
-        {"error": row.error} if row.error else {}
-    )
-    if not as_csv:
-        print(json.dumps(document), flush=True)
-        return
+    optional = {"error": row.error, "columns": row.columns}
+    return {"line": row.line, "id": row.id, **found} | {name: value for name, value in optional.items() if value}
+
+
+def _print_csv_rows(row: BatchRow) -> None:
+    document = _row_document(row)
     for play in document.get("plays", [{}]):
         fields = document | play
         fields |= fields.get("probabilities", {})
-        common.print_csv_row(fields.get(column) for column in _CSV_COLUMNS)
+        fields |= {f"double_take_{name}": value for name, value in fields.get("double_take_probabilities", {}).items()}
+        common.print_csv_row([*map(fields.get, _CSV_COLUMNS), *row.columns.values()])

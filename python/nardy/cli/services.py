@@ -1,6 +1,8 @@
 """The commands that run until they are stopped: `nardy serve`, `nardy bot` and `nardy train`."""
 
 import ipaddress
+import os
+import secrets
 import socket
 from pathlib import Path
 from typing import Annotated
@@ -8,16 +10,22 @@ from typing import Annotated
 import typer
 
 from nardy._support import checks
+from nardy._support.files import has_content, make_folder
+from nardy._support.locks import sole_writer
 from nardy.board.rules import Rules
 from nardy.bots.bot import Bot
 from nardy.bots.external import ExternalPlayer
 from nardy.cli import common
+from nardy.cli.overwriting import ForceOption, Output, check_outputs
 from nardy.engine import usable_cores
 from nardy.errors import NardyError
 from nardy.server.limits import Limits
 
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")]
+NoTokenOption = Annotated[
+    bool, typer.Option("--no-token", help="Beyond loopback, serve anyone who can connect, with no token.")
+]
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -44,6 +52,7 @@ def serve(
     host: HostOption = "127.0.0.1",
     port: PortOption = 8000,
     token: Annotated[str | None, typer.Option(envvar="NARDY_TOKEN", help="Require this bearer token.")] = None,
+    no_token: NoTokenOption = False,
     max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = Limits.max_body,
     max_plies: Annotated[int, typer.Option(min=0, max=4, help="The deepest search.")] = Limits.max_plies,
     max_trials: Annotated[int, typer.Option(min=1, help="The most trials of a rollout.")] = Limits.max_trials,
@@ -67,6 +76,11 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the HTTP API, and pages to play and study on."""
+    # Typer takes an empty variable for one that is not set, and a script that meant to set a token would never know.
+    if (os.environ.get("NARDY_TOKEN") if token is None else token.strip()) == "" and not no_token:
+        raise NardyError("the token in --token or NARDY_TOKEN is empty: give one, leave it out, or give --no-token")
+    if token and no_token:
+        raise NardyError("--no-token cannot go with a token in --token or NARDY_TOKEN")
     with checks.needs_extra("server"):
         import uvicorn
 
@@ -74,13 +88,13 @@ def serve(
 
     engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met, device)
     limits = Limits(max_body, max_plies, max_trials, max_seconds, max_jobs, max_searches, keep_seconds)
-    app = create_app(engine, limits, token, cors or ())
     with _listen(host, port) as listener:
-        if not token and not _is_loopback(listener):
-            common.complain(
-                "warning: listening beyond loopback with no --token, so anyone who can connect can use this machine"
-            )
+        is_local = _is_loopback(listener)
+        made = None if token or no_token or is_local else secrets.token_urlsafe(24)
+        app = create_app(engine, limits, token or made, cors or (), host if is_local else None)
         print(f"Listening on http://{_address(listener)}", flush=True)
+        if made:
+            print(f"Token: {made}", flush=True)
         config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
 
@@ -89,19 +103,19 @@ def bot(
     port: PortOption = 8001,
     host: HostOption = "127.0.0.1",
     plies: common.PliesOption = 2,
-    jacoby: Annotated[bool | None, typer.Option(help="Whether money games have the Jacoby rule.")] = None,
-    beavers: Annotated[bool | None, typer.Option(help="Whether money games allow beavers.")] = None,
+    jacoby: Annotated[bool, typer.Option(help="Whether money games have the Jacoby rule.")] = True,
+    beavers: Annotated[bool, typer.Option(help="Whether money games allow beavers.")] = True,
+    no_token: NoTokenOption = False,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
 ) -> None:
     """Be an external player for GNU Backgammon."""
     player = Bot(engine=common.make_engine(None, network, met), plies=plies)
     with _listen(host, port) as listener:
-        if not _is_loopback(listener):
-            common.complain("warning: listening beyond loopback, and this protocol has no password")
+        if not (no_token or _is_loopback(listener)):
+            raise NardyError("this protocol has no token, so listening beyond loopback needs --no-token")
         print(f"Listening. In GNU Backgammon: set player 0 external {_address(listener)}", flush=True)
-        rules = None if jacoby is beavers is None else Rules(jacoby=bool(jacoby), beavers=bool(beavers))
-        ExternalPlayer(listener, player, rules, common.complain).serve_forever()
+        ExternalPlayer(listener, player, Rules(jacoby=jacoby, beavers=beavers), common.complain).serve_forever()
 
 
 def train(
@@ -111,18 +125,28 @@ def train(
     device: Annotated[
         common.Device, typer.Option(help="A CPU trains a small network; a GPU, those that nardy ships.")
     ] = common.Device.CPU,
+    force: ForceOption = False,
 ) -> None:
     """Train networks by self-play, from zero or from the folder's checkpoint."""
     rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
     with checks.needs_extra("train" if device == "cpu" else "gpu"):
-        from nardy.training.trainer import ROUNDS_PER_SAVE, Trainer
+        from nardy.training.trainer import CHECKPOINT_NAME, ROUNDS_PER_SAVE, Trainer
 
-        trainer = Trainer(folder, seed, device.value)
-    with common.progress_bar("Training") as progress:
-        for report in trainer.train(rounds):
-            progress(report.round, rounds)
-            if report.round % ROUNDS_PER_SAVE == 0 or report.round == rounds:
-                losses = [f"{name}'s loss {loss:.5f}".removeprefix("main's ") for name, loss in report.losses.items()]
-                print(f"round {report.round}: {', '.join(losses)}", flush=True)
-    for path in trainer.save_networks():
-        print(f"The network is {path}")
+    make_folder(folder)
+    with sole_writer(folder / CHECKPOINT_NAME):
+        with checks.needs_extra("gpu"):
+            trainer = Trainer(folder, seed, device.value)
+        # The networks beside a checkpoint are its own, and the checkpoint goes on to better ones.
+        lost = None if has_content(folder / CHECKPOINT_NAME) else "a network that has no checkpoint beside it"
+        check_outputs([Output("training", path, lambda _: lost) for path in trainer.network_paths], force=force)
+        with common.progress_bar("Training") as progress:
+            for report in trainer.train(rounds):
+                progress(report.round, rounds)
+                if report.round % ROUNDS_PER_SAVE == 0 or report.round == rounds:
+                    print(f"round {report.round}: {_losses(report.losses)}", flush=True)
+        for path in trainer.save_networks():
+            print(f"The network is {path}")
+
+
+def _losses(losses: dict[str, float]) -> str:
+    return ", ".join(f"{name}'s loss {loss:.5f}".removeprefix("main's ") for name, loss in losses.items())

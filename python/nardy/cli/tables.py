@@ -1,6 +1,6 @@
 """Results as terminal tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.color import Color
@@ -13,10 +13,12 @@ from nardy._support.language import ENGLISH, Language
 from nardy.diagram.temperature_svg import heat
 from nardy.reports.study_words import score_cells
 from nardy.rollouts.results import (
+    NO_TRIALS,
     AnyRollout,
     CubeRollout,
     RolloutResult,
     cube_rollout_cells,
+    cube_rollout_verdict,
     play_rollout_cells,
     spread,
 )
@@ -42,29 +44,48 @@ def plays_table(ranking: Sequence[RankedPlay], say: Language) -> RenderableType:
     return table(ranking_cells(ranking, say), left=[1], bold_row=0)
 
 
-def _chances(result: CubeDecision | RolloutResult, say: Language) -> list[RenderableType]:
+def _spreads(errors: Iterable[float]) -> list[str]:
+    win, gammon, backgammon, *losses = (spread(100 * error, 2) for error in errors)
+    return [win, gammon, backgammon, win, *losses]
+
+
+def _chance_rows(result: CubeDecision | RolloutResult, say: Language) -> list[list[str]]:
     rows = [
         [*chance_headings(say), say("Cubeless equity")],
         [*percents(result.probabilities, 2), f"{result.cubeless_equity:+.4f}"],
     ]
     if isinstance(result, RolloutResult):
-        errors = [spread(100 * error, 2) for error in result.probability_errors]
-        rows.append([*errors[:3], errors[0], *errors[3:], ""])
+        rows.append(_spreads(result.probability_errors))
     if result.match_winning_chance is not None:
         rows[0].append(say("Match winning chance"))
         rows[1].append(f"{100 * result.match_winning_chance:.2f}")
-    return [table(rows, left=[]), Text()]
+    return rows
 
 
-def cube_table(cube: CubeDecision | CubeRollout, say: Language) -> RenderableType:
+def _chances(result: CubeDecision | RolloutResult, say: Language) -> list[RenderableType]:
+    return [table(_chance_rows(result, say), left=[]), Text()]
+
+
+def cube_table(cube: CubeDecision, say: Language) -> RenderableType:
     verdict = Text(cube_verdict(cube.action, say), style="bold")
     if cube.action == "cube not available":
         return Group(*_chances(cube, say), Text(f"{say('Equity')} {cube.equity:+.3f}"), verdict)
-    if isinstance(cube, CubeDecision):
-        return Group(*_chances(cube, say), table(decision_cells(cube, say)), Text(), verdict)
+    return Group(*_chances(cube, say), table(decision_cells(cube, say)), Text(), verdict)
+
+
+def _cube_rollout_table(cube: CubeRollout) -> RenderableType:
     rows = cube_rollout_cells(cube)
-    note = Text(f"{rows[2][0]} less no double: {cube.difference:+.4f} {spread(cube.difference_error)}")
-    return Group(*_chances(cube, say), table(rows), Text(), note, verdict)
+    kept, taken = rows[1][0], rows[2][0]
+    headings, no_double, errors = _chance_rows(cube, ENGLISH)
+    chances = [
+        ["", *headings],
+        [kept, *no_double],
+        ["", *errors],
+        [taken, *percents(cube.double_take_probabilities, 2)],
+        ["", *_spreads(cube.double_take_probability_errors)],
+    ]
+    note = Text(f"{taken} less no double: {cube.difference:+.4f} {spread(cube.difference_error)}")
+    return Group(table(chances), Text(), table(rows), Text(), note, Text(cube_rollout_verdict(cube), style="bold"))
 
 
 def _grid(headings: Sequence[str], caption: str) -> Table:
@@ -103,9 +124,9 @@ def leader(result: AnyRollout) -> RolloutResult:
 
 def rollout_table(result: AnyRollout) -> RenderableType:
     if leader(result).trials == 0:
-        return Text("No trial has finished.")
+        return Text(NO_TRIALS)
     if isinstance(result, CubeRollout):
-        return cube_table(result, ENGLISH)
+        return _cube_rollout_table(result)
     if isinstance(result, RolloutResult):
         error = result.standard_error
         equity = f"Equity {result.equity:+.4f} {spread(error)} (standard error {error:.4f})"

@@ -2,17 +2,23 @@
 
 import contextlib
 import itertools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nardy._support.files import has_content
 from nardy._support.language import Language
+from nardy._support.locks import sole_writer
 from nardy._support.text import one_line
 from nardy.board.position import Play, checked_play
+from nardy.board.rules import conflict_of
 from nardy.board.situation import diagram_of, dice_to_play
 from nardy.bots.bot import Bot, Level
 from nardy.cli import common, tables, tutor
+from nardy.cli.kept_records import KeptRecord
+from nardy.cli.overwriting import EVERYTHING, ForceOption, Output, check_outputs
 from nardy.diagram.board_text import board_text
 from nardy.engine import Engine
 from nardy.errors import NardyError
@@ -20,9 +26,10 @@ from nardy.games.dice import DiceSource
 from nardy.games.game import Game
 from nardy.games.match import Match, match_from, match_log
 from nardy.games.moves import Action
-from nardy.records.files import read_record, write_match
+from nardy.records.files import Reading, read_record, write_match
 
 _HUMAN = 1
+_LENGTH = 5
 _HELP = "Type a move such as 8/5 6/5, or: hint, undo, board, resign [gammon|backgammon], quit."
 _WORDS = {
     "roll": "roll r бросить бросок зары", "double": "double d удвоить дабл куб", "take": "take t принять да",
@@ -38,17 +45,18 @@ def play(
     record: Annotated[
         Path | None, typer.Argument(help="The record to keep, or to resume. By default, a new nardy-N.json.")
     ] = None,
-    length: Annotated[int, typer.Option(help="The points of a new match; 0 is a money session.")] = 5,
+    length: Annotated[int | None, typer.Option(help="The points of the match, 5 by default; 0 is for money.")] = None,
     level: Annotated[
         Level | None, typer.Option(help="The engine's strength. By default the record's, or world-class.")
     ] = None,
-    name: Annotated[str | None, typer.Option(help="Your name in a new record.")] = None,
-    rules: common.RulesOption = common.Preset.STANDARD,
+    name: Annotated[str | None, typer.Option(help="Your name in the record.")] = None,
+    rules: common.OptionalRulesOption = None,
     jacoby: common.JacobyOption = False,
     beavers: common.BeaversOption = False,
     seed: Annotated[int | None, typer.Option(help="For the dice.")] = None,
     tutored: Annotated[bool, typer.Option("--tutor", help="Warn before a bad move.")] = False,
     lang: common.LanguageOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Play a match or a money session against the engine. The record is saved after every turn."""
     say = common.language(lang)
@@ -57,16 +65,47 @@ def play(
         raise NardyError(
             f"the record must be a .json file, which loses nothing; `nardy convert` can make one from or to {path}"
         )
-    if path.exists():
-        match, notes, left_out, _ = read_record(path)
-        if left_out:
-            raise NardyError(f"playing on in {path} would lose its {' and '.join(left_out)}")
-        common.warn_of(notes)
-        match = match_from(match_log(match), DiceSource(seed, None))
-        print(say("Resuming {path}", path=path))
-    else:
-        chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
-        match = Match(length, ("nardy", name or say("You")), chosen, seed=seed)
+    with sole_writer(path):
+        kept = KeptRecord.at(path).reading if force else read_record(path) if has_content(path) else None
+        check_outputs([Output("playing on", path, lambda _: _loss(kept))], force=force)
+        if kept:
+            common.warn_of(kept.warnings)
+            match = match_from(match_log(kept.match), DiceSource(seed, None))
+            asked = {"--length": length, "--name": name, "--jacoby": jacoby or None, "--beavers": beavers or None}
+            _check_agrees(match, path, asked, rules)
+            print(say("Resuming {path}", path=path))
+        else:
+            chosen = common.game_rules(rules or common.Preset.STANDARD, jacoby=jacoby, beavers=beavers)
+            match = Match(_LENGTH if length is None else length, ("nardy", name or say("You")), chosen, seed=seed)
+        _sit_down(match, path, level, seed, say, tutored=tutored)
+
+
+def _loss(kept: Reading | None) -> str | None:
+    if kept is None:
+        return EVERYTHING
+    lost = [*kept.left_out, *["names, if their encoding is guessed wrongly"] * kept.is_encoding_guessed]
+    return f"its {' and '.join(lost)}" if lost else None
+
+
+def _check_agrees(match: Match, path: Path, asked: Mapping[str, object], preset: str | None) -> None:
+    """A match that is under way cannot change, so an option that asks for another is refused."""
+    rules = match.rules
+    own = {
+        "--length": match.length,
+        "--name": match.players[_HUMAN],
+        "--jacoby": rules.jacoby,
+        "--beavers": rules.beavers,
+    }
+    conflicts = {
+        option: f"{own[option]!r}, not {value!r}" for option, value in asked.items() if value not in (None, own[option])
+    }
+    if preset and (conflict := conflict_of(rules, preset)):
+        conflicts["--rules"] = conflict
+    for option, conflict in conflicts.items():
+        raise NardyError(f"{option} does not fit the match in {path}, which has {conflict}: name a new record")
+
+
+def _sit_down(match: Match, path: Path, level: Level | None, seed: int | None, say: Language, *, tutored: bool) -> None:
     level = level or next((known for known in Level if known == match.tags.get("Level")), Level.WORLD_CLASS)
     match.tags["Level"] = level.value
 

@@ -260,7 +260,7 @@ class Game(Value):
     def _from_fields(cls, fields: dict[str, Any]) -> Game:
         log = documents.read_game_document(fields["game"], fields["rules"], fields["match_length"])
         game = game_from(log, DiceSource.from_fields(fields), fields["number"])
-        count_throws(game, fields.get("throws"))
+        count_throws(game, fields["throws"])
         return game
 
     def __repr__(self) -> str:
@@ -282,7 +282,7 @@ def throws_of(game: Game) -> int:
 
 
 def count_throws(game: Game, throws: int | None) -> None:
-    """Gives a game that was made from its log the count of the original. The first release stored none."""
+    """Gives a game that was made from its log the count of the original. None leaves the count of the log."""
     if throws is not None and throws != game._state.throws and game._history:
         game._history = history.with_more_throws(game._history, throws - game._state.throws)
         game._state = game._state._replace(throws=throws)

@@ -99,7 +99,7 @@ class Match(Value):
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Match:
         match = match_from(documents.read_match_document(fields["match"]), DiceSource.from_fields(fields))
-        for game, throws in zip(match.games, fields.get("throws", ()), strict=False):
+        for game, throws in zip(match.games, fields["throws"], strict=False):
             count_throws(game, throws)
         return match
 

@@ -9,8 +9,17 @@ from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 from nardy._support import checks
-from nardy._support.files import PathLike, as_path, decode, read_limited, read_stream, write_atomically, write_stream
-from nardy.board.rules import Rules
+from nardy._support.files import (
+    PathLike,
+    as_path,
+    decode,
+    is_encoding_certain,
+    read_limited,
+    read_stream,
+    write_atomically,
+    write_stream,
+)
+from nardy.board.rules import PRESETS, Rules, conflict_of
 from nardy.errors import NardyError, RecordError, RecordWarning
 from nardy.games.game import Game
 from nardy.games.match import Match, as_match, check_texts
@@ -32,14 +41,17 @@ class Reading(NamedTuple):
     """What the file holds besides the match, such as analysis."""
     analysis: Transcript | Any = None
     """If it was asked for and there is any: a transcript whose moves have it, or its JSON."""
+    is_encoding_guessed: bool = False
 
 
-def read_match(path: PathLike | IO[Any], *, rules: Rules | None = None, encoding: str | None = None) -> Match:
+def read_match(path: PathLike | IO[Any], *, rules: Rules | str | None = None, encoding: str | None = None) -> Match:
     """Reads a .mat, .txt, .sgf, .xg, .xgp or .json file, or an open one. Its content tells its format and encoding.
 
-    `rules` replaces those of any but a .json file, as the others cannot state house rules. Oddities, such as an illegal
-    play or a game that cannot be followed to its end, give a RecordWarning. A file that cannot be read at all raises
-    RecordError, with its line and cause. `read_analysis` reads the analysis in a file.
+    `rules="russian"` fills in what the file leaves open, and a `Rules` replaces all that it states. A .json file leaves
+    nothing open, and is refused if other rules are asked for.
+
+    Oddities, such as an illegal play or a game that cannot be followed to its end, give a RecordWarning. A file that
+    cannot be read at all raises RecordError, with its line and cause. `read_analysis` reads the analysis in a file.
     """
     reading = read_record(path, rules=rules, encoding=encoding)
     warn_of(reading.warnings)
@@ -80,11 +92,13 @@ def parse_match(
     data: bytes | str,
     source: str,
     *,
-    rules: Rules | None = None,
+    rules: Rules | str | None = None,
     encoding: str | None = None,
     with_analysis: bool = False,
 ) -> Reading:
-    if rules is not None:
+    if isinstance(rules, str):
+        checks.one_of("rules", rules, tuple(PRESETS))
+    elif rules is not None:
         checks.instance("rules", rules, Rules)
     notes: list[str] = []
 
@@ -98,8 +112,11 @@ def parse_match(
         if isinstance(found, Transcript):
             match, left_out, analysis = replay.build_match(found, rules, warn), sorted(found.left_out), found
         else:
-            (match, analysis), left_out = found, [] if found[1] is None else ["analysis"]
-        return Reading(match, notes, left_out, analysis if with_analysis and "analysis" in left_out else None)
+            match, analysis, left_out = found
+            if rules and (conflict := conflict_of(match.rules, rules)):
+                raise NardyError(f"a .json record keeps the rules that it was played by, and this has {conflict}")
+        wanted = analysis if with_analysis and "analysis" in left_out else None
+        return Reading(match, notes, left_out, wanted, not encoding and not is_encoding_certain(data))
     except NardyError as error:
         raise in_record(error, source=source) from error
 
@@ -111,7 +128,7 @@ def is_record(text: str) -> bool:
 
 def _parse(
     data: bytes | str, encoding: str | None, warn: Warn, *, with_analysis: bool
-) -> Transcript | tuple[Match, Any]:
+) -> Transcript | tuple[Match, Any, list[str]]:
     if isinstance(data, bytes) and data.startswith(xg_container.MAGIC):
         return xg_reader.read(data, encoding, warn, with_analysis=with_analysis)
     text = decode(data, encoding)
@@ -138,9 +155,14 @@ def write_match(match: Match | Game, path: PathLike | IO[Any], *, format: str | 
     """
     check_texts(match := as_match(match))
     format = format_to_write(path, format)
-    text = {"json": match_json, "sgf": sgf_writer}.get(format, mat_writer).write(match)
+    text = text_of(match, format)
     warn_of(loss_notes(path, format, losses(match, format)))
     write_record(path, format, text)
+
+
+def text_of(match: Match, format: str) -> str:
+    text: str = {"json": match_json, "sgf": sgf_writer}.get(format, mat_writer).write(match)
+    return text
 
 
 def format_to_write(path: PathLike | IO[Any], format: str | None) -> str:

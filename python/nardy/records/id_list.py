@@ -23,6 +23,19 @@ _MATCH_ID_LINE = re.compile(r"\W*match.?id\W+\S{12}\s*", re.IGNORECASE)
 Line = tuple[int, str]
 
 
+class Entry(NamedTuple):
+    line: int
+    id: str
+    columns: dict[str, str]
+    """The row's other cells, by their headings."""
+
+
+class IdTable(NamedTuple):
+    headings: list[str]
+    """Of the other columns."""
+    entries: Iterator[Entry]
+
+
 class _Row(NamedTuple):
     line: int
     text: str
@@ -60,18 +73,45 @@ def read_ids(path: PathLike) -> Iterator[Line]:
 
     A file that is no such list is refused at once.
     """
+    return ((entry.line, entry.id) for entry in read_table(path).entries)
+
+
+def read_table(path: PathLike) -> IdTable:
+    """Like `read_ids`, with the cells that stand beside each id."""
     lines = enumerate(read_lines(path, LONGEST_TEXT), 1)
     data = ((number, text) for number, text in lines if text.strip(' \t,;|"-'))
     sample = list(islice(data, _SAMPLE_LINES))
     if sample and sample[0][1].startswith(xg_container.MAGIC.decode()):
-        return iter([(1, position_files.load(path, STANDARD).xgid)])
+        return IdTable([], iter([Entry(1, position_files.load(path, STANDARD).xgid, {})]))
     found = [rated for delimiter in ",;\t|" if (rated := _layout(sample, delimiter))]
     if not found:
         raise NardyError(f"{path} has no id in its first {_SAMPLE_LINES} lines")
     layout = max(found, key=lambda each: each[0])[1]
-    first = _first_data_line(list(_rows(iter(sample), layout.delimiter)), layout)
+    sampled = list(_rows(iter(sample), layout.delimiter))
+    first = _first_data_line(sampled, layout)
+    headings = _other_headings(sampled, first, layout)
     rows = (row for row in _rows(chain(sample, data), layout.delimiter) if row.line >= first)
-    return ((row.line, layout.id_in(row)) for row in rows if not _is_heading(row.cell(layout.column)))
+    entries = (
+        Entry(row.line, layout.id_in(row), {heading: row.cell(column) for column, heading in headings.items()})
+        for row in rows
+        if not _is_heading(row.cell(layout.column))
+    )
+    return IdTable(list(headings.values()), entries)
+
+
+def _other_headings(rows: list[_Row], first_data_line: int, layout: _Layout) -> dict[int, str]:
+    """A name for each column but those of the ids. One with no heading of its own is called by its number."""
+    data = [row for row in rows if row.line >= first_data_line]
+    above = next((row for row in reversed(rows) if row.line < first_data_line), None)
+    heading_row = above if above and above.cell(layout.column) and len(above.cells) > 1 else _Row(0, "", [])
+    headings: dict[int, str] = {}
+    for column in range(max(len(row.cells) for row in [heading_row, *data])):
+        heading = heading_row.cell(column)
+        is_used = heading or any(row.cell(column) for row in data)
+        if is_used and column not in (layout.column, layout.match_column):
+            is_own = heading and heading not in headings.values()
+            headings[column] = heading if is_own else f"{heading or 'column'} {column + 1}"
+    return headings
 
 
 def _split(text: str, delimiter: str, *, strict: bool = False) -> list[str] | None:

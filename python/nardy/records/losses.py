@@ -5,17 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from nardy.board.position import Play
-from nardy.board.rules import STANDARD
 from nardy.diagram.notation import OFF, Step
 from nardy.errors import NardyError
 from nardy.games.match import Match
-
-
-def lost_rules(match: Match, **also: bool) -> Iterator[str]:
-    """The house rules, and the options that `also` marks, where they are not standard."""
-    for name in ("opening", "hit_and_hide", "backgammon", *(name for name, is_lost in also.items() if is_lost)):
-        if getattr(match.rules, name) != getattr(STANDARD, name):
-            yield f"the rule {name}={getattr(match.rules, name)!r}"
 
 
 def lost_damage(match: Match) -> Iterator[str]:

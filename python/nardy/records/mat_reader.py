@@ -7,6 +7,7 @@ from nardy.board.position import Position
 from nardy.diagram.diagram import from_seat
 from nardy.diagram.ids import read_xg_board
 from nardy.errors import NardyError
+from nardy.records import stated_rules
 from nardy.records.mat_rows import ROW_NUMBER, RowReader
 from nardy.records.transcript import Fault, Restatement, Transcript, Warn, WrittenGame, in_record, nackgammon
 
@@ -137,6 +138,8 @@ class _Reader:
         elif name == "cubelimit":
             if re.fullmatch(r"[0-9]{1,5}", setting) and int(setting).bit_count() == 1 and int(setting) <= 2**15:
                 self._transcript.rules["max_cube"] = int(setting)
+        elif name == "nardyrules":
+            self._transcript.tagged_rules = stated_rules.read(value)
         elif name == "variation":
             if setting not in ("", "backgammon", "standard", "nackgammon"):
                 raise NardyError(f"the variation {quoted(value)} is not backgammon")
@@ -144,6 +147,8 @@ class _Reader:
         elif name in ("player1", "player2"):
             self._tagged_players[name[-1]] = value
         else:
+            if self._transcript.tags.get(key, value) != value:
+                self._transcript.left_out.add("repeated tags")
             self._transcript.tags[key] = value
 
     def _begin_game(self) -> None:

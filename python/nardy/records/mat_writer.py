@@ -10,9 +10,10 @@ from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.records.losses import dated, lost_damage, lost_rules, written_steps
+from nardy.records import stated_rules
+from nardy.records.losses import dated, lost_damage, written_steps
 
-_OWN_TAGS = {"player1", "player2", "variation", "crawford", "jacoby", "beaver", "beavers", "cubelimit"}
+_OWN_TAGS = {"player1", "player2", "variation", "crawford", "jacoby", "beaver", "beavers", "cubelimit", "nardyrules"}
 _CELL_WIDTH = 27
 
 
@@ -30,7 +31,6 @@ def _holds_tag(key: str, value: str) -> bool:
 
 
 def losses(match: Match) -> Iterator[str]:
-    yield from lost_rules(match)
     yield from lost_damage(match)
     yield from (
         f"the name {name!r} as it is"
@@ -56,6 +56,9 @@ def write(match: Match) -> str:
         **{key: "On" if value else "Off" for key, value in switches.items()},
         "CubeLimit": str(rules.max_cube),
     }
+    said_above = ("max_cube", "crawford") if match.length else ("max_cube", "jacoby", "beavers")
+    if other_rules := stated_rules.write(rules, said_elsewhere=said_above):
+        tags[stated_rules.MAT_TAG] = other_rules
     lines = [f'; [{key} "{value}"]' for key, value in tags.items()]
     # The second space keeps a comment from being read as a tag.
     lines += [f";  {one_line(line)}".rstrip() for line in match.comment.splitlines()]

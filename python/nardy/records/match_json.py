@@ -3,11 +3,13 @@
 import json
 from typing import Any
 
+from nardy._support.checks import quoted
 from nardy.errors import RecordError
 from nardy.games import documents
 from nardy.games.match import Match, match_from, match_log
 
 ANALYSIS = "analysis"
+_KEYS = {ANALYSIS, *documents.match_document(match_log(Match()))}
 
 
 def write(match: Match, analysis: documents.Document | None = None) -> str:
@@ -18,8 +20,8 @@ def write(match: Match, analysis: documents.Document | None = None) -> str:
     return text.replace('{"score": [', '\n{"score": [').replace('{"player": ', '\n {"player": ') + "\n"
 
 
-def read(text: str) -> tuple[Match, Any]:
-    """The match, and any analysis beside it."""
+def read(text: str) -> tuple[Match, Any, list[str]]:
+    """The match, any analysis beside it, and the names of what the file holds besides the match."""
     seen: dict[str, Any] = {}
 
     def shared(entry: dict[str, Any]) -> Any:
@@ -32,4 +34,7 @@ def read(text: str) -> tuple[Match, Any]:
         raise RecordError(f"the JSON is not well formed: {error.msg}", error.lineno) from error
     except (RecursionError, ValueError):
         raise RecordError("the JSON is nested far deeper than a match is, or has a huge number") from None
-    return match_from(documents.read_match_document(document)), document.get(ANALYSIS)
+    match, analysis = match_from(documents.read_match_document(document)), document.get(ANALYSIS)
+    left_out = [] if analysis is None else ["analysis"]
+    left_out += [f"key {quoted(key)}" for key in sorted(document.keys() - _KEYS)[:20]]
+    return match, analysis, left_out

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nardy.board.cube import Cube
 from nardy.board.position import Play, Position
-from nardy.board.rules import Rules
+from nardy.board.rules import PRESETS, Rules, conflict_of
 from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.games import runs
@@ -21,18 +21,24 @@ from nardy.records.transcript import Entry, Fault, Restatement, Transcript, Warn
 Note = tuple[str, int | None]
 
 
-def build_match(transcript: Transcript, rules: Rules | None, warn: Warn) -> Match:
-    """Without `rules`, they are what the file states or its games show."""
-    chosen = rules or _evident_rules(transcript)
-    match, warnings = _replayed(transcript, chosen)
-    if rules is None and "jacoby" not in transcript.rules and any(map(_shows_jacoby, match.games)):
-        match, warnings = _replayed(transcript, replace(chosen, jacoby=True))
+def build_match(transcript: Transcript, rules: Rules | str | None, warn: Warn) -> Match:
+    """Rules replace the file's. A preset only fills in what the file does not state and its games do not show."""
+    if isinstance(rules, Rules):
+        match, warnings = _replayed(transcript, rules)
+    else:
+        evident = _evident_rules(transcript)
+        chosen = replace(PRESETS[rules or "standard"], **evident)
+        match, warnings = _replayed(transcript, chosen)
+        if "jacoby" not in evident and any(map(_shows_jacoby, match.games)):
+            match, warnings = _replayed(transcript, replace(chosen, jacoby=True))
+        if rules and (conflict := conflict_of(replace(PRESETS[rules], **transcript.tagged_rules), rules)):
+            warn(f"kept the file's own rules: it has {conflict}", None)
     for message, line in warnings:
         warn(message, line)
     return match
 
 
-def _evident_rules(transcript: Transcript) -> Rules:
+def _evident_rules(transcript: Transcript) -> dict[str, Any]:
     stated = dict(transcript.rules)
     openings = (game.moves[0].dice for game in transcript.games if game.moves and game.board is None)
     if any(dice and dice[0] == dice[1] for dice in openings):
@@ -41,7 +47,7 @@ def _evident_rules(transcript: Transcript) -> Rules:
         stated.setdefault("beavers", True)
     for name in ("jacoby", "beavers") if transcript.length else ():
         stated.pop(name, None)
-    return Rules(**stated)
+    return stated | transcript.tagged_rules
 
 
 def _shows_jacoby(game: Game) -> bool:

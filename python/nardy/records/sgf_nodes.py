@@ -31,11 +31,15 @@ class Nodes:
 
     def __init__(self, text: str, wanted: set[str], left_out: set[str]) -> None:
         self._text, self._wanted, self._left_out = text, wanted, left_out
+        self.passed_over: set[str] = set()
+        """The names of the properties that were not wanted."""
         self._position = self._counted = 0
         self._line = 1
 
     def __iter__(self) -> Iterator[tuple[int, bool, Node] | Fault]:
         start = _START.search(self._text)
+        if start and self._text[: start.start()].strip():
+            self._left_out.add("text before the first game")
         while start:
             self._position = start.start()
             is_whole = yield from self._tree()
@@ -90,6 +94,8 @@ class Nodes:
                 node.setdefault(name, []).extend(
                     re.sub(r"\\\n|\\(.)", r"\1", value) if "\\" in value else value for value in values
                 )
+            else:
+                self.passed_over.add(name)
             if name in ANALYSIS:
                 self._left_out.add("analysis")
         return node

@@ -9,6 +9,7 @@ from nardy.board.position import Position
 from nardy.diagram.notation import BAR, MOST_STEPS, OFF, WrittenPlay
 from nardy.errors import NardyError, RecordError
 from nardy.games.moves import Action
+from nardy.records import stated_rules
 from nardy.records.sgf_nodes import ANALYSIS, Node, Nodes
 from nardy.records.transcript import Fault, Restatement, Transcript, WrittenGame, WrittenMove, in_record, nackgammon
 
@@ -17,19 +18,29 @@ COLOURS = "WB"
 ANALYSER = "AY"
 """A property of our own, for analysis that is not by the program that wrote the file."""
 
-_WANTED = {*TAGS, ANALYSER, *"GM AP MI PW PB RU RE GC C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
+_OF_THE_MATCH = {*TAGS, "PW", "PB", "GC", stated_rules.SGF_PROPERTY}
+_WANTED = {*_OF_THE_MATCH, ANALYSER, *"GM AP MI RU RE C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
+_OF_THE_FORMAT = {"FF", "CA"}
+# Beside an analysis these are its marks and totals, and elsewhere somebody's own judgement.
+_MARKS = {"BM", "DO", "IT", "TE", "GB", "GW", "GS", "MR", "CR", "BC", "DC"}
+_KNOWN_INFO = {"length", "game", "ws", "bs"}
+_KNOWN_RULES = {"", "crawford", "crawfordgame", "jacoby", "nocube", "nackgammon"}
 _CUBE_WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.PASS, "pass": Action.PASS}
 _SET_UP = {"AE", "AW", "AB", "CV", "CP", "CO"}
 
 
 def read(text: str, *, with_analysis: bool) -> Transcript:
     transcript = Transcript()
-    for entry in Nodes(text, _WANTED | ANALYSIS if with_analysis else _WANTED, transcript.left_out):
+    nodes = Nodes(text, _WANTED | ANALYSIS if with_analysis else _WANTED, transcript.left_out)
+    first_root: Node = {}
+    for entry in nodes:
         if isinstance(entry, Fault):
             transcript.games[-1].entries.append(entry)
             continue
         line, is_root, node = entry
         if is_root:
+            first_root = first_root or node
+            nodes.passed_over.update(name for name in _OF_THE_MATCH & node.keys() if node[name] != first_root.get(name))
             try:
                 _read_root(node, transcript, transcript.add_game(line))
             except NardyError as error:
@@ -40,6 +51,9 @@ def read(text: str, *, with_analysis: bool) -> Transcript:
             raise
         except NardyError as error:
             transcript.games[-1].entries.append(Fault(line, str(error)))
+    accounted_for = _OF_THE_FORMAT | (ANALYSIS | _MARKS if "analysis" in transcript.left_out else set())
+    if unread := nodes.passed_over - accounted_for:
+        transcript.left_out.add(f"SGF properties ({', '.join(sorted(unread)[:20])})")
     return transcript
 
 
@@ -61,12 +75,15 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
     if any(rule.startswith("hypergammon") for rule in rules):
         raise NardyError("hypergammon is not backgammon")
     length = _number("the match length", info.get("length", "0"))
+    if info.keys() - _KNOWN_INFO or rules - _KNOWN_RULES:
+        transcript.left_out.add("unknown entries of MI or RU")
 
     if len(transcript.games) == 1:
         transcript.length = length
         transcript.players = (_first(node, "PW"), _first(node, "PB"))
         transcript.tags = {tag: _first(node, name) for name, tag in TAGS.items() if name in node}
         transcript.comment = _first(node, "GC")
+        transcript.tagged_rules = stated_rules.read(_first(node, stated_rules.SGF_PROPERTY))
         transcript.analyser = _first(node, ANALYSER) or _first(node, "AP").partition(":")[0]
         transcript.rules = {"crawford": not length or "crawford" in rules or not ("RU" in node or _states_rules(node))}
         if "jacoby" in rules:
@@ -84,6 +101,8 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
     game.board = nackgammon() if "nackgammon" in rules else None
     if result := re.fullmatch(r"\s*([WB])\+([0-9]{0,9})\s*[A-Z]*\s*", _first(node, "RE").upper()):
         game.winner, game.points = COLOURS.index(result[1]), int(result[2]) if result[2] else None
+    elif _first(node, "RE").strip():
+        transcript.left_out.add("statement of a result")
 
 
 def _states_rules(root: Node) -> bool:

@@ -9,15 +9,14 @@ from nardy.diagram.notation import BAR, OFF, Step
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.records.losses import dated, lost_damage, lost_rules, written_steps
+from nardy.records import stated_rules
+from nardy.records.losses import dated, lost_damage, written_steps
 from nardy.records.sgf_reader import ANALYSER, COLOURS, TAGS
 
 _CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "take", Action.PASS: "drop"}
 
 
 def losses(match: Match) -> Iterator[str]:
-    beavered = any(move.action == Action.BEAVER for game in match.games for move in game.moves)
-    yield from lost_rules(match, max_cube=match.rules.max_cube > 1, beavers=not match.length and not beavered)
     yield from lost_damage(match)
     yield from (f"the tag {key!r}" for key in match.tags if key not in TAGS.values())
     if any(move.comment for game in match.games for move in game.moves[-1:] if move.action == Action.RESIGN):
@@ -76,10 +75,18 @@ def _root(match: Match, game: Game, number: int) -> str:
     if number == 0:
         tags = dated(match.tags, "-")
         parts += [_property(name, tags.get(tag, "")) for name, tag in TAGS.items()]
-        parts.append(_property("GC", match.comment))
+        parts += [_property("GC", match.comment), _property(stated_rules.SGF_PROPERTY, _other_rules(match))]
     if game.winner is not None:
         parts.append(f"RE[{COLOURS[game.winner]}+{game.points}{'R' if game.ending == 'resignation' else ''}]")
     return "".join(parts) + _property("C", game.comment)
+
+
+def _other_rules(match: Match) -> str:
+    """Those that `RU` does not state. A reader would infer the rules of money play from the games if it could."""
+    said = ["max_cube"] if match.rules.max_cube == 1 else []
+    if match.length:
+        return stated_rules.write(match.rules, said_elsewhere=[*said, "crawford"])
+    return stated_rules.write(match.rules, said_elsewhere=said, always=["jacoby", "beavers"])
 
 
 def _set_up(start: Situation) -> Iterator[str]:

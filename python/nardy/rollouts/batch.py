@@ -11,24 +11,25 @@ from weakref import WeakValueDictionary
 
 from nardy import _core
 from nardy._support import checks
-from nardy._support.files import PathLike, make_folder
+from nardy._support.files import PathLike, has_content, make_folder
 from nardy.board.position import Position
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation, SituationLike, as_situation
 from nardy.errors import NardyError
-from nardy.records.id_list import read_ids
-from nardy.rollouts.checkpoint import digest
+from nardy.records.id_list import read_table
+from nardy.rollouts import checkpoint
 from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.options import Cancel, Plan
-from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.questions import Asking, Question, roll_out
 from nardy.rollouts.ranges import LOST
-from nardy.rollouts.results import BatchRow
+from nardy.rollouts.results import AnyRollout, BatchRow, PlayRollout, RolloutResult
 from nardy.search.searcher import Searcher
 
 # How many positions it takes to keep each busy.
 _MOST_TOGETHER = {"cpu": 32, "cuda": 128}
 
-Numbered = tuple[int, SituationLike]
+# A situation, after its line or place and before the other cells of its row.
+Item = tuple[int, SituationLike, dict[str, str]]
 
 
 class _Stop:
@@ -42,61 +43,74 @@ class _Stop:
 
 
 def roll_out_many(
-    searcher: Searcher,
-    situations: Iterable[SituationLike] | PathLike,
-    question: Question,
-    plan: Plan,
-    rules: Rules = STANDARD,
+    searcher: Searcher, items: Iterable[Item], asking: Asking, plan: Plan, rules: Rules = STANDARD
 ) -> Iterator[BatchRow]:
     """Checks what concerns the whole batch at once, and leaves the rollouts until their rows are asked for."""
-    checks.whole_number("top", question.top, 1, _core.MOST_CANDIDATES)
+    checks.whole_number("top", asking.top, 1, _core.MOST_CANDIDATES)
     check_device_can(searcher, plan.settings)
-    if not isinstance(situations, Iterable | os.PathLike):
-        raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
-    numbered = read_ids(situations) if isinstance(situations, str | os.PathLike) else enumerate(situations, 1)
     if plan.checkpoint:
         make_folder(plan.checkpoint)
 
     # A position that is listed twice has one checkpoint, so its rollouts take turns.
     turns: WeakValueDictionary[Path, RLock] = WeakValueDictionary()
-    asking = RLock()
-    lost: list[NardyError] = []
+    taking_turns = RLock()
+    lost: dict[int, NardyError] = {}
 
-    def row_of(line: int, item: SituationLike, plan: Plan) -> BatchRow:
-        name = as_situation(item).xgid if isinstance(item, Situation | Position) else str(item)
+    def row_of(item: Item, plan: Plan) -> BatchRow:
+        line, given, columns = item
+        name = as_situation(given).xgid if isinstance(given, Situation | Position) else str(given)
         try:
-            situation = as_situation(item, rules)
-            path = plan.checkpoint / f"{digest(situation.xgid)[:20]}.json" if plan.checkpoint else None
-            with asking:
+            situation = as_situation(given, rules)
+            path = plan.checkpoint / f"{checkpoint.digest(situation.xgid)[:20]}.json" if plan.checkpoint else None
+            with taking_turns:
                 turn = turns.setdefault(path, RLock()) if path else nullcontext()
             with turn:
-                return BatchRow(
-                    line, name, situation, roll_out(searcher, situation, question, replace(plan, checkpoint=path))
-                )
+                result = roll_out(searcher, _own_question(asking, situation, path), replace(plan, checkpoint=path))
         except NardyError as error:
-            if error.reason != LOST:
-                return BatchRow(line, name, error=str(error))
-            lost.append(error)
-            so_far = error.fields["result"]
-            return BatchRow(line, name, situation, tuple(so_far) if isinstance(so_far, list) else so_far, str(error))
+            if error.reason == LOST:
+                lost[line] = error
+            if "result" not in error.fields:
+                return BatchRow(line, name, error=str(error), columns=columns)
+            return BatchRow(line, name, situation, frozen(error.fields["result"]), str(error), columns)
+        return BatchRow(line, name, situation, frozen(result), columns=columns)
 
     def rows() -> Iterator[BatchRow]:
         # With a time limit each position takes all that there is, and sharing would only cost it trials.
         if (searcher.device == "cuda" or plan.executor is not None) and not plan.seconds:
-            found = _together(row_of, numbered, plan, _MOST_TOGETHER[searcher.device])
+            found = _together(row_of, items, plan, _MOST_TOGETHER[searcher.device])
         else:
-            found = (row_of(line, item, plan) for line, item in numbered)
+            found = (row_of(item, plan) for item in items)
         with closing(found):
             while not (plan.cancel is not None and plan.cancel.is_set()) and (row := next(found, None)):
                 yield row
-                if row.error and row.result:
-                    raise lost[0]
+                if row.line in lost:
+                    raise lost[row.line]
 
     return rows()
 
 
+def items_of(situations: Iterable[SituationLike] | PathLike) -> Iterable[Item]:
+    if isinstance(situations, str | os.PathLike):
+        return read_table(situations).entries
+    if not isinstance(situations, Iterable):
+        raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
+    return ((place, situation, {}) for place, situation in enumerate(situations, 1))
+
+
+def frozen(result: AnyRollout) -> RolloutResult | tuple[PlayRollout, ...]:
+    return result if isinstance(result, RolloutResult) else tuple(result)
+
+
+def _own_question(asking: Asking, situation: Situation, path: Path | None) -> Question:
+    """A row with dice is past its cube action, so it asks for its plays, unless its checkpoint is of that action."""
+    if asking.cube and situation.dice:
+        is_saved_as_cube = path is not None and has_content(path) and checkpoint.load(path).state.job.kind == "cube"
+        asking = asking._replace(cube=is_saved_as_cube)
+    return asking.about(situation)
+
+
 def _together(
-    row_of: Callable[[int, SituationLike, Plan], BatchRow], numbered: Iterable[Numbered], plan: Plan, most: int
+    row_of: Callable[[Item, Plan], BatchRow], items: Iterable[Item], plan: Plan, most: int
 ) -> Generator[BatchRow, None, None]:
     """Each rollout has a thread, so that all wait for their trials at once. Rows come in order."""
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -106,8 +120,8 @@ def _together(
     with ThreadPoolExecutor(most) as pool:
         try:
             try:
-                for line, item in numbered:
-                    pending.append(pool.submit(row_of, line, item, replace(plan, cancel=stop)))
+                for item in items:
+                    pending.append(pool.submit(row_of, item, replace(plan, cancel=stop)))
                     while pending and (len(pending) == most or pending[0].done()):
                         yield pending.popleft().result()
             except NardyError:  # a list that breaks off still gives the rows before that

@@ -76,6 +76,8 @@ class Plan:
     executor: Any
     is_settled: Callable[[Any], bool] | None = None
     """A further stopping rule, which is shown the result so far."""
+    force: bool = False
+    """Whether to begin afresh if `checkpoint` is a file that this rollout cannot carry on."""
 
     @classmethod
     def of(cls, trials: int | None, options: RolloutOptions) -> Self:

@@ -4,15 +4,18 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from nardy import _core
 from nardy._support import checks
+from nardy._support.files import has_content
 from nardy._support.locks import sole_writer
 from nardy.board.position import Play, named_plays
 from nardy.board.situation import Situation, dice_to_play, why_no_double
 from nardy.errors import IllegalActionError, NardyError
 from nardy.rollouts import checkpoint
+from nardy.rollouts.checkpoint import Checkpoint
 from nardy.rollouts.job import Job, Kind
 from nardy.rollouts.options import Plan, Settings
 from nardy.rollouts.results import AnyRollout
@@ -85,9 +88,19 @@ def roll_out(searcher: Searcher, question: Question, plan: Plan, progress: Progr
         raise NardyError("the cube action needs a cubeful rollout")
     path = plan.checkpoint
     with sole_writer(path) if path else nullcontext():
-        if path and os.path.exists(path):  # noqa: PTH110  # Path.exists raises for a name that is too long.
-            return _resume(checkpoint.load(path), searcher, question, plan).run(progress)
-        return _begin(searcher, question, plan).run(progress)
+        saved = _saved(path, searcher, question, plan) if path and has_content(path) else None
+        runner = _resume(*saved, question, plan) if saved else _begin(searcher, question, plan)
+        return runner.run(progress)
+
+
+def _saved(path: Path, searcher: Searcher, question: Question, plan: Plan) -> tuple[Checkpoint, State] | None:
+    try:
+        stored = checkpoint.load(path)
+        return stored, resumed(stored, searcher, question.situation, question.kind, plan)
+    except NardyError:
+        if plan.force:
+            return None
+        raise
 
 
 def _begin(searcher: Searcher, question: Question, plan: Plan) -> Runner:
@@ -97,8 +110,7 @@ def _begin(searcher: Searcher, question: Question, plan: Plan) -> Runner:
     return Runner(replace(State.begun(job, question.top), drop_beaten=question.drop_beaten), plan)
 
 
-def _resume(stored: checkpoint.Checkpoint, searcher: Searcher, question: Question, plan: Plan) -> Runner:
-    as_stored = resumed(stored, searcher, question.situation, question.kind, plan)
+def _resume(stored: Checkpoint, as_stored: State, question: Question, plan: Plan) -> Runner:
     searcher = as_stored.job.searcher
     objection = why_no_more_trials(stored, searcher)
     needs_search = min(question.top, _count_of_plays(question.situation)) > as_stored.top

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from nardy import _core
 from nardy._support import checks
-from nardy._support.files import PathLike, as_path, is_folder
+from nardy._support.files import PathLike, as_path, is_folder, is_same_file
 from nardy._values import Value
 from nardy.board.position import Play, named_plays
 from nardy.board.situation import Situation
@@ -88,13 +88,19 @@ class Extension:
     drop_beaten: bool | None
     options: RolloutOptions
 
+    @property
+    def is_empty(self) -> bool:
+        return (self.trials, self.top, self.plays, self.drop_beaten) == (None, None, None, None) and not self.options
+
     def of(self, stored: Checkpoint, searcher: Searcher) -> tuple[Searcher, Question, Plan]:
         """The arguments for `roll_out`."""
         searcher = replace(searcher, table=searcher.table or stored.state.job.searcher.table)
         return searcher, self._question(stored), self._plan(stored)
 
     def _plan(self, stored: Checkpoint) -> Plan:
-        job = stored.state.job
+        job, named = stored.state.job, self.options.get("checkpoint")
+        if named is not None and not is_same_file(as_path(named), stored.path):
+            raise NardyError(f"{stored.path} is a checkpoint and is carried on in place. To keep it, copy it first")
         plan = Plan.of(self.trials, {**options_of(job.settings, job.seed), **self.options, "checkpoint": stored.path})
         # With nothing to say when to stop, new plays catch up with the others and no trial is added.
         return plan if self.trials or plan.seconds or plan.target_error else replace(plan, trials=0)
@@ -107,5 +113,7 @@ class Extension:
         if situation.dice is None:
             raise stored.refusal("has no dice, so it cannot take plays")
         top = 0 if self.top is None else checks.whole_number("top", self.top, 1, _core.MOST_CANDIDATES)
-        plays = named_plays(situation.position, () if self.plays is None else self.plays, situation.dice, situation.rules)
+        plays = named_plays(
+            situation.position, () if self.plays is None else self.plays, situation.dice, situation.rules
+        )
         return Question(situation, "plays", top, plays, drop_beaten, revives=True)

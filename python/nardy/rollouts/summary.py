@@ -66,8 +66,9 @@ def _cube_result(state: State) -> CubeRollout:
         difference, difference_error = taken - kept, difference_error + (taken_error - branch.standard_error)
     best = max((kept, kept_error), min((taken, taken_error), (1.0, 0.0)))
     shared = vars(_result(state, NO_DOUBLE, best))
+    shared["cut_trials"] = max(shared["cut_trials"], branch.cut_trials)
     return CubeRollout(
-        **shared | {"cut_trials": max(shared["cut_trials"], branch.cut_trials)},
+        **shared,
         no_double=kept,
         double_take=taken,
         double_pass=1.0,

@@ -5,7 +5,7 @@ scaled so that a single win is +1 and a single loss -1.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nardy._support.language import ENGLISH, Language
 from nardy._support.text import html_table
@@ -77,10 +77,12 @@ class CubeDecision(Evaluation):
     """Allows for a beaver where that is legal and right."""
     double_pass: float
     action: CubeAction
+    warning: str | None = field(default=None, kw_only=True)
+    """It says so if the rules have no cube at all, as an XGID may say that by mistake."""
 
     def _repr_html_(self) -> str:
         chances = html_table([chance_headings(ENGLISH), percents(self.probabilities)])
-        return html_table(decision_cells(self), cube_verdict(self.action, ENGLISH)) + chances
+        return html_table(decision_cells(self), self.warning or cube_verdict(self.action, ENGLISH)) + chances
 
 
 def decision_cells(cube: CubeDecision, say: Language = ENGLISH) -> Cells:

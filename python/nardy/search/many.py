@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from nardy import _core
 from nardy._support.progress import Progress, counting
+from nardy.board.situation import NO_CUBE
 from nardy.search.match_equity import core_table
 from nardy.search.rows import Rows
 from nardy.search.searcher import Searcher
@@ -29,7 +30,14 @@ def cube(searcher: Searcher, rows: Rows, plies: int, progress: Progress | None =
 
     values, actions, failures = _ask(searcher, rows, plies, progress, _core.Many.cube)
     names = np.array([*_core.ACTION_NAMES, ""], object)  # a row without an answer has -1
-    return _every_row(rows, failures) | dict(zip(VALUES + CUBE_VALUES, values, strict=True), action=names[actions])
+    columns = _every_row(rows, failures) | dict(zip(VALUES + CUBE_VALUES, values, strict=True))
+    return columns | {"action": names[actions], "warning": warnings_of(rows)}
+
+
+def warnings_of(rows: Rows) -> NDArray[Any]:
+    import numpy as np
+
+    return np.array(["", NO_CUBE], object).take(rows.have_no_cube().astype(int))
 
 
 def hint(

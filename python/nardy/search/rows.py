@@ -42,6 +42,12 @@ class Rows:
         errors = {place: self.errors[row] for place, row in enumerate(kept) if row in self.errors}
         return Rows(self.boards[wanted], self.dice[wanted], self.frame_numbers[wanted], self.frames, errors)
 
+    def have_no_cube(self) -> NDArray[np.bool_]:
+        import numpy as np
+
+        # The last entry is for the rows that are left out.
+        return np.array([*(frame.max_cube == 1 for frame in self.frames), False])[self.frame_numbers]
+
     @property
     def for_core(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.int32], list[_core.Frame]]:
         return self.boards, self.dice, self.frame_numbers, self.frames

@@ -11,7 +11,7 @@ from nardy._support.checks import Dice, whole_number
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play, core_board
 from nardy.board.rules import core_rules
-from nardy.board.situation import Situation, dice_to_play
+from nardy.board.situation import NO_CUBE, Situation, dice_to_play
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, valued
 from nardy.search.match_equity import MatchEquityTable, core_table
 from nardy.search.stakes import Stakes, stakes_of
@@ -99,7 +99,8 @@ class Searcher:
     def _decided(self, situation: Situation, verdict: Any, plies: int) -> CubeDecision:
         chances, no_double, take, drop, action = verdict
         value = valued(chances, max(no_double, min(take, drop)), self.stakes(situation, cubeful=False))
-        return CubeDecision(*value, plies, no_double, take, drop, CubeAction(action))
+        warning = NO_CUBE if situation.rules.max_cube == 1 else None
+        return CubeDecision(*value, plies, no_double, take, drop, CubeAction(action), warning=warning)
 
     def roll_equities(self, situation: Situation, *, cubeful: bool) -> dict[Dice, float]:
         """At 0-ply, after the scout's play of each roll."""

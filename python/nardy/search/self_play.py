@@ -50,6 +50,7 @@ class SelfPlay(Value):
     """Where each game began, and under which rules."""
     has_opening_throw: bool
     seed: int
+    cubeful: bool
 
     def __len__(self) -> int:
         return len(self.points)
@@ -76,12 +77,14 @@ def play(
     with counting(progress, games) as count:
         bot, frame = searcher.bot(plies), core_frame(start)
         arrays = bot.play_games(frame, board, start.dice, cubeful, seed, games, searcher.threads, count)
-    return SelfPlay(*arrays, start, has_opening_throw, seed)
+    return SelfPlay(*arrays, start, has_opening_throw, seed, cubeful)
 
 
 def match_of(games: SelfPlay, indices: Iterable[int]) -> Match:
     """Several games make a money session."""
     start = games.start
+    if not games.cubeful:  # The record must say so, or an analysis would find missed doubles in it.
+        start = replace(start, rules=replace(start.rules, max_cube=start.cube.value))
     match, set_up = Match(start.match_length, rules=start.rules), None if games.has_opening_throw else start
     for index in indices:
         frame = frame_of(start.rules, start.match_length, match.score if match.games else start.score, start.crawford)

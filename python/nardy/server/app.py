@@ -1,6 +1,5 @@
 """The HTTP application: its routes, and what stands in front of them."""
 
-import re
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -14,9 +13,7 @@ from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
 from nardy import __version__
-from nardy._support import checks
 from nardy._support.text import one_line
-from nardy.board.rules import PRESETS
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import parse_match
@@ -30,6 +27,7 @@ from nardy.server.positions import position_routes
 from nardy.server.queue import RolloutQueue
 from nardy.server.rollouts import rollout_routes
 from nardy.server.searches import AsciiResponse, Searches
+from nardy.server.sites import Sites
 
 _FILE_BODY = {
     "requestBody": {
@@ -50,13 +48,6 @@ async def _nobody_listens(*_: object) -> JSONResponse:
     return JSONResponse({"detail": "the client has left"}, 400)
 
 
-def _origin(text: str) -> str:
-    """As browsers send it. Any other text would silently match nothing."""
-    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*,?#]+/?", origin := text.lower()):
-        raise checks.refusal("an origin", text, "a scheme and a host such as https://example.org, or *")
-    return re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", origin.removesuffix("/"))
-
-
 def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIRouter:
     router = APIRouter()
 
@@ -71,7 +62,7 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIR
 
         def work() -> documents.Document:
             began = time.monotonic()
-            match, warnings, *_ = parse_match(data, "", rules=PRESETS.get(rules))
+            match, warnings, *_ = parse_match(data, "", rules=rules)
 
             def check_time(*_: int) -> None:
                 limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)
@@ -84,8 +75,15 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIR
     return router
 
 
-def create_app(engine: Engine, limits: Limits, token: str | None = None, origins: Sequence[str] = ()) -> FastAPI:
-    """Pages from `origins` may call it."""
+def create_app(
+    engine: Engine,
+    limits: Limits,
+    token: str | None = None,
+    origins: Sequence[str] = (),
+    loopback_name: str | None = None,
+) -> FastAPI:
+    """Pages from `origins` may call it. `loopback_name` is its host, if it listens on loopback alone."""
+    sites = Sites(origins, loopback_name)
     queue, searches = RolloutQueue(limits), Searches(limits, engine.threads)
 
     @asynccontextmanager
@@ -95,11 +93,11 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None, origins
 
     # FastAPI's documentation pages load scripts from elsewhere, so only the OpenAPI document is served.
     app = FastAPI(title="nardy", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.add_middleware(Gate, max_body=limits.max_body, token=token)
+    app.add_middleware(Gate, max_body=limits.max_body, token=token, sites=sites)
     if origins:  # outside the gate, as a preflight has no token and a page must be able to read a refusal
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=[*map(_origin, origins)],
+            allow_origins=sites.origins,
             allow_methods=["GET", "POST", "DELETE"],
             allow_headers=["Authorization"],
             expose_headers=["Location", "Retry-After"],
@@ -120,6 +118,6 @@ def create_app(engine: Engine, limits: Limits, token: str | None = None, origins
         _analysis_routes(engine, limits, searches),
         rollout_routes(engine, limits, queue),
     ):
-        app.include_router(routes, prefix="/v1", responses=responses.refusals(400, 401, 413, 422, 503))
+        app.include_router(routes, prefix="/v1", responses=responses.refusals(400, 401, 403, 413, 422, 503))
     app.include_router(page_routes())
     return app

@@ -1,4 +1,4 @@
-"""Turns requests away before they cost anything: for a wrong token, or too large a body."""
+"""Turns requests away before they cost anything: for another site, a wrong token, or too large a body."""
 
 import secrets
 from contextvars import ContextVar
@@ -8,6 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from nardy.server.sites import Sites
+
 _OPEN_PATHS = ("/", "/position", "/openapi.json", "/v1/health")
 
 # Gives the next message of the request that is being served.
@@ -15,8 +17,8 @@ RECEIVE: ContextVar[Receive] = ContextVar("receive")
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, max_body: int, token: str | None) -> None:
-        self._app, self._max_body, self._token = app, max_body, token
+    def __init__(self, app: ASGIApp, max_body: int, token: str | None, sites: Sites) -> None:
+        self._app, self._max_body, self._token, self._sites = app, max_body, token, sites
         self._too_large = f"the body is larger than this server's limit of {max_body:,} bytes"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,6 +38,10 @@ class Gate:
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
+        # Beyond loopback a token does this work, and a proxy in front may have changed the Host.
+        checks_site = self._sites.is_on_loopback or not self._token
+        if checks_site and (objection := self._sites.objection(headers.get("host"), headers.get("origin"))):
+            return JSONResponse({"detail": objection}, 403)
         if self._token and scope["path"] not in _OPEN_PATHS:
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not secrets.compare_digest(given.encode("latin-1"), self._token.encode()):

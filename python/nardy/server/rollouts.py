@@ -11,7 +11,7 @@ from nardy.engine import Engine, searcher_of
 from nardy.errors import NardyError
 from nardy.reports import documents
 from nardy.rollouts.options import DEFAULT_TRIALS, Plan, RolloutOptions
-from nardy.rollouts.questions import Question, roll_out
+from nardy.rollouts.questions import Asking, roll_out
 from nardy.rollouts.results import AnyRollout
 from nardy.server.limits import Limits
 from nardy.server.queue import RolloutQueue, Ticket
@@ -43,13 +43,13 @@ def rollout_routes(engine: Engine, limits: Limits, queue: RolloutQueue) -> APIRo
             situation.position.parse_play(text, dice_to_play(situation), situation.rules)
             for text in request.plays or ()
         ]
-        question = Question(request.cube, request.top, plays or None, request.drop_beaten)
+        question = Asking(request.cube, request.top, plays or None, request.drop_beaten).about(situation)
 
         def work(ticket: Ticket) -> None:
             def progress(result: AnyRollout) -> None:
                 ticket.result = documents.rollout(situation, result)
 
-            roll_out(searcher_of(engine), situation, question, replace(plan, cancel=ticket.cancel), progress)
+            roll_out(searcher_of(engine), question, replace(plan, cancel=ticket.cancel), progress)
 
         ticket = queue.start(work)
         return JSONResponse(ticket.document(), 202, {"Location": f"/v1/rollouts/{ticket.id}"})

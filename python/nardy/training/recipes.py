@@ -20,6 +20,8 @@ PRUNER_RATE = 3e-3
 
 
 class Recipe(Protocol):
+    file_names: tuple[str, ...]
+
     @property
     def learners(self) -> Mapping[str, Learner[Network]]: ...
 
@@ -33,6 +35,7 @@ class Recipe(Protocol):
 class SmallNetwork:
     """For a CPU: one small network, by its own self-play. The engine plays on another thread."""
 
+    file_names: tuple[str, ...] = ("network.nardy",)
     SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
     # The first rounds label with the one roll that came, which is far cheaper while the network knows nothing.
     QUICK_ROUNDS, REFILL_ROUNDS = 60, 20
@@ -52,7 +55,7 @@ class SmallNetwork:
         return export.network_file(weights_of(self.learners))
 
     def files(self, *, is_last: bool) -> dict[str, bytes]:
-        return {"network.nardy": self._file()}
+        return dict.fromkeys(self.file_names, self._file())
 
     def _samples(self, network: bytes, number: int) -> tuple[NDArray[np.uint8], ...]:
         quick = number < self.QUICK_ROUNDS
@@ -88,6 +91,7 @@ class SmallNetwork:
 class ShippedNetworks:
     """For a GPU: a teacher by self-play, and in the last quarter of the rounds the gated networks from its values."""
 
+    file_names: tuple[str, ...] = ("fast.nardy", "strong.nardy")
     WIDTH, BLOCKS = 512, 6
     FAST = Shape(256, 256, 32, 1, Wiring.RESIDUAL, 6, Learnt.SCALED_CUBE)
     SCOUT = Shape(512, 512, 64, 2, Wiring.RESIDUAL, 6, Learnt.SCALED_CUBE)
@@ -142,4 +146,5 @@ class ShippedNetworks:
         self._values.add(self._games.play(self.OPENING_TURNS)[0], self.CAPACITY)
         inputs, _ = value_batch(self._device, self._values.draw(self.CHAINED_PAIRS))
         judge = chain.chain_of(self._teacher.averaged.residual(), inputs[:, : chain.CONSTANT].float().cpu().numpy())
-        return {"fast.nardy": export.file_of([fast], pruner), "strong.nardy": export.file_of([scout, judge], pruner)}
+        files = export.file_of([fast], pruner), export.file_of([scout, judge], pruner)
+        return dict(zip(self.file_names, files, strict=True))

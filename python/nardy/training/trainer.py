@@ -58,6 +58,10 @@ class Trainer:
             if checkpoint:
                 _restore(self._recipe, checkpoint, path)
 
+    @property
+    def network_paths(self) -> list[Path]:
+        return [self._folder / name for name in self._recipe.file_names]
+
     def train(self, rounds: int) -> Iterator[Report]:
         """Goes on until `rounds` rounds are done in all."""
         with self._device.in_use(), ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2)) as helpers:

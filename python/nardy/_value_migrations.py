@@ -1,0 +1,73 @@
+"""Brings the fields of older pickles up to today's version, class by class."""
+
+from collections.abc import Callable
+from math import nan
+from typing import Any
+
+Fields = dict[str, Any]
+Migration = Callable[[Fields], Fields]
+
+
+def _filling(**missing: Any) -> Migration:
+    """For fields that a version may lack."""
+    return lambda fields: missing | fields
+
+
+def _engine_from_version_1(fields: Fields) -> Fields:
+    """The network `first` is no longer shipped, and `fast` is the nearest to it in speed."""
+    return fields | {"network": "fast"} if fields.get("network") == "first" else fields
+
+
+def _cube_rollout_from_version_1(fields: Fields) -> Fields:
+    """The chances after double/take were not kept."""
+    unknown = type(fields["probabilities"])(nan, nan, nan, nan, nan)
+    return fields | {"cut_trials": 0, "double_take_probabilities": unknown, "double_take_probability_errors": unknown}
+
+
+MIGRATIONS: dict[str, tuple[Migration, ...]] = {
+    "BatchRow": (lambda fields: fields | {"columns": {}},),
+    "CubeRollout": (_cube_rollout_from_version_1,),
+    "Decision": (
+        _filling(
+            legal=True,
+            play=None,
+            best_play=None,
+            move=None,
+            candidates=(),
+            cube=None,
+            loss_interval=None,
+            gnubg_loss=nan,
+            stake=nan,
+        ),
+    ),
+    "Engine": (_engine_from_version_1,),
+    "Game": (_filling(throws=None),),
+    "Match": (_filling(throws=()),),
+    "MatchAnalysis": (_filling(left_out=(), analyser="nardy", match=None, match_equities=None),),
+    "PlayRollout": (_filling(cut_trials=0),),
+    "PlayerSummary": (
+        _filling(
+            gnubg_error_rate_interval=None,
+            xg_performance_rating_interval=None,
+            missed_doubles=None,
+            missed_double_loss=nan,
+            wrong_doubles=None,
+            wrong_double_loss=nan,
+            wrong_takes=None,
+            wrong_take_loss=nan,
+            wrong_passes=None,
+            wrong_pass_loss=nan,
+            jokers=None,
+            anti_jokers=None,
+            checker_cost=nan,
+            cube_cost=nan,
+            luck_worth=nan,
+            result=nan,
+            luck_adjusted_result=nan,
+        ),
+    ),
+    "RollLuck": (_filling(mark=None, move=None, stake=nan),),
+    "RolloutResult": (_filling(cut_trials=0),),
+    "SelfPlay": (_filling(cubeful=True),),
+}
+"""A class's first takes its fields from version 1 to version 2, and so on. A class with none is at version 1."""

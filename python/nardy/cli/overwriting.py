@@ -1,0 +1,73 @@
+"""The one rule for what a command may overwrite.
+
+A command replaces a file only if it carries that file on and loses nothing of it, or if the file is a picture or a page
+of the kind that is being written. Anything else needs --force.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from nardy._support.files import check_writable, has_content, is_same_file
+from nardy.errors import NardyError
+from nardy.rollouts.checkpoint import is_checkpoint
+
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file even if that loses what it holds.")]
+
+# Says what would be lost if a file were replaced, or None if nothing would.
+Loss = Callable[[Path], str | None]
+EVERYTHING = "all that it holds"
+
+_PREAMBLE = rb"(?:\xef\xbb\xbf|\s|<\?xml.*?\?>|<!--.*?-->)*+"
+
+
+def _unless_it_begins(start: bytes) -> Loss:
+    def loss(path: Path) -> str | None:
+        try:
+            with path.open("rb") as file:
+                head = file.read(4096)
+        except OSError:
+            return EVERYTHING
+        return None if re.match(_PREAMBLE + start, head, re.IGNORECASE | re.DOTALL) else EVERYTHING
+
+    return loss
+
+
+UNLESS_PICTURE = _unless_it_begins(rb"<(?:!doctype\s+)?svg")
+UNLESS_PAGE = _unless_it_begins(rb"<(?:!doctype\s+)?html")
+
+
+def unless_checkpoint(path: Path) -> str | None:
+    """Whether it is this rollout's own is decided when it is opened, before any trial is played."""
+    return None if is_checkpoint(path) else EVERYTHING
+
+
+class Output(NamedTuple):
+    option: str
+    """What the user calls it, for messages."""
+    path: Path | None
+    loss: Loss = lambda _: EVERYTHING
+    is_always_written: bool = True
+    """False for a checkpoint, which may only need to be read, and for a folder."""
+
+
+def check_outputs(outputs: Iterable[Output], read: Iterable[Path | str | None] = (), *, force: bool) -> None:
+    """Refuses, before any work is done, an output that cannot be written or would destroy something.
+
+    Not even --force lets one replace a file in `read`, another output, or a read-only file.
+    """
+    taken = [(f"{path}, which the command reads", Path(path)) for path in read if path and os.path.exists(path)]  # noqa: PTH110
+    for option, path, loss, is_always_written in outputs:
+        if path is None:
+            continue
+        if clash := next((what for what, other in taken if is_same_file(path, other)), None):
+            raise NardyError(f"{option} would overwrite {clash}")
+        taken.append((f"{path}, which {option} writes", path))
+        if not force and has_content(path) and (lost := loss(path)):
+            raise NardyError(f"{option} would overwrite {path} and lose {lost}: name another file, or give --force")
+        if is_always_written:
+            check_writable(path)
