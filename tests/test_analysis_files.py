@@ -68,12 +68,12 @@ def test_json_loses_nothing_and_sgf_no_verdict(fast, name):
     assert losses(nardy.read_analysis("saved.sgf")) == pytest.approx(losses(analysis), abs=1e-5)
 
 
-def test_house_rules_and_another_table_are_kept_in_json_and_named_for_sgf():
+def test_another_table_is_kept_in_json_and_named_for_sgf():
     table = nardy.MatchEquityTable("Tiny", [[0.5, 0.7], [0.3, 0.5]], [0.5, 0.48])
     analysis = nardy.Engine(network="fast", match_equities=table).analyse(random_match(5, Rules.russian(), 2), 0)
     nardy.write_analysis(analysis, "saved.json")
     assert (again := nardy.read_analysis("saved.json"), again.match_equities) == (analysis, table)
-    with pytest.warns(RecordWarning, match="hit_and_hide.*the match equity table"):
+    with pytest.warns(RecordWarning, match="cannot hold the match equity table"):
         nardy.write_analysis(analysis, "saved.sgf")
 
 
@@ -152,12 +152,10 @@ def test_several_are_saved_in_a_folder(cli):
     ("command", "cause"),
     [
         ("analyse saved.json --plies 0 --save saved.json", "would overwrite"),
-        ("analyse saved.sgf --save saved.sgf", "would overwrite"),
         ("analyse saved.sgf --save new.json --html new.json", "would overwrite"),
         ("analyse saved.sgf saved.json --save new.json", "needs a folder"),
         ("analyse saved.sgf --save new.mat", "cannot hold analysis"),
-        ("convert saved.sgf saved.sgf", "details of its analysis"),
-        ("play saved.json", "would lose its analysis"),
+        ("play saved.json", "lose its analysis"),
     ],
 )
 def test_no_command_loses_a_saved_analysis(cli, rolled, command, cause):
@@ -166,6 +164,13 @@ def test_no_command_loses_a_saved_analysis(cli, rolled, command, cause):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, _, errors = cli(*command.split())
     assert (status, cause in errors, {path: path.read_bytes() for path in Path().iterdir()}) == (2, True, before)
+
+
+@pytest.mark.parametrize("command", ["analyse saved.sgf --save saved.sgf", "convert saved.sgf saved.sgf"])
+def test_our_own_analysis_is_written_onto_itself_unchanged(cli, rolled, command):
+    nardy.write_analysis(rolled, path := Path("saved.sgf"))
+    before = path.read_bytes()
+    assert (cli(*command.split())[0], path.read_bytes()) == (0, before)
 
 
 def test_a_turn_whose_analysis_is_unreadable_is_not_judged(rolled):

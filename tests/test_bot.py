@@ -1,5 +1,4 @@
 import socket
-import subprocess
 
 import nardy
 import pytest
@@ -58,21 +57,9 @@ def test_gnubg_plays_whole_matches_against_it(gnubg, engine, port, tmp_path, sea
     assert answers
 
 
-def test_it_warns_once_of_money_rules_that_nobody_chose():
-    money = LINE.replace(":7:6:3:", ":0:0:0:")
-    for flags, warnings in (([], 1), (["--no-jacoby"], 0), (["--beavers"], 0)):
-        with running("bot", "--port", 0, "--plies", 0, *flags, stderr=subprocess.PIPE) as bot:
-            port = int(bot.stdout.readline().rpartition(":")[2])
-            with socket.create_connection(("127.0.0.1", port), timeout=30) as client, client.makefile("r") as replies:
-                client.sendall(f"{LINE}\n{money}\n{money}\n".encode())
-                assert all(replies.readline().strip() for _ in range(3))
-            bot.kill()
-            assert bot.communicate()[1].count("--beavers") == warnings
-
-
 @pytest.mark.parametrize("seat", [0, 1])
-def test_it_beavers_a_wild_double(gnubg, seat):
-    with running("bot", "--port", 0, "--plies", 0, "--jacoby", "--beavers") as bot:
+def test_it_beavers_a_wild_double_as_gnubgs_default_rules_allow(gnubg, seat):
+    with running("bot", "--port", 0, "--plies", 0) as bot:
         port = int(bot.stdout.readline().rpartition(":")[2])
         script = [
             "set player 0 human", "set player 1 human", "new session", "set automatic roll off", "set board simple "

@@ -167,3 +167,37 @@ def test_a_lost_scheduler_gives_the_result_so_far_and_the_cause(tmp_path):
         json.loads(path.read_text())["trials"],
     )
     assert "nardy: the connection to the Dask scheduler was lost" in errors.splitlines()
+
+
+@pytest.fixture
+def client(distributed):
+    """Of a cluster that has no workers yet."""
+    cluster = distributed.LocalCluster(
+        n_workers=0, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
+        dashboard_address="127.0.0.1:0", silence_logs=50,
+    )  # fmt: skip
+    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+def test_a_scheduler_with_no_workers_says_so_and_waits(fast, client, recwarn):
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(fast.rollout, RACE, 10, seed=1, executor=client)
+        wait_until(lambda: any("has no workers" in str(each.message) for each in recwarn.list))
+        client.cluster.scale(1)
+        result = waiting.result(60)
+    assert result == fast.rollout(RACE, 10, seed=1)
+
+
+def test_a_result_that_cannot_be_fetched_is_played_again(fast, client, monkeypatch):
+    client.cluster.scale(1)
+    client.wait_for_workers(1)
+    gather, faults = client._gather, [ConnectionAbortedError("aborted")]
+
+    async def failing_once(*arguments, **options):
+        if faults:
+            raise faults.pop()
+        return await gather(*arguments, **options)
+
+    monkeypatch.setattr(client, "_gather", failing_once)
+    assert (fast.rollout(RACE, 50, seed=1, executor=client, seconds=60), faults) == (fast.rollout(RACE, 50, seed=1), [])

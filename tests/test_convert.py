@@ -44,7 +44,7 @@ def test_analysis_is_never_lost_silently_or_in_place(cli, tmp_path):
     assert (status, "but not its analysis" in errors) == (0, True)
     for command in (["in/a.sgf", "in/../in/a.sgf"], ["in", "in", "--format", "sgf"]):
         status, _, errors = cli("convert", *command)
-        assert (status, "would lose its analysis" in errors, (tmp_path / "in/a.sgf").read_text()) == (2, True, ANALYSED)
+        assert (status, "lose its analysis" in errors, (tmp_path / "in/a.sgf").read_text()) == (2, True, ANALYSED)
     assert cli("convert", "copy.sgf", "copy.sgf") == (0, "", "")
 
 

@@ -105,3 +105,9 @@ def test_the_command_deepens_a_saved_analysis_in_place(cli, searched, tmp_path):
     blunder = json.loads(cli("analyse", path, "--json")[1])["matches"][0]["decisions"][0]
     low, high = blunder["loss_interval"]
     assert (status, blunder["candidates"][0]["trials"], f"({low:.3f}–{high:.3f})" in output) == (0, 8, True)
+
+
+def test_the_command_says_when_the_time_ran_out_before_any_rollout(cli, tmp_path):
+    nardy.write_match(blunders(), path := tmp_path / "match.json")
+    status, _, errors = cli("analyse", path, "--plies", 0, "--rollout-over", 0.08, "--seconds", 0.001)
+    assert (status, "nothing was rolled out" in errors) == (0, True)

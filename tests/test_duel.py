@@ -135,7 +135,9 @@ def test_a_functions_own_error_and_ctrl_c_end_the_duel(fast):
 
 
 def test_the_command(cli, fast):
-    status, output, _ = cli("duel", "fast:1-ply", "casual", "--network", NETWORK_V1, "--games", 6, "--seed", 1, "--json")
+    status, output, _ = cli(
+        "duel", "fast:1-ply", "casual", "--network", NETWORK_V1, "--games", 6, "--seed", 1, "--json"
+    )
     expected = nardy.duel(Bot(engine=fast, plies=1), Bot("casual", nardy.Engine(network=NETWORK_V1)), 6, 1)
     assert (status, json.loads(output)["mean"]) == (0, expected.mean)
     assert "of matches" in cli("duel", "fast", NETWORK_V1, "--games", 4, "--length", 3, "--cubeful")[1]

@@ -69,7 +69,11 @@ def on_the_device(engine, situations, cubeful=True):
     from nardy.rollouts.devices import gpu_of
 
     searcher, settings = searcher_of(engine), Plan.of(1, {"cubeful": cubeful}).settings
-    job = Job(searcher, situations[0], tuple(Candidate(each.position) for each in situations), settings, 0)
+
+    class ManyStarts(Job):
+        candidates = tuple(Candidate(each.position) for each in situations)
+
+    job = ManyStarts(searcher, situations[0], "position", (), settings, 0)
     player, dealer = gpu_of(searcher).player, _core.Dealer(job.for_core())
     return player, player.device.copy(dealer.table()), player.device.copy_structs(dealer.starts(0))
 

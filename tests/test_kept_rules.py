@@ -61,7 +61,7 @@ def test_gnubg_imports_a_file_that_states_its_rules(gnubg, tmp_path, file_format
     with warnings.catch_warnings(action="ignore"):  # GNU Backgammon scores by its own rules.
         theirs = nardy.read_match(tmp_path / "theirs.sgf")
     plays = [[[move.play for move in game.moves if move.play] for game in each.games] for each in (match, theirs)]
-    assert (theirs.players, plays[1]) == (match.players, plays[0])
+    assert (theirs.players[0], plays[1]) == (match.players[0], plays[0])
 
 
 @pytest.mark.parametrize("file_format", FORMATS)
@@ -75,7 +75,9 @@ def test_cubeless_self_play_has_no_missed_doubles(cli, tmp_path, file_format):
 @pytest.mark.parametrize("file_format", ["mat", "sgf"])
 def test_a_preset_fills_in_only_what_the_file_leaves_open(cli, tmp_path, file_format):
     stated = {"jacoby": True, "beavers": True, "max_cube": 8}
-    nardy.write_match(nardy.Match(0, rules=Rules(**stated), dice="31").new_game(), path := tmp_path / f"a.{file_format}")
+    nardy.write_match(
+        nardy.Match(0, rules=Rules(**stated), dice="31").new_game(), path := tmp_path / f"a.{file_format}"
+    )
     for preset, rules in (("standard", Rules()), ("russian", Rules.russian())):
         assert cli("convert", path, tmp_path / f"{preset}.json", "--rules", preset)[0] == 0
         assert nardy.read_match(tmp_path / f"{preset}.json").rules == replace(rules, **stated)

@@ -8,7 +8,17 @@ import nardy
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import NETWORK_V1, ROLLS, RULE_SETS, START, board_of, interrupted, position, random_position, random_situation
+from helpers import (
+    NETWORK_V1,
+    ROLLS,
+    RULE_SETS,
+    START,
+    board_of,
+    interrupted,
+    position,
+    random_position,
+    random_situation,
+)
 from nardy import Position, Rules, Situation
 
 CHANCES = ["win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon"]
@@ -42,10 +52,9 @@ def test_columns_equal_the_single_answers(network, plies, threads, count):
         record(row, engine.evaluate(each, plies)) for row, each in enumerate(given)
     ]
     cubes = [engine.cube(each, plies) for each in given]
+    columns = ("no_double", "double_take", "double_pass", "action")
     assert records(engine.cube_many(given, plies)) == [
-        record(
-            row, cube, **{name: getattr(cube, name) for name in ("no_double", "double_take", "double_pass", "action")}
-        )
+        record(row, cube, **{name: getattr(cube, name) for name in columns}, warning=cube.warning or "")
         for row, cube in enumerate(cubes)
     ]
     playable = [each for each in given if each.dice and each.position.legal_plays(each.dice, each.rules)]

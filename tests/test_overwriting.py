@@ -7,10 +7,10 @@ import shutil
 import stat
 import subprocess
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import nardy
 import pytest
-import typer
 from helpers import NETWORK_V1, SAMPLES, START, blunders, random_match, running, story, wait_until
 from nardy.cli import app
 from test_dialects import SGF
@@ -79,15 +79,15 @@ def kept_files(fast, tmp_path_factory):
 
 
 def test_every_path_that_a_command_takes_is_known_as_an_input_or_an_output():
-    commands = typer.main.get_command(app).commands
+    commands = {each.callback.__name__: get_type_hints(each.callback) for each in app.registered_commands}
     paths = {
-        (name, parameter.name)
-        for name, command in commands.items()
-        for parameter in command.params
-        if parameter.type.name == "path" and parameter.name not in INPUTS and not command.hidden
+        (command, name)
+        for command, parameters in commands.items()
+        for name, kind in parameters.items()
+        if Path in (kind, *get_args(kind)) and name not in INPUTS
     }
     assert paths == OUTPUTS.keys()
-    assert all("force" in [each.name for each in commands[name].params] for name, _ in OUTPUTS)
+    assert all("force" in commands[command] for command, _ in OUTPUTS)
 
 
 @pytest.mark.parametrize(("option", "command"), [(key[1], each) for key, ways in OUTPUTS.items() for each in ways])
@@ -111,7 +111,13 @@ def test_a_picture_or_page_is_replaced_by_its_own_kind_alone(cli, kept_files, co
 
 @pytest.mark.parametrize(
     "command",
-    [f"analyse mine.mat {QUICK} --save", "convert mine.mat", f"{ROLLOUT} --checkpoint", "selfplay --games 1", "show --svg"],
+    [
+        f"analyse mine.mat {QUICK} --save",
+        "convert mine.mat",
+        f"{ROLLOUT} --checkpoint",
+        "selfplay --games 1",
+        "show --svg",
+    ],
 )
 def test_force_replaces_a_file_unless_it_is_read_only(cli, kept_files, command):
     (path := Path("kept.json")).write_bytes(before := kept_files["match.json"])
@@ -136,7 +142,7 @@ def test_pythons_writers_replace_any_file_but_a_read_only_one(fast):
 def test_matches_of_the_same_name_both_remain_in_a_folder(cli, command):
     matches = {"2023": short_match(), "2024": short_match("8/5 6/5")}
     for year, match in matches.items():
-        os.mkdir(year)
+        Path(year).mkdir()
         nardy.write_match(match, f"{year}/final.txt")
     assert [cli(*command.format(year=year).split())[0] for year in [*matches, *matches]] == [0] * 4
     found = {path.name: story(nardy.read_match(path)) for path in Path("out").iterdir()}
@@ -146,7 +152,10 @@ def test_matches_of_the_same_name_both_remain_in_a_folder(cli, command):
 def test_self_play_leaves_the_games_in_a_folder(cli):
     assert cli("selfplay", "games", "--games", 2, "--seed", 1)[0] == 0
     before = Path("games/game-2.mat").read_bytes()
-    assert (cli("selfplay", "games", "--games", 2, "--seed", 2)[0], Path("games/game-2.mat").read_bytes()) == (2, before)
+    assert (cli("selfplay", "games", "--games", 2, "--seed", 2)[0], Path("games/game-2.mat").read_bytes()) == (
+        2,
+        before,
+    )
 
 
 @pytest.mark.parametrize("name", ["saved.json", "saved.sgf"])

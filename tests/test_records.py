@@ -88,8 +88,9 @@ def test_a_set_up_survives_where_the_format_can_hold_it(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["mat", "sgf"])
 def test_a_format_says_what_it_cannot_hold(tmp_path, suffix):
-    with pytest.warns(nardy.RecordWarning, match="cannot hold.*hit_and_hide"):
-        nardy.write_match(random_match(1, Rules.russian(), 1), tmp_path / f"match.{suffix}")
+    (match := random_match(1, Rules.russian(), 1)).tags["Two\nlines"] = "of a tag"
+    with pytest.warns(nardy.RecordWarning, match="cannot hold the tag"):
+        nardy.write_match(match, tmp_path / f"match.{suffix}")
 
 
 @pytest.mark.parametrize("format", [None, "json", "mat", "sgf"])

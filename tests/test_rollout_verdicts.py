@@ -72,9 +72,9 @@ def test_a_tables_other_columns_are_kept(cli, tmp_path):
 def test_a_limit_of_zero_is_named_as_the_cause_of_a_missing_cube(cli, fast, tmp_path):
     (source := tmp_path / "ids.txt").write_text(xgid := f"XGID={START}:0:0:1:00:0:0:0:0:0")
     cause = fast.cube(xgid, 0).warning
-    assert (":0" in cause, fast.cube(f"{xgid[:-1]}10", 0).warning) == (True, None)
+    assert ("ends in 0" in cause, fast.cube(f"{xgid[:-1]}10", 0).warning) == (True, None)
     assert fast.cube_many([xgid], 0)["warning"].tolist() == [cause]
     for command in (["hint", "--plies", 0], ["rollout", "--trials", 1]):
         assert cause in cli(*command, "--from", source)[2]
-    with pytest.raises(nardy.IllegalActionError, match=":0"):
+    with pytest.raises(nardy.IllegalActionError, match="ends in 0"):
         fast.rollout_cube(xgid)

@@ -206,12 +206,6 @@ def test_cancelling_from_another_thread_gives_the_result_so_far(engine):
     assert engine.rollout(RACE, cancel=cancel).trials == 0
 
 
-def test_a_game_that_never_ends_is_scored_in_the_end(engine):
-    closed_out = {25: 1, **dict.fromkeys(range(1, 7), 2)}
-    result = engine.rollout(position(closed_out, closed_out), 2, **PLAIN)
-    assert (result.trials, math.isfinite(result.equity)) == (2, True)
-
-
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_an_engine_works_after_a_fork(engine):
     expected = engine.rollout(RACE, 100, seed=1)

@@ -49,8 +49,9 @@ def test_it_opens_with_no_network_and_no_search(sample_engine, path, monkeypatch
 def test_the_command_shows_it_by_name(cli, path, monkeypatch):
     question = ("rollout", AT_A_SCORE.xgid, "--rules", "russian", "--trials", 8, "--truncate", 2, "--checkpoint", path)
     made = cli(*question, "--json")
+    assert cli(*question, "--json") == made
     forbid_the_engine(monkeypatch)
-    assert cli("rollout", path, "--json") == made == cli(*question, "--json")
+    assert cli("rollout", path, "--json") == made
     status, shown, _ = cli("rollout", path)
     assert (status, AT_A_SCORE.xgid in shown, "8 trials" in shown, "after 2 turns" in shown) == (0, True, True, True)
 
@@ -84,7 +85,9 @@ def test_it_is_extended_from_the_file_alone(fast, cli, path):
 def test_stopped_reopened_and_given_another_play_it_equals_one_run(fast, path, situation):
     plays = [each.play for each in fast.hint(situation, 0, top=4)]
     options = {"seed": 7, "drop_beaten": False, "truncate": 4}
-    stopped = fast.rollout_plays(situation, plays=plays[1:], trials=10**6, checkpoint=path, **options, **stopping_at(40))
+    stopped = fast.rollout_plays(
+        situation, plays=plays[1:], trials=10**6, checkpoint=path, **options, **stopping_at(40)
+    )
     assert {row.status for row in stopped} == {"cancelled"}
 
     trials = stopped[0].trials + 50
@@ -117,7 +120,9 @@ def test_a_dropped_play_is_revived_on_the_same_dice(fast, path):
     assert (first[-1].status, first[-1].trials) == ("beaten", 324)
     whole = fast.rollout_plays(ROLLED, trials=1000, seed=1, drop_beaten=False)
     revived = fast.extend_rollout(path, plays=[first[-1].play])
-    assert [row for row in revived if row.play == first[-1].play] == [row for row in whole if row.play == first[-1].play]
+    assert [row for row in revived if row.play == first[-1].play] == [
+        row for row in whole if row.play == first[-1].play
+    ]
     assert fast.extend_rollout(path, drop_beaten=False) == whole
 
 

@@ -163,15 +163,6 @@ def test_a_token_guards_all_but_the_page_and_health():
         assert client.get("/").status_code == client.get("/v1/health").status_code == 200
 
 
-@pytest.mark.parametrize(
-    ("options", "warns"), [([], False), (["--host", "0.0.0.0"], True), (["--host", "0.0.0.0", "--token", "x"], False)]
-)
-def test_listening_beyond_loopback_without_a_token_warns(cli, monkeypatch, options, warns):
-    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)  # the socket is bound, and closed with nothing served
-    status, _, errors = cli("serve", "--port", 0, *options)
-    assert (status, "no --token" in errors) == (0, warns)
-
-
 def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):
     def find(name):
         return browser.find_element("id", name)

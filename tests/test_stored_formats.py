@@ -3,9 +3,8 @@
 import json
 import pickle
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import fields
-from multiprocessing import get_context
+from dataclasses import fields, replace
+from pathlib import Path
 
 import nardy
 import numpy as np
@@ -128,27 +127,58 @@ def test_training_checkpoint(version):
     )
 
 
-def test_rollout_checkpoint_version_1(sample_engine, tmp_path):
-    """The equities are those that the first release gives for 72 trials."""
-    path = shutil.copy(SAMPLES / "rollout-v1.json", tmp_path)
-    resumed = sample_engine.rollout_plays(ROLLED, 2, trials=72, checkpoint=path)
-    assert [play.equity for play in resumed] == [0.2707170380486382, 0.048305021391974554]
+@pytest.mark.parametrize(
+    ("name", "options", "equities"),
+    [
+        ("rollout-v1.json", {}, [0.22890959845648873, -0.011544916364881728]),
+        ("rollout-v1-first.json", {"cube_plies": 1}, [1.8061049514346652, 1.600296417872111]),
+    ],
+)
+def test_a_checkpoint_of_the_first_release_shows_its_result_and_takes_no_more(
+    engine, tmp_path, name, options, equities
+):
+    """The equities are those that the releases before 0.2.0 give."""
+    saved = nardy.read_rollout(path := Path(shutil.copy(SAMPLES / name, tmp_path)))
+    assert [play.equity for play in saved.result] == equities
+    trials = saved.result[0].trials
+    assert engine.rollout_plays(saved.situation, 2, trials=trials, checkpoint=path, **options) == saved.result
+    with pytest.raises(nardy.NardyError, match="plays differently"):
+        engine.extend_rollout(path, trials + 1)
+    assert path.read_bytes() == (SAMPLES / name).read_bytes()
 
 
-@pytest.mark.parametrize("elsewhere", [False, True], ids=["here", "in other processes"])
-def test_a_checkpoint_of_the_first_release_goes_on_as_that_release_would(engine, tmp_path, elsewhere):
-    path = shutil.copy(SAMPLES / "rollout-v1-first.json", tmp_path)
-    situation = Situation.parse("XGID=-cBBB---------------ccf---:0:0:1:21:1:2:0:7:10", Rules.russian())
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        options = {"cube_plies": 1, "checkpoint": path, "executor": pool if elsewhere else None}
-        for trials in (50, 72):
-            resumed = engine.rollout_plays(situation, 2, trials=trials, **options)
-    assert [play.equity for play in resumed] == [1.814490622944302, 1.6065465476777818]
-    with pytest.raises(nardy.NardyError, match="another network"):
-        nardy.Engine(network="strong").rollout_plays(situation, 2, cube_plies=1, checkpoint=path)
+def test_a_folder_of_checkpoints_of_version_1():
+    """The values are those that the release which wrote them printed."""
+    (cube,) = (saved.result for saved in nardy.read_rollout(SAMPLES / "rollouts-v1"))
+    assert (cube.trials, cube.no_double, cube.double_take) == (8, 0.07763326168060303, -0.08939027786254883)
 
 
-def test_a_checkpoint_with_exact_endings(sample_engine, tmp_path):
+def test_rollout_checkpoint_version_2():
+    saved = nardy.read_rollout(SAMPLES / "rollout-v2.json")
+    assert (saved.situation, saved.options["truncate"]) == (Situation.parse(ROLLED, Rules.russian()), 3)
+    assert [(str(row.play), row.trials, row.status, row.equity) for row in saved.result] == [
+        ("8/5 6/5", 400, "finished", 0.2957387399673462),
+        ("24/23 13/10", 324, "beaten", 0.05483456894203469),
+    ]
+
+
+def test_pickle_version_2(engine):
+    *stored, saved = pickle.loads((SAMPLES / "values-v2.pickle").read_bytes())
+    assert list(map(type, stored)) == list(map(type, one_of_each(engine)))
+    assert (stored[8].cut_trials, 0 < stored[8].double_take_probabilities.win < 1) == (0, True)
+    assert saved == nardy.read_rollout(SAMPLES / "rollout-v2.json")
+
+
+def test_a_pickled_engine_of_the_retired_network_opens_with_fast(fast):
+    assert pickle.loads((SAMPLES / "engine-v1-first.pickle").read_bytes()).network_id == fast.network_id
+
+
+@pytest.mark.parametrize("name", ["rules-v1.mat", "rules-v1.sgf"])
+def test_the_statement_of_rules(name):
+    assert nardy.read_match(SAMPLES / name).rules == replace(Rules.russian(), beavers=True)
+
+
+def test_a_checkpoint_of_version_1_with_todays_play_takes_more_trials(sample_engine, tmp_path):
     path = shutil.copy(SAMPLES / "rollout-v1-exact-endings.json", tmp_path)
     assert sample_engine.rollout(ROLLED, 72, checkpoint=path) == sample_engine.rollout(ROLLED, 72, seed=1)
 
@@ -161,7 +191,8 @@ def test_a_checkpoint_picks_its_own_shipped_network(engine, tmp_path):
 
 def test_a_checkpoint_names_every_rule_and_setting(engine, tmp_path):
     engine.rollout(ROLLED, 1, checkpoint=tmp_path / "run.json")
-    named = json.loads((tmp_path / "run.json").read_text())["rollout"]
+    document = json.loads((tmp_path / "run.json").read_text())
+    named = document["rules"] | document["options"]
     assert {field.name for field in fields(Rules) + fields(Settings)} <= named.keys()
 
 

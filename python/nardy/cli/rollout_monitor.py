@@ -14,7 +14,7 @@ from rich.text import Text
 from nardy.cli import common, tables
 from nardy.reports.convergence import Convergence, Reading
 from nardy.rollouts.options import Plan
-from nardy.rollouts.results import AnyRollout, CubeRollout, RolloutResult
+from nardy.rollouts.results import AnyRollout, CubeRollout, RolloutResult, leader_of
 
 
 def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
@@ -79,7 +79,7 @@ class Monitor:
 
     def _seconds_left(self, result: AnyRollout, rate: float) -> float:
         plan, trials = self._plan, _least_trials(result)
-        goal = float(max(plan.trials, tables.leader(result).trials))
+        goal = float(max(plan.trials, leader_of(result).trials))
         if plan.target_error:
             goal = min(goal, trials * min(_error_to_reduce(result) / plan.target_error, 1e6) ** 2)
         return max(0.0, min((goal - trials) / rate, (plan.seconds or math.inf) - self.seconds, 1e8))

@@ -12,7 +12,7 @@ from nardy.cli import common, tables
 from nardy.reports import documents
 from nardy.rollouts.batch import frozen
 from nardy.rollouts.options import RolloutOptions
-from nardy.rollouts.results import AnyRollout, BatchRow, RolloutResult
+from nardy.rollouts.results import AnyRollout, BatchRow, RolloutResult, leader_of
 from nardy.rollouts.saved import SavedRollout
 
 _CSV_COLUMNS = (
@@ -29,7 +29,7 @@ def print_situation(situation: Situation) -> None:
 
 def print_table(result: AnyRollout, options: RolloutOptions, seconds: float | None = None) -> None:
     common.console().print(tables.rollout_table(result))
-    leader = tables.leader(result)
+    leader = leader_of(result)
     ending = leader.status if seconds is None else f"{leader.status}, {seconds:.1f} s"
     meaning = "± is a 95% interval" if math.isfinite(leader.standard_error) else "That is too few for an interval"
     print(f"\n{leader.trials:,} trials, seed {leader.seed} ({ending}). {meaning}.\n{_method(options)}.")
@@ -50,7 +50,7 @@ def _method(options: RolloutOptions) -> str:
 
 
 def print_document(situation: Situation, result: AnyRollout, options: RolloutOptions) -> None:
-    common.print_json({**documents.rollout(situation, result), "options": options})
+    common.print_json(documents.rollout_with_options(situation, result, options))
 
 
 def print_csv(situation: Situation, result: AnyRollout) -> None:
@@ -66,7 +66,7 @@ def print_folder(rollouts: Sequence[SavedRollout], *, as_json: bool, as_csv: boo
         if as_csv:
             _print_csv_rows(BatchRow(place, situation.xgid, situation, frozen(saved.result), columns=name))
         elif as_json:
-            print(json.dumps({**name, **documents.rollout(situation, saved.result), "options": saved.options}))
+            print(json.dumps(name | documents.rollout_with_options(situation, saved.result, saved.options)))
         else:
             print(one_line(str(saved.path)))
             print_situation(situation)

@@ -17,17 +17,17 @@ from nardy._support import checks
 from nardy._support.files import write_atomically
 from nardy.board.rules import Rules
 from nardy.board.situation import Situation
-from nardy.cli import common, rollout_output, tables
+from nardy.cli import common, rollout_output
 from nardy.cli.rollout_monitor import Monitor
 from nardy.engine import searcher_of
 from nardy.errors import NardyError
 from nardy.records.id_list import read_table
 from nardy.rollouts import batch, checkpoint
-from nardy.rollouts.options import Plan, RolloutOptions
+from nardy.rollouts.options import Plan, RolloutOptions, options_of
 from nardy.rollouts.questions import Asking, Question, roll_out
-from nardy.rollouts.results import AnyRollout
+from nardy.rollouts.results import AnyRollout, leader_of
 from nardy.rollouts.resuming import OTHER_PLAY
-from nardy.rollouts.saved import checkpoints_in, options_of, saved_rollout
+from nardy.rollouts.saved import checkpoints_in, saved_rollout
 from nardy.search.searcher import Searcher
 
 
@@ -80,7 +80,7 @@ class Run:
                 if "result" not in error.fields:
                     raise
                 result, failure = error.fields["result"], error
-            options = options_of(plan.settings, tables.leader(result).seed)
+            options = options_of(plan.settings, leader_of(result).seed)
             self._print_result(question.situation, result, options, monitor.seconds)
             if self.plot and (failure is None or failure.reason != OTHER_PLAY):
                 write_atomically(self.plot, monitor.convergence.svg(question.situation.xgid).encode())

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from nardy._support.checks import located
 from nardy._support.files import is_folder, is_same_file, make_folder
 from nardy.analysis import files as analysis_files
 from nardy.analysis.merging import Search, is_of
@@ -35,7 +36,8 @@ class Saver:
         elif len(files) > 1:
             raise NardyError(f"--save needs a folder for several matches, not {save}")
         else:
-            analysis_files.format_to_write(save, None)
+            with located(save):
+                analysis_files.format_to_write(save, None)
             self._names = {files[0]: save}
 
     def target_of(self, source: Path, reading: Reading, search: Search) -> Target:

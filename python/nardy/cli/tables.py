@@ -19,6 +19,7 @@ from nardy.rollouts.results import (
     RolloutResult,
     cube_rollout_cells,
     cube_rollout_verdict,
+    leader_of,
     play_rollout_cells,
     spread,
 )
@@ -118,12 +119,8 @@ def temperature_table(rolls: TemperatureMap, say: Language) -> RenderableType:
     return grid
 
 
-def leader(result: AnyRollout) -> RolloutResult:
-    return result if isinstance(result, RolloutResult) else result[0]
-
-
 def rollout_table(result: AnyRollout) -> RenderableType:
-    if leader(result).trials == 0:
+    if leader_of(result).trials == 0:
         return Text(NO_TRIALS)
     if isinstance(result, CubeRollout):
         return _cube_rollout_table(result)

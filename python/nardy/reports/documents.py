@@ -10,6 +10,7 @@ from nardy.board.position import Play, Position
 from nardy.board.situation import Situation, diagram_of
 from nardy.diagram import ids
 from nardy.diagram.diagram import from_seat
+from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.results import AnyRollout, PlayRollout, RolloutResult
 from nardy.search.evaluation import RankedPlay
 from nardy.search.many import Columns
@@ -70,6 +71,10 @@ def legal_plays(situation: Situation, plays: list[Play]) -> Document:
 
 def rollout(situation: Situation, result: AnyRollout) -> Document:
     return answer(situation, result) if isinstance(result, RolloutResult) else with_plays(situation, result)
+
+
+def rollout_with_options(situation: Situation, result: AnyRollout, options: RolloutOptions) -> Document:
+    return {**rollout(situation, result), "options": options}
 
 
 def description(situation: Situation) -> Document:

@@ -8,7 +8,7 @@ import json
 import zlib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self, get_args
+from typing import Any, Self, get_args
 
 from nardy import _core
 from nardy._support import checks
@@ -19,7 +19,7 @@ from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.rollouts.checkpoint_migrations import MIGRATIONS
 from nardy.rollouts.job import Job, Kind
-from nardy.rollouts.options import Plan
+from nardy.rollouts.options import Plan, options_of
 from nardy.rollouts.results import Status
 from nardy.rollouts.state import State
 from nardy.search.match_equity import MatchEquityTable
@@ -40,7 +40,8 @@ def table_id(table: MatchEquityTable | None) -> str:
     return digest(repr((table.before_crawford, table.after_crawford)))[:16]
 
 
-class Origin(NamedTuple):
+@dataclass(frozen=True)
+class Origin:
     """How trials were played. Those of different origins are never mixed."""
 
     network_id: str
@@ -85,9 +86,9 @@ def save(path: Path, state: State) -> None:
         "kind": job.kind,
         "plays": [play.steps for play in job.plays],
         "top": state.top,
-        "options": {**asdict(job.settings), "seed": job.seed},
+        "options": options_of(job.settings, job.seed),
         "drop_beaten": state.drop_beaten,
-        "origin": Origin.of(job.searcher)._asdict(),
+        "origin": asdict(Origin.of(job.searcher)),
         "status": state.status,
         "trials": state.trials,
         "active": state.active,

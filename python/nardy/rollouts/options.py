@@ -1,9 +1,9 @@
 """The options of a rollout."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict, cast
 
 from nardy import _core
 from nardy._support import checks
@@ -60,6 +60,10 @@ class Settings:
     stop_at_database: bool
     truncate: int | None
     opening: bool
+
+
+def options_of(settings: Settings, seed: int) -> RolloutOptions:
+    return cast("RolloutOptions", {**asdict(settings), "seed": seed})
 
 
 @dataclass(frozen=True, eq=False)

@@ -135,6 +135,10 @@ def cube_rollout_cells(cube: CubeRollout) -> Cells:
 AnyRollout = RolloutResult | Sequence[PlayRollout]
 
 
+def leader_of(result: AnyRollout) -> RolloutResult:
+    return result if isinstance(result, RolloutResult) else result[0]
+
+
 @dataclass(frozen=True)
 class BatchRow(Value):
     """One of many situations, with its result or the cause of its failure; or both, if it failed midway."""

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 from nardy import _core
 from nardy._support import checks
@@ -15,7 +15,7 @@ from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.rollouts import checkpoint
 from nardy.rollouts.checkpoint import Checkpoint
-from nardy.rollouts.options import Plan, RolloutOptions, Settings
+from nardy.rollouts.options import Plan, RolloutOptions, options_of
 from nardy.rollouts.questions import Question
 from nardy.rollouts.results import AnyRollout, PlayRollouts, RolloutResult
 from nardy.rollouts.summary import result_of
@@ -36,6 +36,14 @@ class SavedRollout(Value):
     """As the rollout returned it: a RolloutResult, a CubeRollout, or a list with a PlayRollout for each play."""
     drop_beaten: bool
     network_id: str
+
+    def _fields(self) -> dict[str, Any]:
+        """A pickled Path opens only on the kind of system that made it."""
+        return super()._fields() | {"path": str(self.path)}
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any]) -> Self:
+        return cls(**fields | {"path": Path(fields["path"])})
 
 
 def read_rollout(path: PathLike) -> SavedRollout | list[SavedRollout]:
@@ -67,10 +75,6 @@ def saved_rollout(stored: Checkpoint) -> SavedRollout:
         result = rows[0] if is_single else PlayRollouts(cast("PlayRollouts", rows))
     options = options_of(job.settings, job.seed)
     return SavedRollout(stored.path, job.situation, options, result, state.drop_beaten, stored.origin.network_id)
-
-
-def options_of(settings: Settings, seed: int) -> RolloutOptions:
-    return cast("RolloutOptions", {**asdict(settings), "seed": seed})
 
 
 def _without_table(result: R) -> R:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, create_model
 from nardy.analysis.results import MatchAnalysis
 from nardy.board.position import Play
 from nardy.board.situation import Situation
+from nardy.rollouts.options import Settings
 from nardy.rollouts.results import CubeRollout, PlayRollout, RolloutResult
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.server.limits import Limits
@@ -92,8 +93,23 @@ class _Warned(BaseModel):
     warnings: list[str]
 
 
-def _with_plays(name: str, play: Any) -> Any:
-    return create_model(name, __base__=_AboutRoll, plays=(list[play], ...))
+class _Seeded(BaseModel):
+    seed: int
+
+
+_Options: Any = _model(Settings, float, _Seeded, "RolloutOptions")
+
+
+class _AboutRollout(_About):
+    options: _Options
+
+
+class _AboutRolledPlays(_AboutRollout, _AboutRoll):
+    pass
+
+
+def _with_plays(name: str, play: Any, base: type[BaseModel] = _AboutRoll) -> Any:
+    return create_model(name, __base__=base, plays=(list[play], ...))
 
 
 _Unsure = float | None
@@ -103,9 +119,9 @@ Cube = _model(CubeDecision, float, _About, "CubeAnswer")
 Evaluated = _model(Evaluation, float, _About)
 Analysis = _model(MatchAnalysis, _Unsure, _Warned)
 _AnyRollout: Any = (
-    _model(CubeRollout, _Unsure, _About)
-    | _model(RolloutResult, _Unsure, _About)
-    | _with_plays("PlayRollouts", _model(PlayRollout, _Unsure, _Outcome))
+    _model(CubeRollout, _Unsure, _AboutRollout)
+    | _model(RolloutResult, _Unsure, _AboutRollout)
+    | _with_plays("PlayRollouts", _model(PlayRollout, _Unsure, _Outcome), _AboutRolledPlays)
 )
 
 

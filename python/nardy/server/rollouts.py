@@ -10,9 +10,9 @@ from nardy.board.situation import dice_to_play
 from nardy.engine import Engine, searcher_of
 from nardy.errors import NardyError
 from nardy.reports import documents
-from nardy.rollouts.options import DEFAULT_TRIALS, Plan, RolloutOptions
+from nardy.rollouts.options import DEFAULT_TRIALS, Plan, RolloutOptions, options_of
 from nardy.rollouts.questions import Asking, roll_out
-from nardy.rollouts.results import AnyRollout
+from nardy.rollouts.results import AnyRollout, leader_of
 from nardy.server.limits import Limits
 from nardy.server.queue import RolloutQueue, Ticket
 from nardy.server.requests import RolloutRequest
@@ -47,7 +47,8 @@ def rollout_routes(engine: Engine, limits: Limits, queue: RolloutQueue) -> APIRo
 
         def work(ticket: Ticket) -> None:
             def progress(result: AnyRollout) -> None:
-                ticket.result = documents.rollout(situation, result)
+                options = options_of(plan.settings, leader_of(result).seed)
+                ticket.result = documents.rollout_with_options(situation, result, options)
 
             roll_out(searcher_of(engine), question, replace(plan, cancel=ticket.cancel), progress)
 
