@@ -42,7 +42,7 @@ class RolloutResult(Value):
     probability_errors: Probabilities
     """The standard error of each probability."""
     trials: int
-    cut_trials: int
+    cut_trials: int = field(kw_only=True)
     """How many of them had not ended after 2,000 turns, and were scored by the evaluator."""
     seed: int
     status: Status
