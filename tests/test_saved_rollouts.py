@@ -56,6 +56,13 @@ def test_the_command_shows_it_by_name(cli, path, monkeypatch):
     assert (status, AT_A_SCORE.xgid in shown, "8 trials" in shown, "after 2 turns" in shown) == (0, True, True, True)
 
 
+def test_other_commands_take_its_situation_with_its_rules_and_never_as_a_list(fast, cli, path):
+    fast.rollout(AT_A_SCORE, 2, checkpoint=path, **SHORT)
+    assert cli("show", path, "--json") == cli("show", AT_A_SCORE.xgid, "--rules", "russian", "--json")
+    status, _, errors = cli("rollout", "--from", path)
+    assert (status, "not a list of ids" in errors) == (2, True)
+
+
 def test_it_holds_its_own_match_equity_table(path):
     table = nardy.MatchEquityTable("Odd", [[0.5, 0.8], [0.2, 0.5]], [0.5, 0.4])
     own, situation = nardy.Engine(network="fast", match_equities=table), Situation(RACE, score=(0, 1), match_length=2)

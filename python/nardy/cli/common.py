@@ -22,11 +22,12 @@ from rich.progress import Progress
 from nardy._support.files import has_content, is_same_file
 from nardy._support.language import Language
 from nardy._support.text import one_line, spreadsheet_cell
-from nardy.board.rules import PRESETS, Rules
+from nardy.board.rules import PRESETS, STANDARD, Rules, conflict_of
 from nardy.board.situation import NO_CUBE, Situation, with_dice
 from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.records.files import SUFFIXES
+from nardy.rollouts import checkpoint
 from nardy.search.match_equity import MatchEquityTable
 
 INTERRUPTED = 130
@@ -102,8 +103,16 @@ def position_file(words: list[str] | None) -> Path | None:
 def parse_or_load(words: list[str] | None, rules: Rules) -> Situation:
     """An id with spaces in it arrives as several words."""
     if path := position_file(words):
-        return Situation.load(path, rules)
+        return _rolled_out_in(path, rules) if checkpoint.is_checkpoint(path) else Situation.load(path, rules)
     return Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
+
+
+def _rolled_out_in(path: Path, rules: Rules) -> Situation:
+    """A checkpoint has the house rules that its id alone would lose."""
+    situation = checkpoint.load(path).state.job.situation
+    if rules != STANDARD and (conflict := conflict_of(situation.rules, rules)):
+        raise NardyError(f"the checkpoint {path} has its own rules, with {conflict}: leave the option out")
+    return situation
 
 
 def same_files(path: Path, files: Iterable[Path], *, but: Path) -> list[Path]:

@@ -21,7 +21,6 @@ from nardy.cli import common, rollout_output
 from nardy.cli.rollout_monitor import Monitor
 from nardy.engine import searcher_of
 from nardy.errors import NardyError
-from nardy.records.id_list import read_table
 from nardy.rollouts import batch, checkpoint
 from nardy.rollouts.options import Plan, RolloutOptions, options_of
 from nardy.rollouts.questions import Asking, Question, roll_out
@@ -89,7 +88,7 @@ class Run:
 
     def roll_out_list(self, searcher: Searcher, source: Path, asking: Asking, plan: Plan, rules: Rules) -> None:
         with self._running(plan) as own_plan:
-            headings, entries = read_table(source)
+            headings, entries = batch.table_in(source)
             rows = batch.roll_out_many(searcher, entries, asking, own_plan, rules)
             failed = rollout_output.print_rows(rows, source, headings, as_csv=self.as_csv)
         if failed:

@@ -11,12 +11,12 @@ from weakref import WeakValueDictionary
 
 from nardy import _core
 from nardy._support import checks
-from nardy._support.files import PathLike, has_content, make_folder
+from nardy._support.files import PathLike, as_path, has_content, make_folder
 from nardy.board.position import Position
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation, SituationLike, as_situation
 from nardy.errors import NardyError
-from nardy.records.id_list import read_table
+from nardy.records.id_list import IdTable, read_table
 from nardy.rollouts import checkpoint
 from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.options import Cancel, Plan
@@ -89,9 +89,16 @@ def roll_out_many(
     return rows()
 
 
+def table_in(path: Path) -> IdTable:
+    """A checkpoint has an id in it too, and taken for a list it would silently be rolled out afresh."""
+    if checkpoint.is_checkpoint(path):
+        raise NardyError(f"{path} is a rollout's checkpoint, not a list of ids: open it with `nardy rollout {path}`")
+    return read_table(path)
+
+
 def items_of(situations: Iterable[SituationLike] | PathLike) -> Iterable[Item]:
     if isinstance(situations, str | os.PathLike):
-        return read_table(situations).entries
+        return table_in(as_path(situations)).entries
     if not isinstance(situations, Iterable):
         raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
     return ((place, situation, {}) for place, situation in enumerate(situations, 1))

@@ -100,7 +100,7 @@ def save(path: Path, state: State) -> None:
 def is_checkpoint(path: Path) -> bool:
     """Whether the file was written as one. It may have been damaged since, or saved again in UTF-16."""
     try:
-        return path.is_file() and FORMAT.encode() in read_limited(path, _MOST_BYTES).replace(b"\0", b"")
+        return path.is_file() and json.dumps(FORMAT).encode() in read_limited(path, _MOST_BYTES).replace(b"\0", b"")
     except (NardyError, OSError):
         return False
 

@@ -43,7 +43,8 @@ class SavedRollout(Value):
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"path": Path(fields["path"])})
+        fields["path"] = Path(fields["path"])
+        return cls(**fields)
 
 
 def read_rollout(path: PathLike) -> SavedRollout | list[SavedRollout]:
