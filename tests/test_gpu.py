@@ -74,7 +74,7 @@ def on_the_device(engine, situations, cubeful=True):
         candidates = tuple(Candidate(each.position) for each in situations)
 
     job = ManyStarts(searcher, situations[0], "position", (), settings, 0)
-    player, dealer = gpu_of(searcher).player, _core.Dealer(job.for_core())
+    player, dealer = gpu_of(searcher).player, _core.Dealer(searcher.model, job.for_core())
     return player, player.device.copy(dealer.table()), player.device.copy_structs(dealer.starts(0))
 
 
