@@ -4,9 +4,9 @@ foreach(tool nardy_make_bearoff nardy_embed)
 endforeach()
 target_sources(nardy_core PRIVATE eval/bearoff_solver.cpp wasm/two_sided.cpp)
 
-# Only the signature has these, as they would make the download five times as large.
-add_library(nardy_other_networks STATIC EXCLUDE_FROM_ALL embedded_strong.cpp embedded_first.cpp)
-target_include_directories(nardy_other_networks PRIVATE .)
+# Only the signature has the strong network, as it would make the download several times as large.
+add_library(nardy_strong_network STATIC EXCLUDE_FROM_ALL embedded_strong.cpp)
+target_include_directories(nardy_strong_network PRIVATE .)
 
 add_executable(nardy_wasm ${capi_sources} wasm/other_networks.cpp)
 target_link_libraries(nardy_wasm PRIVATE nardy_core)

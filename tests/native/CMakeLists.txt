@@ -1,7 +1,7 @@
 add_executable(nardy_signature signature.cpp)
 target_link_libraries(nardy_signature PRIVATE nardy_core)
 if(EMSCRIPTEN)
-  target_link_libraries(nardy_signature PRIVATE nardy_other_networks)
+  target_link_libraries(nardy_signature PRIVATE nardy_strong_network)
 endif()
 add_test(NAME signature COMMAND nardy_signature)
 
