@@ -137,7 +137,7 @@ def test_wrong_arrays_are_refused(engine, array, cause):
 
 
 def test_a_bad_network_file_is_refused():
-    good = (NETWORK_V1).read_bytes()
+    good = NETWORK_V1.read_bytes()
     huge = b"\xff\x7f" * (len(good) // 2 - 8)
     for data, cause in (
         (b"hello", "not a nardy network"),

@@ -127,6 +127,11 @@ def has_content(path: Path) -> bool:
     return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113  # Path.is_file raises for a long name.
 
 
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe can be written, but not replaced."""
+    return os.path.exists(path) and not path.is_file()  # noqa: PTH110  # Path.exists raises for a long name.
+
+
 def is_read_only(path: Path) -> bool:
     """An administrator may write any file, but one that nobody has leave to write was protected on purpose."""
     anybody = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -136,7 +141,7 @@ def is_read_only(path: Path) -> bool:
 def check_writable(path: Path) -> None:
     """Lets long work be refused before it begins, not when its file is written."""
     folder = Path(os.path.realpath(path)).parent
-    is_stream = os.path.exists(path) and not path.is_file()  # noqa: PTH110  # Path.exists raises for a long name.
+    is_stream = _is_stream(path)
     causes = {
         "there is no such folder": not is_stream and not is_folder(folder),
         "it is a folder": is_folder(path),
@@ -166,8 +171,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     try:
         if is_read_only(target):  # Replacing a file needs leave to write its folder only.
             raise PermissionError(errno.EACCES, "it is read-only")
-        is_stream = target.exists() and not target.is_file()  # a device or a pipe cannot be replaced
-        with target.open("wb") if is_stream else _draft_of(target.resolve()) as file:
+        with target.open("wb") if _is_stream(target) else _draft_of(target.resolve()) as file:
             yield file
     except OSError as error:
         raise _failure("write", path, error) from error

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from nardy._support.checks import located
-from nardy._support.files import is_folder, is_same_file, make_folder
+from nardy._support.files import is_folder, make_folder
 from nardy.analysis import files as analysis_files
 from nardy.analysis import merging
 from nardy.analysis.results import MatchAnalysis
 from nardy.cli import common
-from nardy.cli.kept_records import KeptRecord, place_in_folder
+from nardy.cli.kept_records import destination, not_carried
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
 from nardy.errors import NardyError
 from nardy.records import files
@@ -60,7 +60,7 @@ class _Converter:
         reading = files.read_record(source, rules=self.rules, encoding=self.encoding, with_analysis=holds_analysis)
         analysis, notes = analysis_files.stored_analysis(reading, str(source))
         common.warn_of(reading.warnings + notes)
-        kept = self._target(source, name, reading)
+        kept = destination(source, reading, name, into_folder=self.into_folder, force=self.force)
         # An analysis that is already there stays, if it is of this very match and nothing would take its place.
         if analysis is None and kept.analysis and holds_analysis and merging.is_of(kept.analysis, reading.match):
             analysis = merging.moved_to(kept.analysis, reading.match)
@@ -75,15 +75,8 @@ class _Converter:
                 analysis_files.write_analysis(analysis, kept.path)
             else:
                 files.write_match(reading.match, kept.path)
-        if lost := [f"its {each}" for each in reading.left_out if each != "analysis" or analysis is None]:
+        if lost := not_carried(reading, analysis):
             common.complain(f"warning: {kept.path} has the match of {source}, but not {' or '.join(lost)}")
-
-    def _target(self, source: Path, name: Path, reading: files.Reading) -> KeptRecord:
-        if is_same_file(source, name):
-            return KeptRecord(name, reading)
-        if not self.into_folder:
-            return KeptRecord.at(name)
-        return place_in_folder(source, name, reading.match, force=self.force)
 
 
 def _lost_analysis(saved: MatchAnalysis, new: MatchAnalysis | None) -> str | None:

@@ -75,8 +75,9 @@ class Hinter:
     def _answer(self, batch: list[tuple[int, str]]) -> list[Record]:
         rows = read_rows([text for _, text in batch], self.rules, self.dice)
         rolled = rows.dice[:, 0] > 0
-        plays = many.hint(self.searcher, rows.only(rolled), self.plies, self.top, cubeful=self.cubeful)
-        plays["warning"] = many.warnings_of(rows.only(rolled))[plays["row"]]
+        with_dice = rows.only(rolled)
+        plays = many.hint(self.searcher, with_dice, self.plies, self.top, cubeful=self.cubeful)
+        plays["warning"] = many.warnings_of(with_dice)[plays["row"]]
         cubes = many.cube(self.searcher, rows.only(~rolled), self.plies)
         placed: list[tuple[int, Record]] = []
         for columns, asked in ((plays, rolled), (cubes, ~rolled)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from nardy._support.files import has_content
+from nardy._support.files import has_content, is_same_file
 from nardy.analysis import files as analysis_files
 from nardy.analysis.results import MatchAnalysis
 from nardy.cli.common import complain
@@ -58,7 +58,7 @@ class KeptRecord:
             return "the other match that it holds"
         file_format = files.format_of(self.path)
         rewritten = files.parse_match(files.text_of(match, file_format), "")
-        lost = [f"its {each}" for each in self.reading.left_out if each != "analysis" or self.analysis is None]
+        lost = not_carried(self.reading, self.analysis)
         lost += _differences(self.reading.match, rewritten.match)
         if self.reading.is_encoding_guessed:
             lost.append("its names, if their encoding is guessed wrongly (--encoding states it)")
@@ -69,8 +69,20 @@ class KeptRecord:
         return "; ".join(lost) or None
 
 
-def place_in_folder(source: Path, name: Path, match: Match, *, force: bool) -> KeptRecord:
-    """`name`, unless something else has taken that. Then it is numbered, as final-2.json is."""
+def not_carried(reading: Reading, analysis: MatchAnalysis | None) -> list[str]:
+    """Names what the file holds besides its match and `analysis`."""
+    return [f"its {each}" for each in reading.left_out if each != "analysis" or analysis is None]
+
+
+def destination(source: Path, reading: Reading, name: Path, *, into_folder: bool, force: bool) -> KeptRecord:
+    """Finds the file to which the match that was read from `source` goes, when a command would call it `name`."""
+    if is_same_file(source, name):
+        return KeptRecord(name, reading)
+    return _place_in_folder(source, name, reading.match, force=force) if into_folder else KeptRecord.at(name)
+
+
+def _place_in_folder(source: Path, name: Path, match: Match, *, force: bool) -> KeptRecord:
+    """The match gets `name`, unless something else has taken that. Then it is numbered, as final-2.json is."""
     path, number = name, 1
     while has_content(path):
         if (kept := KeptRecord.at(path)).is_record_of(match):

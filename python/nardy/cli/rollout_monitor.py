@@ -14,7 +14,7 @@ from rich.text import Text
 from nardy.cli import common, tables
 from nardy.reports.convergence import Convergence, Reading
 from nardy.rollouts.options import Plan
-from nardy.rollouts.results import AnyRollout, CubeRollout, RolloutResult, leader_of
+from nardy.rollouts.results import AnyRollout, CubeRollout, RolloutResult, leader_of, rows_of
 
 
 def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
@@ -29,9 +29,7 @@ def _readings(result: AnyRollout) -> Iterator[tuple[str, Reading]]:
 
 def _least_trials(result: AnyRollout) -> int:
     """A new play has fewer than the others while it catches up."""
-    if isinstance(result, RolloutResult):
-        return result.trials
-    return min(row.trials for row in result if row.status != "beaten")
+    return min(row.trials for row in rows_of(result) if row.status != "beaten")
 
 
 def _error_to_reduce(result: AnyRollout) -> float:

@@ -10,9 +10,8 @@ from nardy._support.text import one_line
 from nardy.board.situation import NO_CUBE, Situation
 from nardy.cli import common, tables
 from nardy.reports import documents
-from nardy.rollouts.batch import frozen
 from nardy.rollouts.options import RolloutOptions
-from nardy.rollouts.results import AnyRollout, BatchRow, RolloutResult, leader_of
+from nardy.rollouts.results import AnyRollout, BatchRow, frozen, leader_of, rows_of
 from nardy.rollouts.saved import SavedRollout
 
 _CSV_COLUMNS = (
@@ -33,7 +32,7 @@ def print_table(result: AnyRollout, options: RolloutOptions, seconds: float | No
     ending = leader.status if seconds is None else f"{leader.status}, {seconds:.1f} s"
     meaning = "± is a 95% interval" if math.isfinite(leader.standard_error) else "That is too few for an interval"
     print(f"\n{leader.trials:,} trials, seed {leader.seed} ({ending}). {meaning}.\n{_method(options)}.")
-    if cut := sum(row.cut_trials for row in ([result] if isinstance(result, RolloutResult) else result)):
+    if cut := sum(row.cut_trials for row in rows_of(result)):
         print(f"{cut:,} trials were cut at {_core.LONGEST_TRIAL:,} turns, and were scored by the evaluator.")
 
 

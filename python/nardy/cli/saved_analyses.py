@@ -10,7 +10,7 @@ from nardy.analysis import files as analysis_files
 from nardy.analysis.merging import Search, is_of
 from nardy.analysis.results import MatchAnalysis
 from nardy.cli import common
-from nardy.cli.kept_records import KeptRecord, place_in_folder
+from nardy.cli.kept_records import destination
 from nardy.cli.overwriting import Output, check_outputs
 from nardy.errors import NardyError
 from nardy.records.files import Reading
@@ -42,14 +42,7 @@ class Saver:
 
     def target_of(self, source: Path, reading: Reading, search: Search) -> Target:
         """Raises NardyError if an analysis of this kind may not be saved there."""
-        name = self._names[source]
-        if is_same_file(source, name):
-            kept = KeptRecord(name, reading)
-        elif self._into_folder:
-            kept = place_in_folder(source, name, reading.match, force=self._force)
-        else:
-            kept = KeptRecord.at(name)
-
+        kept = destination(source, reading, self._names[source], into_folder=self._into_folder, force=self._force)
         if any(other and is_same_file(kept.path, Path(other)) for other in self._also_used):
             raise NardyError(f"--save would overwrite {kept.path}, which the command also uses")
         output = Output("--save", kept.path, lambda _: kept.loss(reading.match, search.loss_of))

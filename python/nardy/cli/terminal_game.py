@@ -96,13 +96,15 @@ def _check_agrees(match: Match, path: Path, asked: Mapping[str, object], preset:
         "--jacoby": rules.jacoby,
         "--beavers": rules.beavers,
     }
-    conflicts = {
-        option: f"{own[option]!r}, not {value!r}" for option, value in asked.items() if value not in (None, own[option])
-    }
+    for option, value in asked.items():
+        if value not in (None, own[option]):
+            raise _misfit(option, path, f"{own[option]!r}, not {value!r}")
     if preset and (conflict := conflict_of(rules, preset)):
-        conflicts["--rules"] = conflict
-    for option, conflict in conflicts.items():
-        raise NardyError(f"{option} does not fit the match in {path}, which has {conflict}: name a new record")
+        raise _misfit("--rules", path, conflict)
+
+
+def _misfit(option: str, path: Path, conflict: str) -> NardyError:
+    return NardyError(f"{option} does not fit the match in {path}, which has {conflict}: name a new record")
 
 
 def _sit_down(match: Match, path: Path, level: Level | None, seed: int | None, say: Language, *, tutored: bool) -> None:

@@ -22,7 +22,7 @@ from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.options import Cancel, Plan
 from nardy.rollouts.questions import Asking, Question, roll_out
 from nardy.rollouts.ranges import LOST
-from nardy.rollouts.results import AnyRollout, BatchRow, PlayRollout, RolloutResult
+from nardy.rollouts.results import BatchRow, frozen
 from nardy.search.searcher import Searcher
 
 # How many positions it takes to keep each busy.
@@ -102,10 +102,6 @@ def items_of(situations: Iterable[SituationLike] | PathLike) -> Iterable[Item]:
     if not isinstance(situations, Iterable):
         raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
     return ((place, situation, {}) for place, situation in enumerate(situations, 1))
-
-
-def frozen(result: AnyRollout) -> RolloutResult | tuple[PlayRollout, ...]:
-    return result if isinstance(result, RolloutResult) else tuple(result)
 
 
 def _own_question(asking: Asking, situation: Situation, path: Path | None) -> Question:

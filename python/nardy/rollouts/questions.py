@@ -107,7 +107,7 @@ def _begin(searcher: Searcher, question: Question, plan: Plan) -> Runner:
     plays = _best_plays(searcher, question, plan.settings) if question.top else question.plays
     seed = int.from_bytes(os.urandom(8)) % 10**9 if plan.seed is None else plan.seed
     job = Job(searcher, question.situation, question.kind, tuple(plays), plan.settings, seed)
-    return Runner(replace(State.begun(job, question.top), drop_beaten=question.drop_beaten), plan)
+    return Runner(State.begun(job, question.top, drop_beaten=question.drop_beaten), plan)
 
 
 def _resume(stored: Checkpoint, as_stored: State, question: Question, plan: Plan) -> Runner:

@@ -135,8 +135,16 @@ def cube_rollout_cells(cube: CubeRollout) -> Cells:
 AnyRollout = RolloutResult | Sequence[PlayRollout]
 
 
+def rows_of(result: AnyRollout) -> Sequence[RolloutResult]:
+    return [result] if isinstance(result, RolloutResult) else result
+
+
 def leader_of(result: AnyRollout) -> RolloutResult:
-    return result if isinstance(result, RolloutResult) else result[0]
+    return rows_of(result)[0]
+
+
+def frozen(result: AnyRollout) -> RolloutResult | tuple[PlayRollout, ...]:
+    return result if isinstance(result, RolloutResult) else tuple(result)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from nardy import _core
 from nardy._support import checks
@@ -70,10 +70,11 @@ def checkpoints_in(folder: Path) -> list[Path]:
 def saved_rollout(stored: Checkpoint) -> SavedRollout:
     state, job = stored.state, stored.state.job
     result = result_of(state)
-    if stored.table_id not in (None, checkpoint.table_id(job.searcher.table)):
-        is_single = isinstance(result, RolloutResult)
-        rows = [_without_table(row) for row in ([result] if isinstance(result, RolloutResult) else result)]
-        result = rows[0] if is_single else PlayRollouts(cast("PlayRollouts", rows))
+    if stored.table_id is not None and stored.table_id != checkpoint.table_id(job.searcher.table):
+        if isinstance(result, RolloutResult):
+            result = _without_table(result)
+        else:
+            result = PlayRollouts(_without_table(row) for row in result)
     options = options_of(job.settings, job.seed)
     return SavedRollout(stored.path, job.situation, options, result, state.drop_beaten, stored.origin.network_id)
 

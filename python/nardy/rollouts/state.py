@@ -63,9 +63,9 @@ class State:
         self._for_core = self.job.for_core()
 
     @classmethod
-    def begun(cls, job: Job, top: int) -> Self:
+    def begun(cls, job: Job, top: int, *, drop_beaten: bool) -> Self:
         count = len(job.candidates)
-        return cls(job, _core.Sums(count), list(range(count)), top)
+        return cls(job, _core.Sums(count), list(range(count)), top, drop_beaten)
 
     def with_plays(self, plays: Iterable[Play], top: int) -> Self:
         """Those of `plays` that are new join the rollout, with no trials yet."""
