@@ -49,6 +49,9 @@ def test_a_checkpoint_of_version_1_goes_on(recipes, cli, tmp_path):
     shutil.copy(SAMPLES / "training-v1.npz", tmp_path / "checkpoint.npz")
     status, _, errors = cli("train", tmp_path, "--device", "cuda")
     assert (status, "only with --device cpu" in errors) == (2, True)
+    stored = export.network_file(Checkpoint.load(tmp_path / "checkpoint.npz").weights)
+    assert cli("train", tmp_path, "--rounds", 7)[0] == 0
+    assert (tmp_path / "network.nardy").read_bytes() == stored
     status, output, _ = cli("train", tmp_path, "--rounds", 8)
     assert (status, output.startswith("round 8: loss")) == (0, True)
     assert (tmp_path / "network.nardy").read_bytes()[8] == export.FILE_VERSION
