@@ -43,8 +43,8 @@ inline float dead_cube_equity(const Probabilities& p, const Stakes& stakes, Cube
 }
 
 /// The mover's equity if the mover does not double this turn. For money it is the assessment's own, if it has one.
-/// Otherwise it is Janowski's blend of a dead cube and a perfectly efficient one, moved by what that
-/// blend misses of the assessment's money equities.
+/// Otherwise it is Janowski's blend of a dead cube and a perfectly efficient one, moved by what that blend misses of
+/// the assessment's money equities.
 float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube);
 
 }  // namespace nardy

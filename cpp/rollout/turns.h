@@ -10,8 +10,8 @@
 // The rules of a trial, whatever plays it.
 namespace nardy {
 
-/// Names the engine's play. It must rise with every change that makes any trial come out differently with the same
-/// network, so that checkpoints and clusters never mix trials of different play.
+/// This number must rise with every change that makes any trial come out differently with the same network, so that
+/// checkpoints and clusters never mix trials that were played in different ways.
 constexpr int kPlayVersion = 2;
 
 /// A trial that is still going after this many turns is scored by the evaluator.

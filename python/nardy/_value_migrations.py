@@ -9,7 +9,7 @@ Migration = Callable[[Fields], Fields]
 
 
 def _filling(**missing: Any) -> Migration:
-    """For fields that a version may lack."""
+    """Makes a migration that supplies the fields which an older pickle may lack."""
     return lambda fields: missing | fields
 
 
@@ -70,4 +70,4 @@ MIGRATIONS: dict[str, tuple[Migration, ...]] = {
     "RolloutResult": (_filling(cut_trials=0),),
     "SelfPlay": (_filling(cubeful=True),),
 }
-"""A class's first takes its fields from version 1 to version 2, and so on. A class with none is at version 1."""
+"""A class's first migration leads from version 1 to version 2, and so on. A class with none is at version 1."""

@@ -77,5 +77,5 @@ def _with_longer_rollouts(old: Evidence, new: Evidence) -> Evidence:
 
 
 def _most_trials(values: Iterable[object]) -> int:
-    """It is -1 if none was rolled out, because a rollout of unknown length has 0."""
+    """The count is -1 if nothing was rolled out, because a rollout of unknown length has 0."""
     return max((value.trials for value in values if isinstance(value, Rolled)), default=-1)

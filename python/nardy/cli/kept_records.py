@@ -35,7 +35,7 @@ class KeptRecord:
 
     @cached_property
     def analysis(self) -> MatchAnalysis | None:
-        """Only one that nardy saved, and can read whole. Another program's has details that are not read."""
+        """Only an analysis that nardy saved and can read whole counts. Another program's has unread details."""
         if self.reading is None or not analysis_files.is_ours(self.reading):
             return None
         try:
@@ -45,7 +45,7 @@ class KeptRecord:
         return None if notes else found
 
     def is_record_of(self, match: Match) -> bool:
-        """Whether it has this match, or an earlier or later state of it."""
+        """Whether the file has this match, or an earlier or later state of it."""
         if self.reading is None or self.reading.match.length != match.length:
             return False
         return all(old == new for old, new in zip(_plays(self.reading.match), _plays(match), strict=False))

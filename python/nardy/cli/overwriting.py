@@ -42,17 +42,17 @@ UNLESS_PAGE = _unless_it_begins(rb"<(?:!doctype\s+)?html")
 
 
 def unless_checkpoint(path: Path) -> str | None:
-    """Whether it is this rollout's own is decided when it is opened, before any trial is played."""
+    """Whether a checkpoint is this rollout's own is decided when it is opened, before any trial is played."""
     return None if is_checkpoint(path) else EVERYTHING
 
 
 class Output(NamedTuple):
     option: str
-    """What the user calls it, for messages."""
+    """Messages call the output by this name."""
     path: Path | None
     loss: Loss = lambda _: EVERYTHING
     is_always_written: bool = True
-    """False for a checkpoint, which may only need to be read, and for a folder."""
+    """This is false for a checkpoint, which may only need to be read, and for a folder."""
 
 
 def check_outputs(outputs: Iterable[Output], read: Iterable[Path | str | None] = (), *, force: bool) -> None:

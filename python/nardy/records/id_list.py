@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 class IdTable(NamedTuple):
     headings: list[str]
-    """Of the other columns."""
+    """These name the columns that hold no id."""
     entries: Iterator[Entry]
 
 

@@ -82,7 +82,7 @@ def _root(match: Match, game: Game, number: int) -> str:
 
 
 def _other_rules(match: Match) -> str:
-    """Those that `RU` does not state. A reader would infer the rules of money play from the games if it could."""
+    """Gives the rules that `RU` does not state. Those for money always appear, or a reader would guess them."""
     said = ["max_cube"] if match.rules.max_cube == 1 else []
     if match.length:
         return stated_rules.write(match.rules, said_elsewhere=[*said, "crawford"])

@@ -89,7 +89,7 @@ class Transcript:
     rules: dict[str, Any] = field(default_factory=dict)
     """The options that the file states."""
     tagged_rules: dict[str, Any] = field(default_factory=dict, kw_only=True)
-    """Those in nardy's own tag, which hold even where they have no effect, as the Jacoby rule has none in a match."""
+    """The rules in nardy's own tag hold even where they have no effect, as the Jacoby rule has none in a match."""
     tags: dict[str, str] = field(default_factory=dict)
     comment: str = ""
     games: list[WrittenGame] = field(default_factory=list)

@@ -42,7 +42,7 @@ def table_id(table: MatchEquityTable | None) -> str:
 
 @dataclass(frozen=True)
 class Origin:
-    """How trials were played. Those of different origins are never mixed."""
+    """How trials were played. Trials of different origins are never mixed."""
 
     network_id: str
     network_name: str | None
@@ -60,7 +60,7 @@ class Checkpoint:
     state: State
     origin: Origin
     table_id: str | None
-    """Of the match equity table, if it is not the default one. The oldest files have this and not the table."""
+    """This identifies a match equity table other than the default. The oldest files have it and not the table."""
 
     def refusal(self, cause: str, **fields: Any) -> NardyError:
         return _refusal(self.path, cause, **fields)

@@ -20,7 +20,7 @@ _BYTES_IN_A_COUNT = 8
 
 
 def _from_version_1(document: Document) -> Document:
-    """It named each candidate by the position at which its trials began, and did not count the trials that were cut."""
+    """Version 1 named each candidate by the position at which its trials began, and did not count cut trials."""
     rollout = document["rollout"]
     rules = {"opening": rollout["opening rule"], **{name: rollout[name] for name in _RULES_OF_VERSION_1}}
     candidates = rollout["set of candidates"]
@@ -57,4 +57,4 @@ def _steps_to(result_ids: list[str], situation: Situation) -> list[Any]:
 
 
 MIGRATIONS = (_from_version_1,)
-"""The first takes a document from version 1 to version 2, and so on."""
+"""The first migration takes a document from version 1 to version 2, and so on."""

@@ -32,7 +32,7 @@ class Job:
     situation: Situation
     kind: Kind
     plays: tuple[Play, ...]
-    """Those that are compared. A position with dice has one, its best."""
+    """These plays are compared. A position with dice has only its best play here."""
     settings: Settings
     seed: int
 

@@ -43,7 +43,7 @@ class RolloutResult(Value):
     """The standard error of each probability."""
     trials: int
     cut_trials: int = field(kw_only=True)
-    """How many of them had not ended after 2,000 turns, and were scored by the evaluator."""
+    """How many trials had not ended after 2,000 turns, and were scored by the evaluator."""
     seed: int
     status: Status
     """Why it got no more trials."""
@@ -87,7 +87,7 @@ class CubeRollout(RolloutResult):
     double_take: float
     double_pass: float
     action: CubeAction | None
-    """The one that is ahead so far; None with no trials."""
+    """The action that is ahead so far; None with no trials."""
     no_double_error: float
     double_take_error: float
     difference: float

@@ -53,7 +53,7 @@ def _shipped_name(network_id: str) -> str | None:
 
 
 def why_no_more_trials(stored: Checkpoint, searcher: Searcher) -> str | None:
-    """The cause and what to do, for a `searcher` that `resumed` has accepted. None if its trials would be alike."""
+    """Says why `searcher`, which `resumed` has accepted, cannot add trials, and what to do. None if it can."""
     origin = stored.origin
     is_own_network = isinstance(searcher.network, bytes)
     is_retired = origin.network_name and not _shipped_name(origin.network_id) and not is_own_network

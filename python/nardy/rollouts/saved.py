@@ -33,7 +33,7 @@ class SavedRollout(Value):
     options: RolloutOptions = field(hash=False)
     """How its trials were played, and their seed."""
     result: AnyRollout = field(hash=False)
-    """As the rollout returned it: a RolloutResult, a CubeRollout, or a list with a PlayRollout for each play."""
+    """What the rollout returned: a RolloutResult, a CubeRollout, or a list with a PlayRollout for each play."""
     drop_beaten: bool
     network_id: str
 
@@ -80,7 +80,7 @@ def saved_rollout(stored: Checkpoint) -> SavedRollout:
 
 
 def _without_table(result: R) -> R:
-    """For a file that names its match equity table but does not hold it. The sums give every other figure."""
+    """Blanks the two figures that need a match equity table which the file names but does not hold."""
     return replace(result, cubeless_equity=math.nan, match_winning_chance=None)
 
 
@@ -99,7 +99,7 @@ class Extension:
         return (self.trials, self.top, self.plays, self.drop_beaten) == (None, None, None, None) and not self.options
 
     def of(self, stored: Checkpoint, searcher: Searcher) -> tuple[Searcher, Question, Plan]:
-        """The arguments for `roll_out`."""
+        """Returns the arguments for `roll_out`."""
         searcher = replace(searcher, table=searcher.table or stored.state.job.searcher.table)
         return searcher, self._question(stored), self._plan(stored)
 

@@ -78,7 +78,7 @@ class CubeDecision(Evaluation):
     double_pass: float
     action: CubeAction
     warning: str | None = field(default=None, kw_only=True)
-    """It says so if the rules have no cube at all, as an XGID may say that by mistake."""
+    """This is set if the rules have no cube at all, as an XGID may say that by mistake."""
 
     def _repr_html_(self) -> str:
         chances = html_table([chance_headings(ENGLISH), percents(self.probabilities)])

@@ -38,7 +38,7 @@ class Sites:
         self._names = {*map(_name_in, self.origins), (loopback_name or "").lower()} - {""}
 
     def objection(self, host: str | None, origin: str | None) -> str | None:
-        """Of a request with these headers.
+        """Says why a request with these headers is refused, if it is.
 
         A site can point a name of its own at loopback. Its pages then seem to be ours, and only the Host tells.
         """
