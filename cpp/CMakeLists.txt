@@ -40,10 +40,13 @@ if(NARDY_PYTHON)
       base/embedded.h base/random.h
       board/dice.h board/generator.h board/hit_and_hide.h board/midplay.h board/plays.h board/position.h board/rules.h
       board/steps.h
-      network/blockades.cpp network/blockades.h network/features.h network/inputs.h network/shape.h network/shots.h
+      network/blockades.cpp network/blockades.h network/cube_weights.h network/features.h network/inputs.h
+      network/shape.h network/shots.h kernels/cube.h kernels/portable.h
       eval/assessment.h eval/bearoff.cpp eval/bearoff.h eval/bearoff_tables.h eval/breadth.h eval/probabilities.h
-      eval/reading.h
-      cube/cubeful.cpp cube/cubeful.h cube/stakes.h search/choice.h rollout/dice_stream.h rollout/turns.h
+      eval/reading.h eval/saving.h
+      cube/appraisal.cpp cube/appraisal.h cube/bounds.h cube/cubeful.h cube/formula.cpp cube/formula.h cube/learnt.cpp
+      cube/learnt.h cube/stakes.h
+      search/bearoff_play.h search/choice.h rollout/dice_stream.h rollout/turns.h
       training/samples.h training/starts.h
       cuda/choices.h cuda/kernels.h cuda/layers.h cuda/loop.h cuda/nodes.h cuda/program.cu cuda/self_play.h
       cuda/shortlists.h cuda/trials.h)
@@ -59,11 +62,12 @@ add_library(nardy_core OBJECT ${board_sources}
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
   kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp kernels/wasm.cpp
   eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
-  cube/cubeful.cpp cube/endings.cpp cube/frame.cpp cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
+  cube/appraisal.cpp cube/bearoffs.cpp cube/endings.cpp cube/formula.cpp cube/frame.cpp cube/learnt.cpp
+  cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
   search/many.cpp search/ranking.cpp search/searcher.cpp
   games/contest.cpp games/duel.cpp games/player.cpp games/records.cpp
   rollout/dice_stream.cpp rollout/job.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
-  training/self_play.cpp training/starts.cpp)
+  training/cube_samples.cpp training/self_play.cpp training/stakes.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
 set(capi_sources capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp capi/situation.cpp)
 if(EMSCRIPTEN)

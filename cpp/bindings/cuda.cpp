@@ -3,6 +3,7 @@
 #include "cuda/dealer.h"
 #include "cuda/host.h"
 #include "cuda/kernels.h"
+#include "training/cube_samples.h"
 
 // Structs cross as rows of bytes, which Python only moves about.
 namespace nardy::bindings {
@@ -41,8 +42,10 @@ py::tuple weights_of(const Model& model) {
     networks.append(to_tuple(model.network.weights(Role::Scout)));
     if (model.network.has_judge()) networks.append(to_tuple(model.network.weights(Role::Judge)));
     const auto& [position, context, change, output] = model.network.pruner();
+    const CubeWeights* cube = model.network.cube();
     return py::make_tuple(networks,
-                          py::make_tuple(to_array(position), to_array(context), to_array(change), to_array(output)));
+                          py::make_tuple(to_array(position), to_array(context), to_array(change), to_array(output)),
+                          to_rows(std::span(cube, cube == nullptr ? 0 : 1)));
 }
 
 /// Nodes for money, and whether each is a small race that the databases lack. Errors count boards from `first`.
@@ -87,7 +90,7 @@ void bind_cuda(py::module_& module) {
     module.attr("SIZES") =
         py::dict("Node"_a = sizeof(Node), "Verdict"_a = sizeof(cuda::Verdict), "Candidate"_a = sizeof(cuda::Candidate),
                  "PrunerRow"_a = sizeof(cuda::PrunerRow), "ValueSample"_a = sizeof(ValueSample),
-                 "RankingSample"_a = sizeof(RankingSample), "Arguments"_a = sizeof(cuda::Arguments),
+                 "RankingSample"_a = sizeof(RankingSample), "CubeSample"_a = sizeof(CubeSample), "CubeWeights"_a = sizeof(CubeWeights), "Arguments"_a = sizeof(cuda::Arguments),
                  "quads"_a = cuda::kQuads, "scorers"_a = cuda::kScorers, "inputs"_a = kInputs,
                  "label"_a = cuda::kLabelSize, "ranked plays"_a = kRankedPlays, "total"_a = kNumbersInTotal);
     module.def("run_on_host", [](std::string_view kernel, cuda::Index count, const std::vector<std::int64_t>& words) {

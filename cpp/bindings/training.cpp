@@ -1,10 +1,31 @@
 #include "bindings/bindings.h"
 #include "eval/reading.h"
+#include "network/inputs.h"
+#include "training/cube_samples.h"
 #include "training/self_play.h"
 #include "training/starts.h"
 
 // Samples cross to Python as rows of bytes: it only stores and shuffles them.
 namespace nardy::bindings {
+namespace {
+
+/// The inputs that describe each sample's checkers, and its CubeLabel as a row of numbers.
+py::tuple read_cube_samples(const Array<std::uint8_t>& rows) {
+    const auto samples = view_of<CubeSample>(rows);
+    Array<float> boards({samples.size(), std::size_t{kCheckerRows}});
+    Array<float> labels({samples.size(), sizeof(CubeLabel) / sizeof(float)});
+    const auto board_rows = rows_of<std::array<float, kCheckerRows>>(boards);
+    const auto label_rows = rows_of<CubeLabel>(labels);
+    released([&] {
+        for (std::size_t row = 0; row < samples.size(); ++row) {
+            write_checker_inputs(samples[row].position, board_rows[row].data(), 1);
+            label_rows[row] = samples[row].label;
+        }
+    });
+    return py::make_tuple(boards, labels);
+}
+
+}  // namespace
 
 void bind_training(py::module_& module) {
     module.def(
@@ -12,6 +33,14 @@ void bind_training(py::module_& module) {
             const Samples samples = released([&] { return self_play(model, {all_rolls, trace_decay}, seed, count); });
             return py::make_tuple(to_rows(samples.values), to_rows(samples.rankings));
         });
+    module.def("cube_self_play", [](const Model& model, std::uint64_t seed, std::size_t count) {
+        return to_rows(released([&] { return cube_self_play(model, seed, count); }));
+    });
+    module.def("read_cube_samples", &read_cube_samples);
+    module.def("network_file", [](std::string_view name) {
+        const auto file = Network::file_of(name);
+        return py::bytes(reinterpret_cast<const char*>(file.data()), file.size());
+    });
     module.def("training_starts", [](std::uint64_t seed, std::size_t count) {
         std::vector<TrainingStart> starts;
         released([&] {

@@ -9,6 +9,23 @@
 
 namespace nardy {
 
+inline constexpr std::array kOwners{Owner::Centre, Owner::Mover, Owner::Opponent};
+
+/// An equity for each place of the cube.
+struct ByOwner {
+    std::array<float, 3> equities;
+
+    float& operator[](Owner owner) { return equities[static_cast<int>(owner)]; }
+    float operator[](Owner owner) const { return equities[static_cast<int>(owner)]; }
+};
+
+/// What the player on roll can expect at one value of the cube, without doubling this turn.
+struct Prospects {
+    /// The chances if the game is played to the end for these stakes.
+    Probabilities chances;
+    ByOwner no_double;
+};
+
 /// The three ways in which a turn of the cube can go, for the player on roll.
 struct CubeEquities {
     float no_double;
@@ -41,10 +58,5 @@ inline float dead_cube_equity(const Probabilities& p, const Stakes& stakes, Cube
     return (p.win * win[0] + p.win_gammon * (win[1] - win[0]) + p.win_backgammon * (win[2] - win[1])) -
            ((1 - p.win) * lose[0] + p.lose_gammon * (lose[1] - lose[0]) + p.lose_backgammon * (lose[2] - lose[1]));
 }
-
-/// The mover's equity if the mover does not double this turn. For money it is the assessment's own, if it has one.
-/// Otherwise it is Janowski's blend of a dead cube and a perfectly efficient one, moved by what that blend misses of
-/// the assessment's money equities.
-float no_double_equity(const Position& position, const Assessment& assessment, const Stakes& stakes, CubeState cube);
 
 }  // namespace nardy

@@ -1,7 +1,5 @@
 #include "cube/endings.h"
 
-#include "cube/cubeful.h"
-
 namespace nardy {
 namespace {
 
@@ -13,18 +11,14 @@ CubeState state_at(int index, int player) {
 
 }  // namespace
 
-void CubefulRace::won(int player, std::span<float> out) const {
-    for (int index = 0; index < size(); ++index) out[index] = stakes_.single_win(state_at(index, player));
-}
-
-void CubefulRace::hand_over(int player, std::span<const float> no_double, std::span<float> out) const {
-    for (int index = 0; index < size(); ++index) {
-        const CubeState cube = state_at(index, player);
-        float equity = no_double[index];
-        if (stakes_.may_double(cube)) {
-            equity = cube_equities(equity, no_double[index_of(cube.doubled())], stakes_, cube).best();
+CubefulRace::CubefulRace(const Stakes& stakes, int most_levels) : size_(2 * std::min(stakes.size(), most_levels) + 1) {
+    for (int player = 0; player < 2; ++player) {
+        for (int index = 0; index < size_; ++index) {
+            const CubeState cube = state_at(index, player);
+            const bool may_double = stakes.may_double(cube) && cube.level + 1 < most_levels;
+            states_[player][index] = {stakes.single_win(cube), index_of(cube.flipped()),
+                                      may_double ? index_of(cube.doubled()) : index};
         }
-        out[index_of(cube.flipped())] = -equity;
     }
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "cube/appraisal.h"
 #include "cuda/layers.h"
 #include "eval/reading.h"
+#include "kernels/cube.h"
+#include "kernels/portable.h"
 
 // Values and the choice among an item's children, as `Searcher` has them at 0-ply, except that small races are
 // estimated.
@@ -15,15 +18,15 @@ inline Assessment assess(const Position& position, const Reading& reading, const
     return reading.assessment(outputs_at(logits, stride), position);
 }
 
+/// `cube_weights` is null for a network file that has no cube network.
 inline void give_verdicts(Index column, const Node* nodes, const std::int64_t* rows, const Table* tables, Learnt learnt,
-                          const Real* logits, Index stride, Verdict* verdicts) {
+                          const Real* logits, Index stride, const CubeWeights* cube_weights, Verdict* verdicts) {
     const Node& node = nodes[rows[column]];
     const Table& table = tables[node.table];
     const Assessment assessment = assess(node.position, {learnt, table.rules}, logits + column, stride);
-    const auto no_double = [&](CubeState cube) {
-        return no_double_equity(node.position, assessment, table.stakes, cube);
-    };
-    verdicts[rows[column]] = {assessment.chances, cube_equities(node.position, table.stakes, node.cube, no_double)};
+    Appraisal appraisal(node.position, assessment, table.stakes, node.cube.player,
+                        {cube_weights, CubeKernel<Portable>::kernels()});
+    verdicts[rows[column]] = {appraisal.chances(node.cube.level), appraisal.equities(node.cube)};
 }
 
 /// From the scout's verdicts, leaves contested only the children that the judge must see, and rules the others out.

@@ -1,5 +1,7 @@
 // The CUDA form. NVRTC compiles it on the user's machine, and takes all that it includes for device code.
-#include "cube/cubeful.cpp"
+#include "cube/appraisal.cpp"
+#include "cube/formula.cpp"
+#include "cube/learnt.cpp"
 #include "cuda/kernels.h"
 #include "eval/bearoff.cpp"
 #include "network/blockades.cpp"

@@ -3,6 +3,7 @@
 #include "board/generator.h"
 #include "cuda/nodes.h"
 #include "network/inputs.h"
+#include "search/bearoff_play.h"
 
 // Generating and pruning, in the order of the kernels. An item is a node with a roll: item i has node i % `size`, and
 // the roll kRolls[rolls[i]].
@@ -125,18 +126,26 @@ inline void score_plays(Index index, const Node* nodes, const Candidate* candida
     add_up<kScorers>(scores[index / kScorers], member, score);
 }
 
-inline Breadth breadth_for(Purpose purpose, const Table& table) {
+inline Breadth breadth_for(Purpose purpose, const Position& position, const Table& table) {
     if (purpose == Purpose::Label) return {7.F, 8};
-    return purpose == Purpose::Ranking ? kEveryLikelyPlay : scout_breadth(table.stakes, purpose == Purpose::Judge);
+    if (purpose == Purpose::Ranking) return kEveryLikelyPlay;
+    return purpose == Purpose::Judge ? deciding_breadth(position, table.stakes, true) : quick_breadth(position, table.stakes);
 }
 
-/// Moves the plays that `Evaluator::shortlist` would keep to the front of the item's.
+/// Moves the plays that a `Searcher` would show its scout to the front of the item's.
 inline void prune(Index item, const Node* nodes, int size, const Table* tables, Purpose purpose,
                   const std::int32_t* ends, Candidate* candidates, std::int32_t* scores, std::int32_t* counts) {
     const Node& node = nodes[static_cast<int>(item) % size];
     const Table& table = tables[node.table];
     const Span all(ends, item);
-    Breadth breadth = breadth_for(purpose, table);
+    Breadth breadth = breadth_for(purpose, node.position, table);
+    const auto play_at = [&](int index) { return candidates[all.first + index].play; };
+    const bool is_for_training = purpose == Purpose::Label || purpose == Purpose::Ranking;
+    if (!is_for_training && is_played_by_chances(node.position, table.stakes, node.cube)) {
+        candidates[all.first].play = best_by_chances(node.position, all.size(), play_at, table.stakes, node.cube);
+        counts[item] = 1;
+        return;
+    }
     if (is_bearoff(node.position) || is_small_ending(node.position)) {
         counts[item] = all.size();
         if (all.size() <= Breadth::kWidest) return;
@@ -144,6 +153,9 @@ inline void prune(Index item, const Node* nodes, int size, const Table* tables, 
     }
     std::int32_t top = scores[all.first];
     for (int index = all.first + 1; index < all.end; ++index) top = std::max(top, scores[index]);
+    if (is_saving_a_gammon(node.position)) {
+        promote_the_saving_play(all.size(), play_at, scores + all.first, top);
+    }
     const std::int64_t least = breadth.least_score(top);
 
     int end = all.first;

@@ -25,7 +25,7 @@ inline Value last_value(const Node& node, const Table& table, const Verdict& ver
     return {verdict.chances, may_double(node, table) ? verdict.equities.best() : verdict.equities.no_double};
 }
 
-/// A trial that ends in a small race beyond the databases is left in `unsolved`, for the CPU to score.
+/// A trial that ends in a small race that the databases do not settle is left in `unsolved`, for the CPU to score.
 inline void begin_turn(Index index, const Node* nodes, const std::int64_t* trials, const Table* tables, int turn,
                        bool has_judge, Need* needs, Node* unsolved, bool* is_unsolved) {
     const Node& node = nodes[index];
@@ -37,7 +37,8 @@ inline void begin_turn(Index index, const Node* nodes, const std::int64_t* trial
     const bool is_known = is_exact_bearoff(node.position) &&
                           (table.stakes.is_dead(node.cube) || table.stakes.is_unlimited(node.cube.level + 1));
     needs[index] = Need::Judge;
-    if (!is_known && is_small_ending(node.position)) {
+    const bool is_solvable = is_small_ending(node.position) || (is_exact_bearoff(node.position) && !node.position.is_over());
+ if (!is_known && is_solvable) {
         needs[index] = Need::Nothing;
         unsolved[trials[index]] = node;
         is_unsolved[trials[index]] = true;

@@ -18,7 +18,13 @@ int RaceBoards::number_of(const Side& side) {
     Successors successors{};
     for (const Roll roll : kRolls) {
         generate_plays(alone, roll, {}, *plays);
-        for (const Play play : *plays) successors.results.push_back(number_of(after(alone, play).opponent));
+        const auto result_of = [&](Play play) { return after(alone, play).opponent; };
+        if (side.checkers_left() > most_choosing_) {
+            const auto slowness = [&](Play play) { return effective_pips(result_of(play)); };
+            successors.results.push_back(number_of(result_of(std::ranges::min(*plays, {}, slowness))));
+        } else {
+            for (const Play play : *plays) successors.results.push_back(number_of(result_of(play)));
+        }
         successors.ends[roll.index()] = static_cast<int>(successors.results.size());
     }
     successors.boards = successors.results;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eval/bearoff.h"
+#include "eval/saving.h"
 
 namespace nardy {
 namespace {
@@ -121,6 +122,9 @@ Shortlist Evaluator::shortlist(const Position& position, Roll roll, Breadth brea
                                 scores_.data());
     std::int32_t top = scores_[0];
     for (int index = 1; index < plays_.size; ++index) top = std::max(top, scores_[index]);
+    if (is_saving_a_gammon(position)) {
+        promote_the_saving_play(plays_.size, [&](int index) { return plays_[index]; }, scores_.data(), top);
+    }
     const std::int64_t floor = breadth.least_score(top);
 
     // Score and index in one word, so that sorting is cheap and ties go to the earlier play.

@@ -17,6 +17,8 @@ namespace nardy {
 struct Model {
     Network network;
     const Kernels* kernels;
+
+    [[nodiscard]] CubeNetwork cube_network() const { return {network.cube(), kernels->cube}; }
 };
 
 /// The plays of one roll that deserve a network, the most promising first.

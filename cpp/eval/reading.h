@@ -49,17 +49,20 @@ struct Reading {
         return {found, money(outputs, found)};
     }
 
-    /// Owning the cube never costs, and a centred one lies between the other two.
+    /// A cube is worth nothing to a player who cannot win, so its gain is held to a multiple of the winning chance. An
+    /// `Appraisal` applies the other bounds.
     [[nodiscard]] MoneyEquities money(const Outputs& outputs, const Probabilities& chances) const {
+        constexpr float kMostGainPerWin = 2;
         const bool is_scaled = learnt == Learnt::ScaledCube;
         const float scale = is_scaled ? 4 * chances.win * (1 - chances.win) : 1;
+        const auto with_gain = [&](float without_cube, float gain) {
+            return without_cube + std::clamp(gain, -kMostGainPerWin * (1 - chances.win), kMostGainPerWin * chances.win);
+        };
         const auto [centred, ours, theirs, jacoby] = outputs.cube;
-        const float most = std::max(ours, 0.F);
-        const float least = std::min(theirs, 0.F);
         const float cubeless = chances.equity();
-        return {
-            {cubeless + scale * std::clamp(centred, least, most), cubeless + scale * most, cubeless + scale * least},
-            (is_scaled ? 2 * chances.win - 1 : cubeless) + scale * jacoby};
+        const float gammonless = 2 * chances.win - 1;
+        return {{with_gain(cubeless, scale * centred), with_gain(cubeless, scale * ours), with_gain(cubeless, scale * theirs)},
+                with_gain(gammonless, is_scaled ? scale * jacoby : cubeless - gammonless + jacoby)};
     }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/chain.h"
+#include "kernels/cube.h"
 #include "kernels/layers.h"
 #include "kernels/pruner.h"
 
@@ -137,7 +138,8 @@ constexpr Kernels make_kernels(std::string_view name) noexcept {
             &LayerKernels<Simd>::evaluate,
             &ChainKernel<Simd>::evaluate,
             &BatchKernel<Simd>::evaluate,
-            &score_plays<Simd>};
+            &score_plays<Simd>,
+ CubeKernel<Simd>::kernels()};
 }
 
 }  // namespace nardy

@@ -2,7 +2,7 @@
 
 #include "kernels/common.h"
 
-// The kernels are written once, over a `Simd` class that wraps one instruction set (portable.cpp documents it).
+// The kernels are written once, over a `Simd` class that wraps one instruction set (portable.h documents it).
 namespace nardy {
 
 /// What the pruner and the other networks share: sums of checker rows, and products of their two halves.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "board/plays.h"
+#include "network/cube_weights.h"
 #include "network/stacks.h"
 #include "network/weights.h"
 
@@ -32,6 +33,7 @@ struct Kernels {
     /// Writes one score for each play, in units of 1 / kScoreUnit; higher is more promising.
     void (*score_plays)(const PrunerWeights& weights, const Position& position, Roll roll, const PlayList& plays,
                         Accumulator& accumulator, std::int32_t* scores);
+    CubeKernels cube;
 };
 
 /// The kernels that this processor can run, fastest first.

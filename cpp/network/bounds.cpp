@@ -72,6 +72,19 @@ bool link_fits(const Link& link) {
     return std::ranges::min(gains) >= 0 && sums_fit(link.output, gains);
 }
 
+/// The inputs may have either sign.
+template <int Inputs, int Units>
+bool sums_fit(const CubeLayer<Inputs, Units>& layer, int most_input) {
+    for (int unit = 0; unit < Units; ++unit) {
+        std::int64_t bound = std::abs(std::int64_t{layer.bias[unit]});
+        for (const auto& row : layer.pairs) {
+            bound += std::int64_t{most_input} * (std::abs(row[2 * unit]) + std::abs(row[2 * unit + 1]));
+        }
+        if (bound > kMostSum) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 bool cannot_overflow(const Weights& weights) {
@@ -90,6 +103,12 @@ bool cannot_overflow(const PrunerWeights& weights) {
         bound += std::int64_t{kMostProduct} * std::abs(weights.output[0][lane]);
     }
     return bound <= kMostSum;
+}
+
+/// Its checker rows are added with saturation, so they need no bound.
+bool cannot_overflow(const CubeWeights& weights) {
+    return            sums_fit(weights.first, kMostCubeInput << kActivationBits) && sums_fit(weights.second, kMostHidden) &&
+           sums_fit(weights.output, kMostHidden);
 }
 
 }  // namespace nardy

@@ -34,7 +34,7 @@ const Shipped& shipped(std::string_view name) {
 
 Network::Network(std::span<const std::byte> file) : file_(std::make_shared<NetworkFile>(read_network_file(file))) {
     const auto is_safe = [](const auto& weights) { return cannot_overflow(weights); };
-    if (!is_safe(file_->pruner) || !std::ranges::all_of(file_->networks, is_safe)) {
+    if (!is_safe(file_->pruner) || !std::ranges::all_of(file_->networks, is_safe) || (cube() != nullptr && !is_safe(*cube()))) {
         throw Error("the network's weights could overflow");
     }
     const Weights& judge = weights(Role::Judge);
@@ -43,6 +43,8 @@ Network::Network(std::span<const std::byte> file) : file_(std::make_shared<Netwo
 
 const Network& Network::named(std::string_view name) { return shipped(name).load(); }
 
-std::uint32_t Network::checksum_of(std::string_view name) { return stated_checksum(shipped(name).file()); }
+std::span<const std::byte> Network::file_of(std::string_view name) { return shipped(name).file(); }
+
+std::uint32_t Network::checksum_of(std::string_view name) { return stated_checksum(file_of(name)); }
 
 }  // namespace nardy

@@ -26,6 +26,8 @@ class Network {
 
     /// Loads it on the first call. Throws Error unless `name` is one of kNames.
     static const Network& named(std::string_view name = kNames[0]);
+    /// That network's file.
+    static std::span<const std::byte> file_of(std::string_view name);
     /// That network's checksum, without loading it.
     static std::uint32_t checksum_of(std::string_view name);
 
@@ -34,6 +36,8 @@ class Network {
         return role == Role::Scout ? file_->networks.front() : file_->networks.back();
     }
     [[nodiscard]] const PrunerWeights& pruner() const { return file_->pruner; }
+    /// Null if the file has no cube network.
+    [[nodiscard]] const CubeWeights* cube() const { return file_->cube.get(); }
     /// The judge's, which must be gated.
     [[nodiscard]] const Stacks& stacks() const { return *stacks_; }
     /// The CRC-32 of the file's payload, which names the network.

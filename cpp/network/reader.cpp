@@ -158,17 +158,18 @@ std::uint32_t stated_checksum(std::span<const std::byte> file) { return header_o
 
 NetworkFile read_network_file(std::span<const std::byte> file) {
     const Header header = header_of(file);
-    if (header.version != 1 && header.version != 2) {
+    if (header.version < 1 || header.version > 3) {
         throw Error("the network file has version " + std::to_string(header.version) +
-                    ", and this release reads 1 and 2");
+                    ", and this release reads 1 to 3");
     }
     const auto payload = file.subspan(sizeof header);
     Reader reader(payload);
     const Layout layout = header.version == 1 ? Layout{kWidePruner, {kFirstShape}} : stated_layout(reader);
 
-    NetworkFile contents{crc32(payload), {}, {}};
+    NetworkFile contents{crc32(payload), {}, {}, {}};
     for (const Shape& shape : layout.shapes) contents.networks.push_back(reader.weights(shape));
     contents.pruner = reader.pruner(layout.pruner_width);
+    if (header.version == 3) contents.cube = std::make_unique<CubeWeights>(reader.read<CubeWeights>());
     if (!reader.is_finished()) throw Error(kWrongLength);
     if (contents.checksum != header.checksum) throw Error("the network file is damaged: its checksum does not match");
     return contents;

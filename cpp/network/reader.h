@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "network/cube_weights.h"
 #include "network/weights.h"
 
 namespace nardy {
@@ -15,6 +17,8 @@ struct NetworkFile {
     /// One, or a scout and then a judge.
     std::vector<Weights> networks;
     PrunerWeights pruner;
+    /// Null before version 3.
+    std::unique_ptr<CubeWeights> cube;
 };
 
 /// Reads any version; docs/formats.md has the layouts. Throws Error if the file is damaged or from a later release.

@@ -31,7 +31,7 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
         const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database);
         if (settled || turn == settings_.most_turns) {
             const auto [chances, equities, action] =
-                searcher_.verdict(position, cube, settled ? 0 : std::max(settings_.plies, settings_.cube_plies));
+                settled ? searcher_.settled_verdict(position, cube) : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
             total.was_cut = settled ? 0 : 1;
             return total;
@@ -52,7 +52,7 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
 
 TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
     // Every trial shares the first turn, so there the judge costs next to nothing.
-    const Role measurer = turn == 0 ? Role::Judge : Role::Scout;
+    const Role measurer = turn == 0 && searcher_.has_judge() ? Role::Judge : Role::Scout;
     const std::uint64_t key = random_word(position.key(), 2 * cube.index() + static_cast<int>(measurer));
     Turn& found = turn < kEarlyTurns ? early_turns_[key % kEarlyPositions] : late_turn_;
     if (found.key != key) {
@@ -91,6 +91,7 @@ Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, 
     if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
         return play_of(turn_of(position, cube, turn), position, roll, cube);
     }
+    if (settings_.plies == 0 && !searcher_.has_judge()) return searcher_.best_play(position, roll, cube, Role::Scout);
     return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
 }
 

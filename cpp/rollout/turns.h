@@ -12,7 +12,7 @@ namespace nardy {
 
 /// This number must rise with every change that makes any trial come out differently with the same network, so that
 /// checkpoints and clusters never mix trials that were played in different ways.
-constexpr int kPlayVersion = 2;
+constexpr int kPlayVersion = 3;
 
 /// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
@@ -71,9 +71,7 @@ struct Total {
 inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, bool stop_at_database) {
     if (position.is_over()) return true;
     if (!stop_at_database) return false;
-    if (is_small_ending(position)) return true;
-    if (!is_bearoff(position)) return false;
-    return stakes.is_dead(cube) || (is_exact_bearoff(position) && stakes.is_unlimited(cube.level + 1));
+    return is_small_ending(position) || is_exact_bearoff(position) || (is_bearoff(position) && stakes.is_dead(cube));
 }
 
 /// The cube after the best action and the best answer; none if that is a pass.

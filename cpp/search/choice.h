@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
-
 #include "board/plays.h"
 #include "cube/cubeful.h"
 #include "eval/breadth.h"
+#include "eval/saving.h"
 
 // How a play is chosen at 0-ply, and when the judge is asked.
 namespace nardy {
@@ -22,8 +21,8 @@ struct Choice {
     Play play{0};
     Value value;
     int borne_off = 0;
-    /// At 0-ply, those of the result, for the opponent.
-    std::optional<MoneyEquities> money;
+    /// At 0-ply, the assessment of the result, for the opponent.
+    Assessment reply;
 
     /// Where the stakes cannot tell two plays apart, the one that a person would make comes first.
     [[nodiscard]] bool beats(const Choice& other) const {
@@ -34,10 +33,18 @@ struct Choice {
     }
 };
 
-/// How many plays the scout sees. The pruner learnt money play, so at a match score it is trusted less.
-inline Breadth scout_breadth(const Stakes& stakes, bool for_judge) {
-    if (for_judge) return {9.F, 8};
+/// How many plays the scout sees inside a search, and to measure luck. The pruner learnt money play, so at a match score
+/// it is trusted less.
+inline Breadth quick_breadth(const Position& position, const Stakes& stakes) {
+    if (is_saving_a_gammon(position)) return {4.F, 6};
     return stakes.is_money() ? Breadth{2.5F, 5} : Breadth{3.F, 6};
+}
+
+/// How many it sees when the play is to be made. A file with no judge is made for speed, so it sees fewer for money.
+inline Breadth deciding_breadth(const Position& position, const Stakes& stakes, bool has_judge) {
+    if (is_saving_a_gammon(position) && has_judge) return kEveryLikelyPlay;
+    if (is_saving_a_gammon(position) || !stakes.is_money()) return {16.F, 16};
+    return has_judge ? Breadth{9.F, 8} : quick_breadth(position, stakes);
 }
 
 constexpr int kMostJudged = 3;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "search/bearoff_play.h"
+
 namespace nardy {
 namespace {
 
@@ -23,6 +25,17 @@ void sort_best_first(std::span<RankedPlay> plays) {
         if (a.plies != b.plies) return a.plies > b.plies;
         return a.choice.beats(b.choice) || (!b.choice.beats(a.choice) && a.choice.play.packed < b.choice.play.packed);
     });
+}
+
+/// Lowers any equity that is above that of a play with better chances.
+void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState cube) {
+    std::ranges::stable_sort(plays, [&](const RankedPlay& a, const RankedPlay& b) {
+        return with_dead_cube(a.choice, stakes, cube).beats(with_dead_cube(b.choice, stakes, cube));
+    });
+    for (std::size_t rank = 1; rank < plays.size(); ++rank) {
+        float& equity = plays[rank].choice.value.equity;
+        equity = std::min(equity, plays[rank - 1].choice.value.equity);
+    }
 }
 
 std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int least, float unit) {
@@ -72,14 +85,25 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
         ranking.push_back({searcher.glance(position, play, cube, first_look), 0, required});
     }
     std::span<RankedPlay> alive = ranking;
-    sort_best_first(alive);
+    const auto put_in_order = [&](std::span<RankedPlay> some) {
+        if (is_played_by_chances(position, searcher.stakes(), cube)) cap_by_chances(some, searcher.stakes(), cube);
+        sort_best_first(some);
+    };
+    put_in_order(alive);
     if (alive.empty()) return;
+
+    if (request.plies > 0 && BearoffSolver::solves(position, cube)) {
+        // One solution serves every play, so none is left out, and more threads would only repeat it.
+        deepen(searcher, position, cube, alive, request.plies, 1);
+        sort_best_first(alive);
+        return;
+    }
 
     const float unit = searcher.stakes().unit(cube);
     if (searcher.has_judge() && first_look == Role::Scout) {
         alive = survivors(alive, kScoutFilter, request.least, unit);
         deepen(searcher, position, cube, alive, 0, 1);
-        sort_best_first(alive);
+        put_in_order(alive);
     }
     // A judge's 1-ply costs half as much as its 2-ply, so it is no use as a filter for that.
     const bool is_one_step = searcher.has_judge() && request.plies <= 2;
@@ -89,7 +113,7 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
         alive = survivors(alive, filter, request.least, unit);
         if (alive.size() == 1 && request.stops_early) break;
         deepen(searcher, position, cube, alive, plies, request.threads);
-        sort_best_first(alive);
+        put_in_order(alive);
     }
     // Plays that only the scout valued take their places among those that the judge left behind.
     sort_best_first(std::span(ranking).subspan(alive.size()));

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "cube/bounds.h"
 #include "eval/bearoff.h"
+#include "search/bearoff_play.h"
 
 namespace nardy {
 namespace {
@@ -42,7 +44,8 @@ Searcher::Searcher(const Model& model, Rules rules, const Stakes& stakes, const 
 
 void Searcher::play_for(const Stakes& stakes) {
     stakes_ = stakes;
-    endings_.forget();
+    endings_.play(CubefulRace(stakes_));
+    bearoffs_.reset();
     cache_.clear();
 }
 
@@ -50,48 +53,81 @@ CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plie
     if (plies == 0 || is_known_exactly(position, cube)) {
         return verdict(position, assess(position, cube, Role::Judge), cube);
     }
+    if (BearoffSolver::solves(position, cube)) return solved_verdict(position, cube);
     const Outlook outlook = look_ahead(position, cube, plies);
-    const float kept = outlook.no_double[0];
-    if (!stakes_.may_double(cube)) return {outlook.chances, {kept, kept, kept}};
-    const CubeEquities equities = cube_equities(kept, outlook.no_double[2], stakes_, cube);
-    return {outlook.chances, equities, CubeAction::of(equities, stakes_, cube)};
+    // A sampled correction can also carry an equity a little beyond its bounds. The chances are those of this level.
+    const float kept = possible_equities(outlook.chances, stakes_, cube).nearest(outlook.no_double[0]);
+    const auto no_double = [&](CubeState state) { return state.level == cube.level ? kept : outlook.no_double[2]; };
+    return verdict_from(position, outlook.chances, cube_equities(position, stakes_, cube, no_double), cube);
 }
 
 CubeVerdict Searcher::verdict(const Position& position, const Assessment& assessment, CubeState cube) {
-    const CubeEquities equities = equities_of(position, assessment, cube);
-    if (!stakes_.may_double(cube) || position.is_over()) return {assessment.chances, equities};
-    return {assessment.chances, equities, CubeAction::of(equities, stakes_, cube)};
+    Appraisal appraisal = appraise(position, assessment, cube.player);
+    return verdict_from(position, appraisal.chances(cube.level), equities_of(appraisal, cube), cube);
 }
 
-CubeEquities Searcher::equities_of(const Position& position, const Assessment& assessment, CubeState cube) {
-    return cube_equities(position, stakes_, cube,
-                         [&](CubeState state) { return no_double(position, assessment, state); });
+CubeVerdict Searcher::settled_verdict(const Position& position, CubeState cube) {
+    return verdict(position, cube, BearoffSolver::solves(position, cube) ? 1 : 0);
+}
+
+CubeVerdict Searcher::solved_verdict(const Position& position, CubeState cube) {
+    const Probabilities chances = evaluator_.evaluate(position);
+    const auto no_double = [&](CubeState state) {
+        // Most bear-offs are already decided, or have a cube that nobody can turn, and then there is nothing to solve.
+        const bool is_decided = chances.win == 0 || chances.win == 1;
+        if (is_decided || stakes_.is_dead(state)) return dead_cube_equity(chances, stakes_, state);
+        if (!bearoffs_) bearoffs_.emplace(stakes_);
+        return possible_equities(chances, stakes_, state).nearest(bearoffs_->no_double(position, state));
+    };
+    return verdict_from(position, chances, cube_equities(position, stakes_, cube, no_double), cube);
+}
+
+CubeVerdict Searcher::verdict_from(const Position& position, const Probabilities& chances, const CubeEquities& equities,
+                                   CubeState cube) const {
+    if (!stakes_.may_double(cube) || position.is_over()) return {chances, equities};
+    return {chances, equities, CubeAction::of(equities, stakes_, cube)};
+}
+
+Appraisal Searcher::appraise(const Position& position, const Assessment& assessment, int player) const {
+    return {position, assessment, stakes_, player, model_.cube_network()};
+}
+
+CubeEquities Searcher::equities_of(Appraisal& appraisal, CubeState cube) {
+    return cube_equities(appraisal.position(), stakes_, cube,
+                         [&](CubeState state) { return no_double(appraisal, state); });
 }
 
 bool Searcher::might_double(const Position& position, CubeState cube) {
     if (!has_judge()) return true;
-    return is_near_a_double(equities_of(position, assess(position, cube, Role::Scout), cube), stakes_, cube);
+    return is_near_a_double(verdict(position, assess(position, cube, Role::Scout), cube).equities, stakes_, cube);
 }
 
 Choice Searcher::judge(const Position& position, Play play, CubeState cube, int plies) {
     if (plies == 0) return glance(position, play, cube, Role::Judge);
     const Position result = after(position, play);
-    return {play, verdict(result, cube.flipped(), plies).value().flipped(), result.opponent.count[kOff], std::nullopt};
+    return {play, verdict(result, cube.flipped(), plies).value().flipped(), result.opponent.count[kOff], {}};
 }
 
 Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role) {
     const Position result = after(position, play);
     const CubeState next = cube.flipped();
     const Assessment reply = assess(result, next, role);
-    const float equity = equities_of(result, reply, next).best();
-    return {play, Value{reply.chances, equity}.flipped(), result.opponent.count[kOff], reply.money};
+    Appraisal appraisal = appraise(result, reply, next.player);
+    const float equity = is_small_ending(result) ? equities_of(appraisal, next).best() : appraisal.best(next);
+    const Value value{appraisal.chances(next.level), equity};
+    return {play, value.flipped(), result.opponent.count[kOff], reply};
 }
 
 /// For a judge, the plays that the scout cannot tell from the best.
 Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cube, Role role) {
-    const bool for_judge = role == Role::Judge && has_judge();
-    Shortlist plays = evaluator_.shortlist(position, roll, scout_breadth(stakes_, for_judge), cube.player);
-    if (!for_judge || plays.size == 1) return plays;
+    const Breadth breadth =
+        role == Role::Judge ? deciding_breadth(position, stakes_, has_judge()) : quick_breadth(position, stakes_);
+    Shortlist plays = evaluator_.shortlist(position, roll, breadth, cube.player);
+    if (is_played_by_chances(position, stakes_, cube)) {
+        const auto play_at = [&](int index) { return plays.plays[index]; };
+        return {1, {best_by_chances(position, plays.size, play_at, stakes_, cube)}};
+    }
+    if (role == Role::Scout || !has_judge() || plays.size == 1) return plays;
 
     std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
     for (int index = 0; index < plays.size; ++index) {
@@ -136,31 +172,28 @@ bool Searcher::is_known_exactly(const Position& position, CubeState cube) const 
 }
 
 Assessment Searcher::assess(const Position& position, CubeState cube, Role role) {
-    const bool is_dead = stakes_.is_dead(cube);
-    const auto afresh = [&]() -> Assessment {
-        if (is_dead) return {evaluator_.evaluate(position, cube.player, role), std::nullopt};
-        return evaluator_.assess(position, cube.player, role);
-    };
-    if (assessments_.empty()) return afresh();
-    const std::uint64_t key = random_word(position.key(), 2 * static_cast<int>(role) + (is_dead ? 1 : 0));
+    if (stakes_.is_dead(cube) && is_bearoff(position)) return {evaluator_.evaluate(position), std::nullopt};
+    if (assessments_.empty()) return evaluator_.assess(position, cube.player, role);
+    const std::uint64_t key = random_word(position.key(), static_cast<int>(role));
     Remembered& entry = assessments_[key % kAssessments];
-    if (entry.key != key) entry = {key, afresh()};
+    if (entry.key != key) entry = {key, evaluator_.assess(position, cube.player, role)};
     return entry.assessment;
 }
 
-float Searcher::no_double(const Position& position, const Assessment& assessment, CubeState cube) {
-    if (stakes_.is_dead(cube)) return dead_cube_equity(assessment.chances, stakes_, cube);
-    const bool is_tabulated = assessment.money && stakes_.is_unlimited(cube.level);
-    if (!is_tabulated && is_small_ending(position)) {
+float Searcher::no_double(Appraisal& appraisal, CubeState cube) {
+    const Position& position = appraisal.position();
+    const bool is_tabulated = is_exact_bearoff(position) && stakes_.is_unlimited(cube.level);
+    if (is_small_ending(position) && !is_tabulated && !stakes_.is_dead(cube)) {
         return endings_.before_roll(position, cube.player)[CubefulRace::index_of(cube)];
     }
-    return no_double_equity(position, assessment, stakes_, cube);
+    return appraisal.no_double(cube);
 }
 
 Searcher::Outlook Searcher::leaf(const Position& position, const Assessment& assessment, CubeState cube) {
-    Outlook outlook{assessment.chances};
+    Appraisal appraisal = appraise(position, assessment, cube.player);
+    Outlook outlook{appraisal.chances(cube.level)};
     for (int index = 0; index < kCubeStates && cube_state(cube, index).level < stakes_.size(); ++index) {
-        outlook.no_double[index] = no_double(position, assessment, cube_state(cube, index));
+        outlook.no_double[index] = no_double(appraisal, cube_state(cube, index));
     }
     return outlook;
 }
@@ -192,7 +225,7 @@ Searcher::Outlook Searcher::backed_up(Outlook reply, const Position& result, Cub
 
 Searcher::Outlook Searcher::outlook_after(const Position& position, const Choice& choice, CubeState cube) {
     const Position result = after(position, choice.play);
-    return backed_up(leaf(result, {choice.value.chances.flipped(), choice.money}, cube.flipped()), result, cube);
+    return backed_up(leaf(result, choice.reply, cube.flipped()), result, cube);
 }
 
 Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube, int plies) {

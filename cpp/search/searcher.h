@@ -7,7 +7,8 @@
 
 #include "base/workers.h"
 #include "cube/action.h"
-#include "cube/cubeful.h"
+#include "cube/appraisal.h"
+#include "cube/bearoffs.h"
 #include "cube/endings.h"
 #include "cube/stakes.h"
 #include "eval/evaluator.h"
@@ -46,10 +47,12 @@ class Searcher {
     [[nodiscard]] const Stakes& stakes() const { return stakes_; }
     [[nodiscard]] bool has_judge() const { return model_.network.has_judge(); }
 
-    /// The position before the mover's action with the cube.
+    /// The position before the mover's action with the cube. From 1-ply up, a short bear-off is solved, not searched.
     CubeVerdict verdict(const Position& position, CubeState cube, int plies);
     /// The same at 0-ply, from the position's assessment.
     CubeVerdict verdict(const Position& position, const Assessment& assessment, CubeState cube);
+    /// For a position at which a trial ends: it is solved if it can be, and otherwise valued at 0-ply.
+    CubeVerdict settled_verdict(const Position& position, CubeState cube);
     /// The judge's, for up to kBatch positions.
     void assess_batch(std::span<const Position> positions, Assessment* results) {
         evaluator_.assess_batch(positions, results);
@@ -93,8 +96,13 @@ class Searcher {
     static CubeState cube_state(CubeState base, int index);
     [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
     Assessment assess(const Position& position, CubeState cube, Role role);
-    CubeEquities equities_of(const Position& position, const Assessment& assessment, CubeState cube);
-    float no_double(const Position& position, const Assessment& assessment, CubeState cube);
+    [[nodiscard]] Appraisal appraise(const Position& position, const Assessment& assessment, int player) const;
+    /// These two are the appraisal's, except that a small ending is solved.
+    CubeEquities equities_of(Appraisal& appraisal, CubeState cube);
+    float no_double(Appraisal& appraisal, CubeState cube);
+    CubeVerdict solved_verdict(const Position& position, CubeState cube);
+    [[nodiscard]] CubeVerdict verdict_from(const Position& position, const Probabilities& chances,
+                                           const CubeEquities& equities, CubeState cube) const;
     Outlook leaf(const Position& position, const Assessment& assessment, CubeState cube);
     /// What `reply`, the outlook of the result of a play, is worth to the player who made it.
     [[nodiscard]] Outlook backed_up(Outlook reply, const Position& result, CubeState cube) const;
@@ -112,6 +120,8 @@ class Searcher {
     const StopFlag& stop_;
     Evaluator evaluator_;
     EndingSolver<CubefulRace> endings_;
+    /// It is made when it is first needed.
+    std::optional<BearoffSolver> bearoffs_;
     std::vector<CacheEntry> cache_;
     /// Empty without a judge: a small network is as quick as looking it up.
     std::vector<Remembered> assessments_;

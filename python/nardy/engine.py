@@ -61,6 +61,12 @@ def _name_or_bytes(network: PathLike | bytes | None) -> str | bytes | None:
         raise
 
 
+def network_file(network: PathLike | None) -> bytes:
+    """The bytes of a network, which is named as for an Engine. They are not checked."""
+    found = _name_or_bytes(network)
+    return found if isinstance(found, bytes) else _core.network_file(found or _core.DEFAULT_NETWORK)
+
+
 class Engine(Value):
     """Answers questions about backgammon. It may be shared between threads, and pickled.
 

@@ -9,6 +9,7 @@ from nardy._support import checks
 from nardy._values import Value
 from nardy.board.position import Play
 from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play
+from nardy.bots.resigning import possible_losses
 from nardy.engine import Engine, searcher_of
 from nardy.games.game import Game, was_declined
 from nardy.games.moves import Action
@@ -32,7 +33,6 @@ _SKILLS = {
     Level.WORLD_CLASS: (2, 0.0),
 }
 _ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
-_NO_CHANCE = 1e-5
 # The equity that it forgoes to accept a resignation.
 _GRACE = 0.01
 
@@ -102,11 +102,9 @@ class Bot(Value):
     def resigns(self, situation: SituationLike) -> int:
         """The size that the player on roll would offer to resign: 0 unless no dice can change the result."""
         situation = as_situation(situation)
-        chances = self._engine.evaluate(situation, 0).probabilities
         worths = [self._worth(situation, size, situation.seat) for size in (1, 2, 3)]
-        at_least = (chances.lose, chances.lose_gammon, chances.lose_backgammon, 0)
-        possible = {worth for size, worth in enumerate(worths) if at_least[size] - at_least[size + 1] > _NO_CHANCE}
-        return worths.index(possible.pop()) + 1 if chances.win < _NO_CHANCE and len(possible) == 1 else 0
+        possible = {worths[size - 1] for size in possible_losses(situation.position, situation.rules)}
+        return worths.index(possible.pop()) + 1 if len(possible) == 1 else 0
 
     def accepts(self, situation: SituationLike, size: int, seat: int) -> bool:
         """Whether a resignation by the player in `seat` is worth about as much as playing on."""

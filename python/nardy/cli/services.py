@@ -17,7 +17,7 @@ from nardy.bots.bot import Bot
 from nardy.bots.external import ExternalPlayer
 from nardy.cli import common
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
-from nardy.engine import usable_cores
+from nardy.engine import network_file, usable_cores
 from nardy.errors import NardyError
 from nardy.server.limits import Limits
 
@@ -125,17 +125,26 @@ def train(
     device: Annotated[
         common.Device, typer.Option(help="A CPU trains a small network; a GPU, those that nardy ships.")
     ] = common.Device.CPU,
+    cube: Annotated[
+        bool, typer.Option("--cube", help="Train only the cube for match scores, for the network of --network.")
+    ] = False,
+    network: common.NetworkOption = None,
     force: ForceOption = False,
 ) -> None:
     """Train networks by self-play, from zero or from the folder's checkpoint."""
     rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
+    if network is not None and not cube:
+        raise NardyError("--network says whose cube to train, so it needs --cube")
+    if cube and device != "cpu":
+        raise NardyError("the cube is trained on the CPU, so --cube does not go with --device cuda")
+    cube_for = network_file(network) if cube else None
     with checks.needs_extra("train" if device == "cpu" else "gpu"):
         from nardy.training.trainer import CHECKPOINT_NAME, ROUNDS_PER_SAVE, Trainer
 
     make_folder(folder)
     with sole_writer(folder / CHECKPOINT_NAME):
         with checks.needs_extra("gpu"):
-            trainer = Trainer(folder, seed, device.value)
+            trainer = Trainer(folder, seed, device.value, cube_for)
         # The networks beside a checkpoint are its own, and the checkpoint goes on to better ones.
         lost = None if has_content(folder / CHECKPOINT_NAME) else "a network that has no checkpoint beside it"
         check_outputs([Output("training", path, lambda _: lost) for path in trainer.network_paths], force=force)

@@ -95,17 +95,27 @@ class Player:
 
     def __init__(self, device: Device, model: _core.Model) -> None:
         self.device = device
-        networks, pruner = _core.weights_of(model)
+        networks, pruner, cube = _core.weights_of(model)
         with device.in_use():
             loaded = [network_of(device, parts) for parts in networks]
             self._pruner = packed_pruner(device, *pruner)
+            self._cube = device.copy_structs(cube) if len(cube) else None
         self.scout, self.judge, self.has_judge = loaded[0], loaded[-1], len(loaded) > 1
 
     def assess(self, network: Network, tables: Tensor, nodes: Tensor, rows: Tensor, verdicts: Tensor) -> None:
         """Fills those rows of `verdicts`."""
         for part, found in logits(self.device, network, nodes, rows):
             self.device.run(
-                "give_verdicts", len(part), nodes, part, tables, network.learnt, found, found.shape[1], verdicts
+                "give_verdicts",
+                len(part),
+                nodes,
+                part,
+                tables,
+                network.learnt,
+                found,
+                found.shape[1],
+                self._cube,
+                verdicts,
             )
 
     def choose(self, tables: Tensor, nodes: Tensor, rolls: Tensor, *, judged: bool, valued: bool) -> Choices:

@@ -32,7 +32,7 @@ def value_cells(values: ScoreValues, say: Language) -> Cells:
     }
     prices = {
         say("Gammon value"): values.gammon_values,
-        say("Backgammon value"): values.backgammon_values,
+        say("Backgammon value, over a gammon"): values.backgammon_values,
         say("Gammon value after a double"): values.doubled_gammon_values,
     }
     return [

@@ -10,11 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nardy import _core
 from nardy.errors import NardyError
 
 Floats = NDArray[np.float32]
 
-FILE_VERSION = 2
+# A file of version 3 is one of version 2 with a cube network at its end.
+VERSION_WITHOUT_CUBE, VERSION_WITH_CUBE = 2, 3
+_HEADER = struct.Struct("<8sII")
 
 PLACES, LEVELS, CHECKERS = 26, 5, 15
 CHECKER_ROWS = 2 * PLACES * LEVELS
@@ -46,6 +49,10 @@ class Shape(NamedTuple):
     wiring: Wiring
     heads: int
     learnt: Learnt
+
+
+FIRST_SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
+"""The one shape that a file of version 1 can have."""
 
 
 class Layer(NamedTuple):
@@ -101,6 +108,13 @@ class FloatPruner(NamedTuple):
         return [*(np.rint(rows * ACCUMULATOR_SCALE) for rows in self[:3]), np.rint(self.output * PRUNER_OUTPUT_SCALE)]
 
 
+class FloatCube(NamedTuple):
+    checkers: Floats
+    first: Layer
+    second: Layer
+    output: Layer
+
+
 def accumulator_bounds(rows: Floats, bias: Floats | float = 0.0, features: Floats | None = None) -> Floats:
     """For each lane, a magnitude that no position can make it exceed."""
     bounds = []
@@ -146,15 +160,41 @@ def _gated(network: FloatNetwork) -> bytes:
     return b"".join(parts)
 
 
+def _cube(network: FloatCube) -> bytes:
+    hidden = _dense(network.first) + _dense(network.second)
+    return _fixed(network.checkers, ACTIVATION_SCALE) + hidden + _dense(network.output, is_output=True)
+
+
+def _layout(shapes: Sequence[Shape], pruner_width: int) -> bytes:
+    return np.array([pruner_width, len(shapes), *chain(*shapes)], "<i4").tobytes()
+
+
+def _with_header(payload: bytes, version: int) -> bytes:
+    return _HEADER.pack(b"NARDYNET", version, zlib.crc32(payload)) + payload
+
+
 def file_of(networks: Sequence[FloatNetwork | Chain], pruner: FloatPruner) -> bytes:
     """The network file of one network, or of a scout and a judge."""
-    shapes, pruner_width = [network.shape for network in networks], pruner.position.shape[1]
-    layout = np.array([pruner_width, len(shapes), *chain(*shapes)], "<i4")
-    parts = [layout.tobytes()]
+    parts = [_layout([network.shape for network in networks], pruner.position.shape[1])]
     parts += [_chained(network) if isinstance(network, Chain) else _gated(network) for network in networks]
     parts += [_fixed(rows, 1) for rows in pruner.whole_numbers()]
-    payload = b"".join(parts)
-    return struct.pack("<8sII", b"NARDYNET", FILE_VERSION, zlib.crc32(payload)) + payload
+    return _with_header(b"".join(parts), VERSION_WITHOUT_CUBE)
+
+
+def without_cube(file: bytes) -> bytes:
+    """A sound network file of any version, as a file of version 2."""
+    _, version, _ = _HEADER.unpack_from(file)
+    payload = file[_HEADER.size :]
+    if version == 1:
+        payload = _layout([FIRST_SHAPE], PRUNER_WIDTH) + payload
+    elif version == VERSION_WITH_CUBE:
+        payload = payload[: -_core.SIZES["CubeWeights"]]
+    return _with_header(payload, VERSION_WITHOUT_CUBE)
+
+
+def with_cube(file: bytes, cube: FloatCube) -> bytes:
+    """A sound network file of any version, with this cube network in place of any that it has."""
+    return _with_header(without_cube(file)[_HEADER.size :] + _cube(cube), VERSION_WITH_CUBE)
 
 
 def part_of(weights: Mapping[str, Floats], network: str) -> dict[str, Floats]:

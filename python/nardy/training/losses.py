@@ -11,6 +11,8 @@ EQUITY_WEIGHT, EQUITY_KNEE = 0.5, 0.03
 DIFFERENCE_WEIGHT, DIFFERENCE_KNEE = 3.0, 0.02
 # What the pruner pays, in equity, for each play within KEEP_MARGIN of its favourite.
 KEEP_COST, KEEP_MARGIN = 0.002, 2.5
+# An error in a dead cube's equity is also an error in the equity with each owner.
+DEAD_CUBE_WEIGHT, CUBE_KNEE = 3.0, 0.04
 
 _ALL_CHANCES = CHANCES + 2
 
@@ -55,6 +57,15 @@ def value_loss(logits: Tensor, inputs: Tensor, labels: Tensor, cube_weight: floa
     own, between = _spread(errors, EQUITY_KNEE), _spread(errors[0::2] - errors[1::2], DIFFERENCE_KNEE)
     cubeless = EQUITY_WEIGHT * own[0] + DIFFERENCE_WEIGHT * between[0]
     return _divergence(logits[:, :_ALL_CHANCES], labels, possible) + cubeless + cube_weight * (own + between)[1:].sum()
+
+
+def cube_loss(errors: Tensor, prices: Tensor) -> Tensor:
+    """`errors` are in the cube network's shifts, and `prices` are as in cpp/training/cube_samples.h."""
+    costs = errors * prices
+    dead = _spread(costs[:, :CHANCES].sum(1), CUBE_KNEE)
+    # A chance that costs nothing at this score is still shown to the user.
+    chances = _spread(errors[:, :CHANCES], CUBE_KNEE).sum()
+    return DEAD_CUBE_WEIGHT * dead + chances + _spread(costs[:, CHANCES:], CUBE_KNEE).sum()
 
 
 def ranking_loss(scores: Tensor, losses: Tensor) -> Tensor:

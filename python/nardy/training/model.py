@@ -53,6 +53,14 @@ def _first_layer_shrinkage(*parts: Tensor) -> Tensor:
     return _shrinkage(torch.from_numpy(bounds), _ACCUMULATOR_LIMIT).to(parts[0].device)
 
 
+def keep_sums_in_range(layer: nn.Linear, most_input: float) -> None:
+    """Shrinks any unit whose sum could overflow, for inputs of either sign."""
+    layer.weight.clamp_(-_DENSE_LIMIT, _DENSE_LIMIT)
+    factor = _shrinkage(most_input * layer.weight.abs().sum(1) + layer.bias.abs(), _SUM_LIMIT)
+    layer.weight.mul_(factor[:, None])
+    layer.bias.mul_(factor)
+
+
 def head_of(inputs: Tensor, heads: int) -> Tensor:
     """As the core's `Shape::head_of`."""
     occupied: Tensor = inputs[:, :CHECKER_ROWS:LEVELS].unflatten(1, (2, PLACES))

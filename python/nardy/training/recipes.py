@@ -35,8 +35,9 @@ class Recipe(Protocol):
 class SmallNetwork:
     """For a CPU: one small network, by its own self-play. The engine plays on another thread."""
 
+    main_learner, options = "main", "--device cpu and no --cube"
     file_names: tuple[str, ...] = ("network.nardy",)
-    SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
+    SHAPE = export.FIRST_SHAPE
     # The first rounds label with the one roll that came, which is far cheaper while the network knows nothing.
     QUICK_ROUNDS, REFILL_ROUNDS = 60, 20
     QUICK_SAMPLES, SAMPLES, CAPACITY = 60_000, 20_000, 1_500_000
@@ -91,6 +92,7 @@ class SmallNetwork:
 class ShippedNetworks:
     """For a GPU: a teacher by self-play, and in the last quarter of the rounds the gated networks from its values."""
 
+    main_learner, options = "teacher", "--device cuda"
     file_names: tuple[str, ...] = ("fast.nardy", "strong.nardy")
     WIDTH, BLOCKS = 512, 6
     FAST = Shape(256, 256, 32, 1, Wiring.RESIDUAL, 6, Learnt.SCALED_CUBE)

@@ -12,6 +12,7 @@ from nardy._support.files import make_folder, write_atomically
 from nardy.errors import NardyError
 from nardy.gpu.device import HOST, cuda
 from nardy.training.checkpoint import Checkpoint
+from nardy.training.cube import CubeRecipe
 from nardy.training.export import part_of
 from nardy.training.learner import weights_of
 from nardy.training.recipes import Recipe, ShippedNetworks, SmallNetwork
@@ -28,9 +29,11 @@ class Report:
 
 
 def _restore(recipe: Recipe, checkpoint: Checkpoint, path: Path) -> None:
-    begun_on = "cuda" if part_of(checkpoint.weights, "teacher") else "cpu"
-    if ("teacher" in recipe.learners) != (begun_on == "cuda"):
-        raise NardyError(f"{path} goes on only with --device {begun_on}, as each device trains other networks")
+    for kind in (SmallNetwork, ShippedNetworks, CubeRecipe):
+        if part_of(checkpoint.weights, kind.main_learner) and not isinstance(recipe, kind):
+            raise NardyError(f"{path} goes on only with {kind.options}, as other options train other networks")
+    if isinstance(recipe, CubeRecipe) and not recipe.corrects_the_network_of(checkpoint.weights):
+        raise NardyError(f"{path} holds the cube of another network; give the --network that it was begun with")
     try:
         for name, learner in recipe.learners.items():
             learner.restore({key: torch.from_numpy(array) for key, array in part_of(checkpoint.weights, name).items()})
@@ -39,9 +42,10 @@ def _restore(recipe: Recipe, checkpoint: Checkpoint, path: Path) -> None:
 
 
 class Trainer:
-    """It resumes from the checkpoint in `folder`, if there is one."""
+    """It resumes from the checkpoint in `folder`, if there is one. With `cube_for`, the bytes of a network file, it
+    trains only that file's cube network."""
 
-    def __init__(self, folder: Path, seed: int, device: str = "cpu") -> None:
+    def __init__(self, folder: Path, seed: int, device: str = "cpu", cube_for: bytes | None = None) -> None:
         self._device = HOST if device == "cpu" else cuda()
         self._folder, path = folder, folder / CHECKPOINT_NAME
         make_folder(folder)
@@ -52,11 +56,16 @@ class Trainer:
         torch.backends.cuda.matmul.allow_tf32 = True
         torch.manual_seed(seed + self._done)
         with self._device.in_use():
-            self._recipe: Recipe = (
-                SmallNetwork(seed) if device == "cpu" else ShippedNetworks(self._device, (seed << 32) + self._done)
-            )
+            self._recipe = self._new_recipe(seed, device, cube_for)
             if checkpoint:
                 _restore(self._recipe, checkpoint, path)
+
+    def _new_recipe(self, seed: int, device: str, cube_for: bytes | None) -> Recipe:
+        if cube_for is not None:
+            return CubeRecipe(cube_for, seed)
+        if device == "cpu":
+            return SmallNetwork(seed)
+        return ShippedNetworks(self._device, (seed << 32) + self._done)
 
     @property
     def network_paths(self) -> list[Path]:

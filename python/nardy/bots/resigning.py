@@ -1,0 +1,45 @@
+"""Which losses are still possible in a race that no dice can win."""
+
+from nardy.board import scoring
+from nardy.board.position import Position
+from nardy.board.rules import Rules
+
+_BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
+
+
+def possible_losses(position: Position, rules: Rules) -> range:
+    """The sizes of loss that the player on roll may come to. It is empty unless the loss is sure."""
+    if position.is_over or not _is_race(position):
+        return range(0)
+    least = _loss_with(position, _BEST_ROLL, _WORST_ROLL, rules)
+    return range(least, _loss_with(position, _WORST_ROLL, _BEST_ROLL, rules) + 1) if least else range(0)
+
+
+def _is_race(position: Position) -> bool:
+    return _points_from_the_rear(position.mover)[0] + _points_from_the_rear(position.opponent)[0] <= 25
+
+
+def _points_from_the_rear(counts: tuple[int, ...]) -> list[int]:
+    return [point for point in range(len(counts), 0, -1) for _ in range(counts[point - 1])]
+
+
+def _loss_with(position: Position, our_roll: tuple[int, int], their_roll: tuple[int, int], rules: Rules) -> int:
+    """The size of the mover's loss if each side always has its roll, or 0 for a win."""
+    while True:
+        position = _raced(position, our_roll, rules)
+        if position.is_over:
+            return 0
+        position = _raced(position, their_roll, rules)
+        if position.is_over:
+            return scoring.size_of_loss(position, rules)
+
+
+def _raced(position: Position, dice: tuple[int, int], rules: Rules) -> Position:
+    """After the play that bears off most, and otherwise moves the rearmost checkers. With 66 nothing is quicker, and
+    any other roll can do as well as this does with 21."""
+
+    def distance(result: Position) -> tuple[int, list[int]]:
+        points = _points_from_the_rear(result.opponent)
+        return len(points), points
+
+    return min((play.result for play in position.legal_plays(dice, rules)), key=distance)
