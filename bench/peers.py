@@ -31,17 +31,20 @@ do("set threads 1", "set display off", "set confirm new off", "set automatic rol
 """
 
 
-def run_gnubg(script: str) -> tuple[Any, str]:
-    """Runs Python inside GNU Backgammon, on one thread. Returns the script's `result`, and all that was printed."""
+def gnubg_command(script: Path) -> list[str | Path]:
+    """The command that runs a Python script inside GNU Backgammon, with none of the user's settings."""
     program = shutil.which("gnubg", path=os.environ["PATH"] + os.pathsep + "/usr/games")
     if program is None:
         sys.exit("GNU Backgammon is not installed; on Debian it is the package gnubg")
+    return [program, "-t", "-q", "-r", "-p", script]
+
+
+def run_gnubg(script: str) -> tuple[Any, str]:
+    """Runs Python inside GNU Backgammon, on one thread. Returns the script's `result`, and all that was printed."""
     with tempfile.TemporaryDirectory() as folder:
         source, answer = Path(folder, "script.py"), Path(folder, "result.json")
         source.write_text(f"{_PREAMBLE}\nresult = None\n{script}\nopen({str(answer)!r}, 'w').write(json.dumps(result))")
-        done = subprocess.run(
-            [program, "-t", "-q", "-r", "-p", source], stdin=subprocess.DEVNULL, capture_output=True, check=True
-        )
+        done = subprocess.run(gnubg_command(source), stdin=subprocess.DEVNULL, capture_output=True, check=True)
         output = (done.stdout + done.stderr).decode(errors="replace")
         if not answer.exists():
             sys.exit(output[-2000:])
