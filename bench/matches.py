@@ -11,6 +11,7 @@ from typing import NamedTuple
 import nardy
 from nardy.engine import searcher_of
 from nardy.search.searcher import mean_over_rolls
+from nardy.search.stakes import unit_of_equity
 from opponents import Opponent, opponent
 
 
@@ -24,12 +25,9 @@ class Result(NamedTuple):
 
 def luck_of(engine: nardy.Engine, before: nardy.Situation, dice: tuple[int, int], *, is_opening: bool) -> float:
     """In the roller's chance of winning the match. It averages to zero, however poor the engine's values."""
-    searcher = searcher_of(engine)
-    equities = searcher.roll_equities(before, cubeful=True)
-    match = searcher.stakes(before, cubeful=True).terms.match
-    assert match is not None
+    equities = searcher_of(engine).roll_equities(before, cubeful=True)
     gain = equities[dice] - mean_over_rolls(equities, doubles=not is_opening)
-    return gain * (match.winning_chance(1) - match.winning_chance(0))
+    return gain * unit_of_equity(before, None)
 
 
 def play_game(game: nardy.Game, bot: nardy.Bot, other: Opponent, seat: int, dice: random.Random) -> float:

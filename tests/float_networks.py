@@ -23,6 +23,13 @@ def random_pruner(width):
     return export.FloatPruner(*(draw(0.02, 0.1, (rows, width)) for rows in (260, 42, 260)), draw(0, 4, width // 2))
 
 
+def random_cube():
+    draw = np.random.default_rng(3).normal
+    sizes = pairwise([40, 96, 32, 8])
+    layers = (export.Layer(draw(0, inputs**-0.5, (inputs, units)), draw(0, 0.2, units)) for inputs, units in sizes)
+    return export.FloatCube(draw(0, 0.05, (260, 96)), *layers)
+
+
 def random_residual(width, blocks):
     draw = np.random.default_rng(width).normal
 

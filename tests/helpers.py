@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import nardy
@@ -36,6 +37,11 @@ def random_position(dice):
         for place in dice.choices(places, k=dice.choice([15, 15, 15, dice.randint(1, 15)])):
             own[place] = own.get(place, 0) + 1
     return position(*sides)
+
+
+def random_bearoff(dice, *checkers):
+    """With these numbers of checkers for the mover and the opponent."""
+    return position(*(Counter(dice.choices(range(1, 7), k=count)) for count in checkers))
 
 
 def random_situation(dice):

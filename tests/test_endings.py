@@ -1,4 +1,4 @@
-"""Small races are exact, and the backgammon rule is honoured while contact lasts."""
+"""Small races and bear-offs are exact, and the backgammon rule is honoured while contact lasts."""
 
 import random
 from dataclasses import replace
@@ -7,15 +7,20 @@ from functools import cache
 import nardy
 import numpy as np
 import pytest
-from helpers import NETWORK_V1, ROLLS, position
+from helpers import NETWORK_V1, ROLLS, position, random_bearoff
 from nardy import Cube, Rules, Situation
 
 BAR_ONLY = Rules(backgammon="bar_only")
 TABLE = nardy.MatchEquityTable.default()
 
 
+@cache
+def results_by_roll(board):
+    return {roll: [play.result for play in board.legal_plays(roll)] for roll in ROLLS}
+
+
 def mean_over_rolls(board, value_of_result):
-    best = {roll: max(value_of_result(play.result) for play in board.legal_plays(roll)) for roll in ROLLS}
+    best = {roll: max(map(value_of_result, results)) for roll, results in results_by_roll(board).items()}
     return sum(value * (1 if high == low else 2) for (high, low), value in best.items()) / 36
 
 
@@ -41,6 +46,16 @@ def on_turn(board, away, cube, owner):
     return max(kept, min(rolling(board, away, 2 * cube, "opponent"), worth(away, cube)))
 
 
+def exact_decisions(board, away):
+    """Situations with a centred and an owned cube, each with its equities of no double and double/take."""
+    score = {"score": (11 - away[0], 11 - away[1]), "match_length": 11} if away else {}
+    for cube in (Cube(), Cube(2, "mover")):
+        situation = Situation(board, cube=cube, **score)
+        won, lost = worth(away, cube.value), -worth(away and away[::-1], cube.value)
+        states = [(cube.value, cube.owner), (2 * cube.value, "opponent") if situation.may_double else (2, "mover")]
+        yield situation, [2 * (rolling(board, away, *state) - lost) / (won - lost) - 1 for state in states]
+
+
 @pytest.mark.parametrize("away", [None, (2, 4), (5, 3), (11, 11)])
 @pytest.mark.parametrize(
     "board",
@@ -54,15 +69,47 @@ def on_turn(board, away, cube, owner):
     ids=lambda board: board.id,
 )
 def test_small_races_agree_with_a_plain_recursion(engine, board, away):
-    score = {"score": (11 - away[0], 11 - away[1]), "match_length": 11} if away else {}
-    for cube in (Cube(), Cube(2, "mover")):
-        situation = Situation(board, cube=cube, **score)
-        won, lost = worth(away, cube.value), -worth(away and away[::-1], cube.value)
-        states = [(cube.value, cube.owner), (2 * cube.value, "opponent") if situation.may_double else (2, "mover")]
-        expected = [2 * (rolling(board, away, *state) - lost) / (won - lost) - 1 for state in states]
+    for situation, expected in exact_decisions(board, away):
         for plies in (0, 2):
             found = engine.cube(situation, plies)
             assert [found.no_double, found.double_take] == pytest.approx(expected, abs=2e-4)
+
+
+FIVE_A_SIDE = position({6: 1, 4: 1, 2: 2, 1: 1}, {5: 1, 3: 1, 2: 1, 1: 2})
+SIX_A_SIDE = position({5: 1, 3: 2, 2: 1, 1: 2}, {3: 2, 2: 3, 1: 1})
+
+
+@pytest.mark.parametrize("away", [(2, 4), (9, 5)])
+@pytest.mark.parametrize("board", [FIVE_A_SIDE, SIX_A_SIDE], ids=["5", "6"])
+def test_bear_offs_at_a_score_agree_with_a_plain_recursion(engine, board, away):
+    for situation, expected in exact_decisions(board, away):
+        searched = [engine.cube(situation, plies) for plies in (1, 2, 4)]
+        rolled = [engine.rollout_cube(situation, 36, seed=1)] if situation.may_double else []
+        for found in searched + rolled:
+            assert [found.no_double, found.double_take] == pytest.approx(expected, abs=2e-4)
+
+
+def test_a_bear_off_of_seven_checkers_is_nearly_exact(engine):
+    for situation, expected in exact_decisions(position({4: 1, 3: 1, 2: 3, 1: 2}, {3: 2, 2: 4, 1: 1}), (9, 5)):
+        found = engine.cube(situation, 2)
+        assert [found.no_double, found.double_take] == pytest.approx(expected, abs=0.01)
+
+
+def test_every_play_of_a_solved_bear_off_has_its_exact_value(engine):
+    situation = Situation(SIX_A_SIDE, (2, 1), Cube(2, "mover"), score=(0, 4), match_length=9)
+    ranking = engine.hint(situation, 2)
+    assert len(ranking) > 4
+    for ranked in ranking:
+        assert (ranked.plies, ranked.equity) == (2, -engine.cube(situation.after(ranked.play), 2).equity)
+
+
+def test_a_solved_bear_off_does_not_depend_on_what_was_solved_before(engine):
+    """There are more boards here than one table may hold."""
+    dice = random.Random(1)
+    boards = [random_bearoff(dice, 7, 7) for _ in range(6)] + [position({6: 7}, {6: 6, 5: 1})]
+    situations = [Situation(board, score=(0, 1), match_length=3) for board in boards + boards[:2]]
+    together = nardy.Engine(1).cube_many(situations, plies=2)
+    assert list(together["no_double"]) == [engine.cube(situation, 2).no_double for situation in situations]
 
 
 def test_a_last_roll_at_a_match_score(engine):

@@ -75,6 +75,17 @@ def test_a_bot_offers_and_accepts_what_a_lost_game_is_worth(engine, situation, l
     assert [bot.accepts(situation, size, situation.seat) for size in (1, 2, 3)] == [size >= least for size in (1, 2, 3)]
 
 
+def test_a_bot_plays_on_while_any_dice_can_win(engine):
+    """Four double sixes win the first race, which is one chance in millions. They are not enough for the second."""
+    bot = Bot("expert", engine)
+    assert bot.resigns(position({6: 14}, {1: 7})) == 0
+    assert bot.resigns(position({6: 14}, {1: 6})) == 1
+
+
+def test_a_bot_plays_on_while_any_dice_can_save_the_gammon(engine):
+    assert Bot("expert", engine).resigns(position({12: 11, 6: 4}, {1: 7})) == 0
+
+
 def test_a_bot_sees_the_roll_before_it_accepts(engine):
     board, bot = position({7: 1, 6: 14}, {1: 1}), Bot("expert", engine)
     assert bot.accepts(Situation(board, (6, 1)), 1, 1)

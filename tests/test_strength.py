@@ -1,10 +1,11 @@
 """What the strong network must know, and how its scout and its judge share the work."""
 
 import random
+from collections import Counter
 
 import nardy
 import pytest
-from helpers import ROLLS, START
+from helpers import ROLLS, START, position
 from nardy import Cube, Rules, Situation
 
 MIDDLE_GAMES = [nardy.Position.from_id(board) for board in ("Ys/gASjM5uABBg", "NtswgwBr7YAxAA")]
@@ -48,10 +49,13 @@ def test_a_sampled_second_ply_is_close_to_the_whole_one(engine, board):
     assert found.equity == pytest.approx(found.cubeless_equity, abs=1e-5)
 
 
-def test_the_play_of_rollouts_is_nearly_the_judges_own(engine):
+@pytest.mark.parametrize(
+    "score", [{}, {"match_length": 5, "score": (3, 4), "crawford": True}], ids=["money", "gammon-go"]
+)
+def test_the_play_of_rollouts_is_nearly_the_judges_own(engine, score):
     dice, board, losses = random.Random(1), nardy.Position.start(), []
     while len(losses) < 500:
-        situation = Situation(board, dice.choice(ROLLS))
+        situation = Situation(board, dice.choice(ROLLS), **score)
         play = engine.best_play(situation, cubeful=True)
         if play:
             equities = {ranked.play: ranked.equity for ranked in engine.hint(situation, 0)}
@@ -59,6 +63,19 @@ def test_the_play_of_rollouts_is_nearly_the_judges_own(engine):
         board = situation.after(play).position
         board = nardy.Position.start() if board.is_over else board
     assert sum(losses) / len(losses) < 0.001
+
+
+@pytest.mark.parametrize("network", ["strong", "fast"])
+def test_the_pruner_keeps_the_play_that_saves_a_gammon_or_a_backgammon(network):
+    engine, dice, losses = nardy.Engine(1, network=network), random.Random(2), []
+    for _ in range(1500):
+        stragglers = dice.choices(range(7, dice.choice([13, 23])), k=dice.randint(1, 6))
+        ours = Counter(stragglers + dice.choices(range(1, 7), k=15 - len(stragglers)))
+        theirs = Counter(dice.choices([1, 2], k=dice.randint(1, 8)))
+        situation = Situation(position(ours, theirs), dice.choice(ROLLS))
+        equities = {ranked.play: ranked.cubeless_equity for ranked in engine.hint(situation, 0)}
+        losses.append(max(equities.values()) - equities[engine.best_play(situation)])
+    assert max(losses) < 0.03
 
 
 def test_the_judge_makes_reduced_trials_no_different_in_the_mean(engine):

@@ -3,9 +3,10 @@ import shutil
 import nardy
 import numpy as np
 import pytest
-from float_networks import boards_of
-from helpers import SAMPLES, position
+from float_networks import boards_of, inputs_of
+from helpers import NETWORK_V1, SAMPLES, board_of, position
 from nardy import _core
+from nardy.engine import network_file
 from nardy.training import export
 from nardy.training.checkpoint import Checkpoint
 
@@ -17,10 +18,12 @@ def recipes(monkeypatch):
     """With little rounds, and the host form in place of a GPU."""
     pytest.importorskip("torch", reason="training needs the extra `train`")
     from nardy.training import recipes
+    from nardy.training.cube import CubeRecipe
 
     monkeypatch.setenv("NARDY_CUDA", "host")
     for recipe, sizes in {
         recipes.SmallNetwork: {"PAIRS": 256, "RANKINGS": 64, "QUICK_SAMPLES": 5000, "SAMPLES": 300, "REFILL_ROUNDS": 2},
+        CubeRecipe: {"SAMPLES": 6000, "STEPS": 40, "BATCH": 512, "CAPACITY": 50_000, "REFILL_ROUNDS": 2},
         recipes.ShippedNetworks: {
             "WIDTH": 64, "BLOCKS": 2, "GAMES": 96, "TURNS": 6, "OPENING_TURNS": 30, "CAPACITY": 20_000, "PAIRS": 128,
             "STEPS": 30, "RATE": 5e-3, "STUDENT_STEPS": 30, "STUDENT_RATE": 1e-2, "PRUNER_STEPS": 8, "RANKINGS": 64,
@@ -54,7 +57,7 @@ def test_a_checkpoint_of_version_1_goes_on(recipes, cli, tmp_path):
     assert (tmp_path / "network.nardy").read_bytes() == stored
     status, output, _ = cli("train", tmp_path, "--rounds", 8)
     assert (status, output.startswith("round 8: loss")) == (0, True)
-    assert (tmp_path / "network.nardy").read_bytes()[8] == export.FILE_VERSION
+    assert (tmp_path / "network.nardy").read_bytes()[8] == export.VERSION_WITHOUT_CUBE
 
 
 def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path):
@@ -67,6 +70,72 @@ def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path
     assert knows_who_is_ahead(tmp_path / "fast.nardy")
     assert knows_who_is_ahead(tmp_path / "strong.nardy")
     assert "only with --device cuda" in cli("train", tmp_path)[2]
+
+
+def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cli, tmp_path):
+    start = ("train", tmp_path, "--cube", "--network", "fast")
+    assert cli(*start, "--rounds", 2)[0] == 0
+    status, output, _ = cli(*start, "--rounds", 12)
+    assert (status, output.startswith("round 10: cube's loss")) == (0, True)
+    learnt, formula = (tmp_path / "network.nardy").read_bytes(), export.without_cube(network_file("fast"))
+    assert export.without_cube(learnt) == formula
+
+    # It never saw the shipped cube network, so it can come nearer to that only by learning the same things.
+    boards = nardy.Engine(network="fast").self_play(30, seed=1).boards.tolist()
+    situations = [nardy.Situation(nardy.Position(*board), score=(3, 1), match_length=5) for board in boards]
+    shipped, *others = (
+        nardy.Engine(network=network).cube_many(situations, plies=0)["no_double"]
+        for network in ("fast", learnt, formula)
+    )
+    with_it, without_it = (np.abs(equities - shipped).mean() for equities in others)
+    assert with_it < 0.8 * without_it
+
+
+def test_a_cube_can_be_trained_for_a_network_of_version_1(recipes, cli, tmp_path, sample_engine):
+    assert cli("train", tmp_path, "--cube", "--network", NETWORK_V1, "--rounds", 1)[0] == 0
+    trained, start = nardy.Engine(network=tmp_path / "network.nardy"), nardy.Position.start()
+    assert trained.cube(start, 0) == sample_engine.cube(start, 0)
+    at_a_score = nardy.Situation(start, score=(3, 1), match_length=5)
+    assert trained.cube(at_a_score, 0).no_double != sample_engine.cube(at_a_score, 0).no_double
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "only with --cube"),
+        (["--cube", "--network", "strong"], "cube of another network"),
+        (["--network", "fast"], "needs --cube"),
+        (["--cube", "--device", "cuda"], "trained on the CPU"),
+        (["--cube", "--network", SAMPLES / "match-v1.json"], "not a nardy network"),
+    ],
+)
+def test_a_cubes_checkpoint_goes_on_only_as_it_began(recipes, cli, tmp_path, options, cause):
+    assert cli("train", tmp_path, "--cube", "--network", "fast", "--rounds", 1)[0] == 0
+    stored = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, errors = cli("train", tmp_path, "--rounds", 2, *options)
+    assert (status, cause in errors) == (2, True)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == stored
+
+
+def test_the_cube_network_computes_what_the_engine_makes_of_it(recipes):
+    """Python cannot see the engine's other inputs, so only the checkers have weights here."""
+    import torch
+    from nardy.training.cube import CubeNetwork
+
+    torch.manual_seed(1)
+    network = CubeNetwork(0).requires_grad_(False)
+    network.first.weight.zero_()
+    network.checkers.normal_(0, 0.2)
+    network.output.weight[5:].normal_(0, 0.3)
+    formula = export.without_cube(network_file("fast"))
+    engines = [nardy.Engine(network=file) for file in (export.with_cube(formula, network.exported()), formula)]
+    for board in (nardy.Position.start(), nardy.Position.from_id("Ys/gASjM5uABBg")):
+        checkers = torch.from_numpy(inputs_of(np.array([board_of(board)]))[:, :260])
+        output = network.outputs(checkers, torch.zeros(1, 40))[0, 5].item()
+        learnt, plain = (engine.cube(nardy.Situation(board, match_length=7), 0) for engine in engines)
+        scale = 0.1 * 4 * plain.probabilities.win * plain.probabilities.lose
+        assert abs(output) > 0.05
+        assert learnt.no_double - plain.no_double == pytest.approx(output * scale, abs=5e-4)
 
 
 def test_a_student_computes_what_the_engine_makes_of_it(recipes):

@@ -90,7 +90,8 @@ void bind_cuda(py::module_& module) {
     module.attr("SIZES") =
         py::dict("Node"_a = sizeof(Node), "Verdict"_a = sizeof(cuda::Verdict), "Candidate"_a = sizeof(cuda::Candidate),
                  "PrunerRow"_a = sizeof(cuda::PrunerRow), "ValueSample"_a = sizeof(ValueSample),
-                 "RankingSample"_a = sizeof(RankingSample), "CubeSample"_a = sizeof(CubeSample), "CubeWeights"_a = sizeof(CubeWeights), "Arguments"_a = sizeof(cuda::Arguments),
+                 "RankingSample"_a = sizeof(RankingSample), "CubeSample"_a = sizeof(CubeSample),
+                 "CubeWeights"_a = sizeof(CubeWeights), "Arguments"_a = sizeof(cuda::Arguments),
                  "quads"_a = cuda::kQuads, "scorers"_a = cuda::kScorers, "inputs"_a = kInputs,
                  "label"_a = cuda::kLabelSize, "ranked plays"_a = kRankedPlays, "total"_a = kNumbersInTotal);
     module.def("run_on_host", [](std::string_view kernel, cuda::Index count, const std::vector<std::int64_t>& words) {

@@ -7,8 +7,8 @@
 
 namespace nardy {
 
-/// Works a bear-off out to the last roll at any stakes, for one thread. It is exact with up to six checkers a side. A side
-/// with more makes only the play that is quickest on average.
+/// Works a bear-off out to the last roll at any stakes, for one thread. It is exact with up to six checkers a side. A
+/// side with more makes only the play that is quickest on average.
 ///
 /// It solves every pair of boards that the two players can reach, in one table that grows with the questions. What it
 /// remembers only saves work.

@@ -129,7 +129,8 @@ inline void score_plays(Index index, const Node* nodes, const Candidate* candida
 inline Breadth breadth_for(Purpose purpose, const Position& position, const Table& table) {
     if (purpose == Purpose::Label) return {7.F, 8};
     if (purpose == Purpose::Ranking) return kEveryLikelyPlay;
-    return purpose == Purpose::Judge ? deciding_breadth(position, table.stakes, true) : quick_breadth(position, table.stakes);
+    return purpose == Purpose::Judge ? deciding_breadth(position, table.stakes, true)
+                                     : quick_breadth(position, table.stakes);
 }
 
 /// Moves the plays that a `Searcher` would show its scout to the front of the item's.

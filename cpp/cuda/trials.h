@@ -37,8 +37,9 @@ inline void begin_turn(Index index, const Node* nodes, const std::int64_t* trial
     const bool is_known = is_exact_bearoff(node.position) &&
                           (table.stakes.is_dead(node.cube) || table.stakes.is_unlimited(node.cube.level + 1));
     needs[index] = Need::Judge;
-    const bool is_solvable = is_small_ending(node.position) || (is_exact_bearoff(node.position) && !node.position.is_over());
- if (!is_known && is_solvable) {
+    const bool is_solvable =
+        is_small_ending(node.position) || (is_exact_bearoff(node.position) && !node.position.is_over());
+    if (!is_known && is_solvable) {
         needs[index] = Need::Nothing;
         unsolved[trials[index]] = node;
         is_unsolved[trials[index]] = true;

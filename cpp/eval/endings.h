@@ -26,7 +26,8 @@ class RaceBoards {
         std::array<int, kDistinctRolls> ends;
     };
 
-    /// A board with more than `most_choosing` checkers must be home, and makes only the play that is quickest on average.
+    /// A board with more than `most_choosing` checkers must be home, and makes only the play that is quickest on
+    /// average.
     explicit RaceBoards(int most_choosing = kCheckers) : most_choosing_(most_choosing) {}
 
     /// Also numbers every board that `side` can reach, each below all that lead to it.

@@ -61,7 +61,8 @@ struct Reading {
         const auto [centred, ours, theirs, jacoby] = outputs.cube;
         const float cubeless = chances.equity();
         const float gammonless = 2 * chances.win - 1;
-        return {{with_gain(cubeless, scale * centred), with_gain(cubeless, scale * ours), with_gain(cubeless, scale * theirs)},
+        return {{with_gain(cubeless, scale * centred), with_gain(cubeless, scale * ours),
+                 with_gain(cubeless, scale * theirs)},
                 with_gain(gammonless, is_scaled ? scale * jacoby : cubeless - gammonless + jacoby)};
     }
 };

@@ -139,7 +139,7 @@ constexpr Kernels make_kernels(std::string_view name) noexcept {
             &ChainKernel<Simd>::evaluate,
             &BatchKernel<Simd>::evaluate,
             &score_plays<Simd>,
- CubeKernel<Simd>::kernels()};
+            CubeKernel<Simd>::kernels()};
 }
 
 }  // namespace nardy

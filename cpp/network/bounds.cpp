@@ -107,7 +107,7 @@ bool cannot_overflow(const PrunerWeights& weights) {
 
 /// Its checker rows are added with saturation, so they need no bound.
 bool cannot_overflow(const CubeWeights& weights) {
-    return            sums_fit(weights.first, kMostCubeInput << kActivationBits) && sums_fit(weights.second, kMostHidden) &&
+    return sums_fit(weights.first, kMostCubeInput << kActivationBits) && sums_fit(weights.second, kMostHidden) &&
            sums_fit(weights.output, kMostHidden);
 }
 

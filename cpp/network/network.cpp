@@ -34,7 +34,8 @@ const Shipped& shipped(std::string_view name) {
 
 Network::Network(std::span<const std::byte> file) : file_(std::make_shared<NetworkFile>(read_network_file(file))) {
     const auto is_safe = [](const auto& weights) { return cannot_overflow(weights); };
-    if (!is_safe(file_->pruner) || !std::ranges::all_of(file_->networks, is_safe) || (cube() != nullptr && !is_safe(*cube()))) {
+    if (!is_safe(file_->pruner) || !std::ranges::all_of(file_->networks, is_safe) ||
+        (cube() != nullptr && !is_safe(*cube()))) {
         throw Error("the network's weights could overflow");
     }
     const Weights& judge = weights(Role::Judge);

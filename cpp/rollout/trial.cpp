@@ -31,7 +31,8 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
         const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database);
         if (settled || turn == settings_.most_turns) {
             const auto [chances, equities, action] =
-                settled ? searcher_.settled_verdict(position, cube) : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
+                settled ? searcher_.settled_verdict(position, cube)
+                        : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
             total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
             total.was_cut = settled ? 0 : 1;
             return total;

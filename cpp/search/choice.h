@@ -33,8 +33,8 @@ struct Choice {
     }
 };
 
-/// How many plays the scout sees inside a search, and to measure luck. The pruner learnt money play, so at a match score
-/// it is trusted less.
+/// How many plays the scout sees inside a search, and to measure luck. The pruner learnt money play, so at a match
+/// score it is trusted less.
 inline Breadth quick_breadth(const Position& position, const Stakes& stakes) {
     if (is_saving_a_gammon(position)) return {4.F, 6};
     return stakes.is_money() ? Breadth{2.5F, 5} : Breadth{3.F, 6};

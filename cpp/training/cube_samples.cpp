@@ -26,7 +26,8 @@ struct Forecast {
     Prospects money{};
 
     void add(const Forecast& other, float weight) {
-        for (int level = 0; level < kMostTrainingLevels; ++level) nardy::add(levels[level], other.levels[level], weight);
+        for (int level = 0; level < kMostTrainingLevels; ++level)
+            nardy::add(levels[level], other.levels[level], weight);
         nardy::add(money, other.money, weight);
     }
 };
@@ -84,8 +85,8 @@ class LabellingGame {
         }
     }
 
-    /// A label is the look-ahead plus a share of the error found in the next position. Nothing is learnt in a small ending,
-    /// so there the whole error is passed back.
+    /// A label is the look-ahead plus a share of the error found in the next position. Nothing is learnt in a small
+    /// ending, so there the whole error is passed back.
     void record(std::vector<CubeSample>& samples) const {
         Forecast error;
         for (std::size_t turn = visits_.size(); turn-- > 0;) {
@@ -168,15 +169,18 @@ class LabellingGame {
     }
 
     /// The question is put with the label for money, not with the scout's own assessment. Both labels come from the
-    /// same game, so most of their noise cancels, and the network learns what the stakes change, not where the scout errs.
+    /// same game, so most of their noise cancels, and the network learns what the stakes change, not where the scout
+    /// errs.
     void record(const Position& position, int player, const Forecast& label, std::vector<CubeSample>& samples) const {
         Assessment assessment{label.money.chances.repaired(), std::nullopt};
-        if (knows_money_ || is_exact_bearoff(position)) assessment.money = MoneyEquities{label.money.no_double.equities, 0};
+        if (knows_money_ || is_exact_bearoff(position))
+            assessment.money = MoneyEquities{label.money.no_double.equities, 0};
         const CubeFormula formula(position, assessment, stakes_, player);
         for (int level = 0; level < stakes_.size(); ++level) {
             if (!needs_cube_network(position, stakes_, level)) continue;
             const ByOwner gains = formula.gains(level);
-            CubeLabel found{cube_question(position, assessment.chances, formula, gains, stakes_, player, level), {}, {}};
+            CubeLabel found{
+                cube_question(position, assessment.chances, formula, gains, stakes_, player, level), {}, {}};
 
             Probabilities shifts = label.levels[level].chances;
             shifts.add(label.money.chances, -1);
