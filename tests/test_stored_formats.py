@@ -117,6 +117,12 @@ def test_network_version_2():
     assert (found.probabilities.win, found.double_take) == (0.7463821768760681, 0.9673388004302979)
 
 
+def test_network_version_3():
+    """It is the sample of version 2 with a cube network, which shifts the chances and the equities at a score."""
+    found = nardy.Engine(network=SAMPLES / "network-v3.nardy").cube(f"XGID={START}:0:0:1:00:1:2:0:7:10", 0)
+    assert (found.probabilities.win, found.no_double) == (0.7557944059371948, 1.007194995880127)
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_training_checkpoint(version):
     checkpoint = Checkpoint.load(SAMPLES / f"training-v{version}.npz")
@@ -178,9 +184,20 @@ def test_the_statement_of_rules(name):
     assert nardy.read_match(SAMPLES / name).rules == replace(Rules.russian(), beavers=True)
 
 
-def test_a_checkpoint_of_version_1_with_todays_play_takes_more_trials(sample_engine, tmp_path):
+def test_a_checkpoint_of_the_second_release_shows_its_result_and_takes_no_more(sample_engine, tmp_path):
     path = shutil.copy(SAMPLES / "rollout-v1-exact-endings.json", tmp_path)
-    assert sample_engine.rollout(ROLLED, 72, checkpoint=path) == sample_engine.rollout(ROLLED, 72, seed=1)
+    assert sample_engine.rollout(ROLLED, 36, checkpoint=path).equity == 0.33060940106709796
+    with pytest.raises(nardy.NardyError, match="plays differently"):
+        sample_engine.rollout(ROLLED, 72, checkpoint=path)
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_shipped_network_of_an_earlier_release_is_not_called_another_network(tmp_path, is_named):
+    path = Path(shutil.copy(SAMPLES / "rollout-v2.json", tmp_path))
+    name = json.loads(path.read_text())["origin"]["network_name"]
+    with pytest.raises(nardy.NardyError, match="plays differently"):
+        nardy.Engine(network=name if is_named else None).extend_rollout(path, 500)
+    assert path.read_bytes() == (SAMPLES / "rollout-v2.json").read_bytes()
 
 
 def test_a_checkpoint_picks_its_own_shipped_network(engine, tmp_path):

@@ -62,7 +62,7 @@ void add_search(const Model& model, int threads, Checksum& checksum) {
         checksum.add(ranked.choice.value.equity);
 }
 
-/// A match score, so that the cube's formula and solved endings are covered.
+/// A match score, so that the cube's formula, its network and both solvers of endings are covered.
 void add_match_cubes(const Model& model, Checksum& checksum) {
     const Stakes stakes(std::vector<Level>{{{{{1, 2.1F, 2.8F}, {1, 1.7F, 2.2F}}}, {true, true}},
                                            {{{{2.1F, 3.5F, 3.5F}, {1.7F, 2.6F, 2.6F}}}, {true, false}},
@@ -80,6 +80,10 @@ void add_match_cubes(const Model& model, Checksum& checksum) {
         const Position position = index == 0 ? ending : training_start(random).position;
         checksum.add(searcher.verdict(position, stakes.start(), 0).equities.best());
     }
+    Position bearoff;
+    for (const int place : {4, 3, 2, 2, 1, 1, 1}) bearoff.mover.move(kOff, place);
+    for (const int place : {5, 4, 3, 3, 2, 1}) bearoff.opponent.move(kOff, place);
+    checksum.add(searcher.verdict(bearoff, stakes.start(), 1).equities.no_double);
 }
 
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
