@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import nardy
 import pytest
-from helpers import PLAIN, ROLLS, START, position
+from helpers import PLAIN, ROLLS, SAMPLES, START, position
 from nardy import Rules, Situation
 
 OPENING = nardy.Position.start()
@@ -22,11 +22,14 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
     plain = sample_engine.rollout(OPENING, 2000, seed=1, **PLAIN)
     full = sample_engine.rollout(f"{START}:0:0:1:00:1:3:0:7:10", 50, seed=1)
     deep = sample_engine.rollout(Situation(rules=Rules.russian()), 8, seed=1, plies=1, cube_plies=2, truncate=6)
-    assert [plain.equity, plain.standard_error, full.equity, deep.equity] == [
-        0.04945045471191406,
-        0.028698170614520083,
-        0.22165149688720703,
+    with_cube_network = nardy.Engine(network=SAMPLES / "network-v3.nardy")
+    learnt = with_cube_network.rollout(f"{START}:0:0:1:00:1:3:0:7:10", 8, seed=1, truncate=6)
+    assert [plain.equity, plain.standard_error, full.equity, deep.equity, learnt.equity] == [
+        0.05106856060028076,
+        0.02869739044573163,
+        0.23561065673828124,
         0.1660517454147339,
+        0.9815448522567749,
     ]
 
 
