@@ -91,6 +91,18 @@ def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cl
     assert with_it < 0.8 * without_it
 
 
+def test_a_stored_checkpoint_of_a_cube_goes_on(recipes, cli, tmp_path):
+    shutil.copy(SAMPLES / "training-v2-cube.npz", tmp_path / "checkpoint.npz")
+    start = ("train", tmp_path, "--cube", "--network")
+    assert cli(*start, SAMPLES / "network-v2.nardy", "--rounds", 7)[0] == 0
+    found = nardy.Engine(network=tmp_path / "network.nardy").cube(nardy.Situation(match_length=7), 0)
+    assert found.no_double == 1.0198934078216553
+
+    # The folder's own file holds the network that is being corrected.
+    status, output, _ = cli(*start, tmp_path / "network.nardy", "--rounds", 8)
+    assert (status, output.startswith("round 8: cube's loss")) == (0, True)
+
+
 def test_a_cube_can_be_trained_for_a_network_of_version_1(recipes, cli, tmp_path, sample_engine):
     assert cli("train", tmp_path, "--cube", "--network", NETWORK_V1, "--rounds", 1)[0] == 0
     trained, start = nardy.Engine(network=tmp_path / "network.nardy"), nardy.Position.start()
