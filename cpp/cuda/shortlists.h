@@ -34,7 +34,8 @@ struct alignas(16) Candidate {
     std::int32_t context;
 };
 
-enum class Purpose : std::uint8_t { Scout, Judge, Label, Ranking };
+/// `OnlyNetwork` stands for `Judge` where the network file has no judge.
+enum class Purpose : std::uint8_t { Scout, Judge, OnlyNetwork, Label, Ranking };
 
 struct PlayCounter {
     int count = 0;
@@ -129,8 +130,8 @@ inline void score_plays(Index index, const Node* nodes, const Candidate* candida
 inline Breadth breadth_for(Purpose purpose, const Position& position, const Table& table) {
     if (purpose == Purpose::Label) return {7.F, 8};
     if (purpose == Purpose::Ranking) return kEveryLikelyPlay;
-    return purpose == Purpose::Judge ? deciding_breadth(position, table.stakes, true)
-                                     : quick_breadth(position, table.stakes);
+    if (purpose == Purpose::Scout) return quick_breadth(position, table.stakes);
+    return deciding_breadth(position, table.stakes, purpose == Purpose::Judge);
 }
 
 /// Moves the plays that a `Searcher` would show its scout to the front of the item's.

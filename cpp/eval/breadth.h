@@ -16,6 +16,7 @@ struct Breadth {
     [[nodiscard]] constexpr std::int64_t least_score(std::int32_t top) const {
         return top - static_cast<std::int64_t>(margin * kScoreUnit);
     }
+    bool operator==(const Breadth&) const = default;
 };
 
 constexpr Breadth kEveryLikelyPlay{1000, Breadth::kWidest};

@@ -53,7 +53,7 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
 
 TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
     // Every trial shares the first turn, so there the judge costs next to nothing.
-    const Role measurer = turn == 0 && searcher_.has_judge() ? Role::Judge : Role::Scout;
+    const Role measurer = turn == 0 ? Role::Judge : Role::Scout;
     const std::uint64_t key = random_word(position.key(), 2 * cube.index() + static_cast<int>(measurer));
     Turn& found = turn < kEarlyTurns ? early_turns_[key % kEarlyPositions] : late_turn_;
     if (found.key != key) {
@@ -74,7 +74,9 @@ const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Ro
 }
 
 Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
-    if (!searcher_.has_judge() || choices.measurer == Role::Judge) return choice_of(choices, position, roll, cube).play;
+    if (choices.measurer == Role::Judge || is_quick_choice_final(position, stakes_, searcher_.has_judge())) {
+        return choice_of(choices, position, roll, cube).play;
+    }
     if ((choices.judged >> roll.index() & 1) == 0) {
         choices.plays[roll.index()] = searcher_.best_play(position, roll, cube, Role::Judge);
         choices.judged |= 1U << roll.index();
@@ -92,7 +94,6 @@ Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, 
     if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
         return play_of(turn_of(position, cube, turn), position, roll, cube);
     }
-    if (settings_.plies == 0 && !searcher_.has_judge()) return searcher_.best_play(position, roll, cube, Role::Scout);
     return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
 }
 

@@ -47,6 +47,11 @@ inline Breadth deciding_breadth(const Position& position, const Stakes& stakes, 
     return has_judge ? Breadth{9.F, 8} : quick_breadth(position, stakes);
 }
 
+/// Whether the play that was chosen to measure luck is also the one to make, so that nothing need be asked again.
+inline bool is_quick_choice_final(const Position& position, const Stakes& stakes, bool has_judge) {
+    return !has_judge && deciding_breadth(position, stakes, has_judge) == quick_breadth(position, stakes);
+}
+
 constexpr int kMostJudged = 3;
 
 /// The judge is asked about the plays that the scout puts this near to the best.

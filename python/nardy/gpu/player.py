@@ -23,8 +23,9 @@ class Purpose(IntEnum):
 
     SCOUT = 0
     JUDGE = 1
-    LABEL = 2
-    RANKING = 3
+    ONLY_NETWORK = 2
+    LABEL = 3
+    RANKING = 4
 
 
 class Shortlists(NamedTuple):
@@ -120,13 +121,14 @@ class Player:
 
     def choose(self, tables: Tensor, nodes: Tensor, rolls: Tensor, *, judged: bool, valued: bool) -> Choices:
         """The scout's play of each item, or the judge's. Unless `valued`, a play with no rival gets no verdict."""
-        device, judged = self.device, judged and self.has_judge
-        purpose = Purpose.JUDGE if judged else Purpose.SCOUT
+        deciding = Purpose.JUDGE if self.has_judge else Purpose.ONLY_NETWORK
+        device, purpose = self.device, deciding if judged else Purpose.SCOUT
+        asks_judge = purpose == Purpose.JUDGE
         ends, children, _, contested = shortlists(device, self._pruner, tables, nodes, rolls, purpose)
         verdicts, picks = device.structs("Verdict", len(children)), device.empty(len(rolls), dtype=torch.int64)
-        rows = torch.arange(len(children), device=device.place) if valued and not judged else where(contested)
+        rows = torch.arange(len(children), device=device.place) if valued and not asks_judge else where(contested)
         self.assess(self.scout, tables, children, rows, verdicts)
-        if judged:
+        if asks_judge:
             device.run("narrow", len(rolls), nodes, len(nodes), tables, ends, valued, verdicts, contested)
             self.assess(self.judge, tables, children, where(contested), verdicts)
         device.run("pick", len(rolls), ends, children, verdicts, picks)

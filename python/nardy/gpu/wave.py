@@ -98,7 +98,7 @@ class Wave:
                 tables, nodes, every_roll(device, nodes), judged=turn == 0, valued=True
             )
             device.run("subtract_luck", size, nodes, size, trials, tables, turn, rolls, picks, verdicts, self._totals)
-        if self._reduces and (turn == 0 or not player.has_judge):
+        if self._reduces and turn == 0:
             picks = picks.view(ROLLS, size).gather(0, rolls.long()[None])[0]
         else:
             picks, children, _ = player.choose(tables, nodes, rolls, judged=True, valued=False)
