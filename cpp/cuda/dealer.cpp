@@ -32,8 +32,7 @@ std::vector<Total> Dealer::solve(std::span<const Node> nodes) {
     std::vector<Total> totals(nodes.size());
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const Node& node = nodes[index];
-        const CubeVerdict verdict = is_settled_at(node, table_) ? searcher_.settled_verdict(node.position, node.cube)
-                                                                : searcher_.verdict(node.position, node.cube, 0);
+        const CubeVerdict verdict = searcher_.settled_verdict(node.position, node.cube);
         totals[index].add(last_value(node, table_, {verdict.chances, verdict.equities}), node.cube.player, 1);
     }
     return totals;

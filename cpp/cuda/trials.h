@@ -8,12 +8,12 @@ namespace nardy::cuda {
 /// What a trial waits for.
 enum class Need : std::uint8_t { Roll, Scout, Judge, Nothing };
 
-inline bool is_settled_at(const Node& node, const Table& table) {
-    return is_settled(node.position, table.stakes, node.cube, table.settings.stop_at_database);
+inline bool is_settled_at(const Node& node, const Table& table, int turn) {
+    return is_settled(node.position, table.stakes, node.cube, turn, table.settings.stop_at_database);
 }
 
 inline bool is_last(const Node& node, const Table& table, int turn) {
-    return turn == table.settings.most_turns || is_settled_at(node, table);
+    return turn == table.settings.most_turns || is_settled_at(node, table, turn);
 }
 
 inline bool may_double(const Node& node, const Table& table) {
@@ -34,11 +34,10 @@ inline void begin_turn(Index index, const Node* nodes, const std::int64_t* trial
         needs[index] = !may_double(node, table) ? Need::Roll : has_judge ? Need::Scout : Need::Judge;
         return;
     }
-    const bool is_known = is_exact_bearoff(node.position) &&
-                          (table.stakes.is_dead(node.cube) || table.stakes.is_unlimited(node.cube.level + 1));
+    const bool is_short_bearoff = is_exact_bearoff(node.position) && !node.position.is_over();
+    const bool is_known = is_short_bearoff && is_in_the_databases(node.position, table.stakes, node.cube);
+    const bool is_solvable = is_small_ending(node.position) || (is_short_bearoff && is_settled_at(node, table, turn));
     needs[index] = Need::Judge;
-    const bool is_solvable =
-        is_small_ending(node.position) || (is_exact_bearoff(node.position) && !node.position.is_over());
     if (!is_known && is_solvable) {
         needs[index] = Need::Nothing;
         unsolved[trials[index]] = node;
@@ -62,7 +61,7 @@ inline void end_or_double(Index index, Node* nodes, const std::int64_t* rows, co
     needs[row] = Need::Nothing;
     if (is_last(node, table, turn)) {
         totals[trials[row]].add(last_value(node, table, verdict), node.cube.player, 1);
-        totals[trials[row]].was_cut = is_settled_at(node, table) ? 0 : 1;
+        totals[trials[row]].was_cut = is_settled_at(node, table, turn) ? 0 : 1;
     } else if (const auto taken = after_action(verdict.equities, table.stakes, node.cube)) {
         node.cube = *taken;
         needs[row] = Need::Roll;

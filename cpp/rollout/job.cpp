@@ -19,7 +19,7 @@ struct Swings {
 /// The figures were set by bench/intervals.py.
 Swings swings_of(const RolloutJob& job, int candidate) {
     const auto& [position, cube, may_double] = job.starts.at(candidate);
-    const bool is_known = is_settled(position, job.stakes, cube, job.settings.stop_at_database);
+    const bool is_known = is_settled(position, job.stakes, cube, 0, job.settings.stop_at_database);
     if (is_known && (is_tabulated(position) || is_small_ending(position))) return {};
     const double unit = job.stakes.unit(cube);
     if (is_known || job.settings.variance_reduction) return {0.1 * unit, 0.05};

@@ -28,7 +28,7 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     for (int turn = 0;; ++turn) {
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
-        const bool settled = is_settled(position, stakes_, cube, settings_.stop_at_database);
+        const bool settled = is_settled(position, stakes_, cube, turn, settings_.stop_at_database);
         if (settled || turn == settings_.most_turns) {
             const auto [chances, equities, action] =
                 settled ? searcher_.settled_verdict(position, cube)
@@ -74,7 +74,7 @@ const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Ro
 }
 
 Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
-    if (choices.measurer == Role::Judge || is_quick_choice_final(position, stakes_, searcher_.has_judge())) {
+    if (choices.measurer == Role::Judge || is_quick_choice_final(position, stakes_, cube, searcher_.has_judge())) {
         return choice_of(choices, position, roll, cube).play;
     }
     if ((choices.judged >> roll.index() & 1) == 0) {

@@ -67,11 +67,23 @@ struct Total {
     }
 };
 
+/// A trial solves a bear-off only if it gets there within this many turns. Trials that get there later are spread over
+/// so many bear-offs that solving them all would cost far more than it changes.
+constexpr int kTurnsToSolveBearoffs = 6;
+
+/// Whether the databases hold the value of a bear-off with this cube.
+inline bool is_in_the_databases(const Position& position, const Stakes& stakes, CubeState cube) {
+    return stakes.is_dead(cube) ? is_bearoff(position)
+                                : is_exact_bearoff(position) && stakes.is_unlimited(cube.level + 1);
+}
+
 /// Whether the rest of a trial is known without playing it.
-inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, bool stop_at_database) {
+inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, int turn,
+                       bool stop_at_database) {
     if (position.is_over()) return true;
     if (!stop_at_database) return false;
-    return is_small_ending(position) || is_exact_bearoff(position) || (is_bearoff(position) && stakes.is_dead(cube));
+    return is_small_ending(position) || is_in_the_databases(position, stakes, cube) ||
+           (is_exact_bearoff(position) && turn <= kTurnsToSolveBearoffs);
 }
 
 /// The cube after the best action and the best answer; none if that is a pass.

@@ -47,9 +47,15 @@ inline Breadth deciding_breadth(const Position& position, const Stakes& stakes, 
     return has_judge ? Breadth{9.F, 8} : quick_breadth(position, stakes);
 }
 
+/// Whether these are the stakes that the scout and the judge learnt, so that the cube network has nothing to add.
+inline bool is_plain_money(const Stakes& stakes, CubeState cube) {
+    return stakes.is_money() && (stakes.is_dead(cube) || stakes.is_unlimited(cube.level + 1));
+}
+
 /// Whether the play that was chosen to measure luck is also the one to make, so that nothing need be asked again.
-inline bool is_quick_choice_final(const Position& position, const Stakes& stakes, bool has_judge) {
-    return !has_judge && deciding_breadth(position, stakes, has_judge) == quick_breadth(position, stakes);
+inline bool is_quick_choice_final(const Position& position, const Stakes& stakes, CubeState cube, bool has_judge) {
+    return !has_judge && is_plain_money(stakes, cube) &&
+           deciding_breadth(position, stakes, has_judge) == quick_breadth(position, stakes);
 }
 
 constexpr int kMostJudged = 3;

@@ -110,9 +110,18 @@ Choice Searcher::judge(const Position& position, Play play, CubeState cube, int 
 
 Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role) {
     const Position result = after(position, play);
+    return valued(play, result, assess(result, cube.flipped(), role), cube, model_.cube_network());
+}
+
+Choice Searcher::skim(const Position& position, Play play, CubeState cube) {
+    const Position result = after(position, play);
+    return valued(play, result, assess(result, cube.flipped(), Role::Scout), cube, CubeNetwork{});
+}
+
+Choice Searcher::valued(Play play, const Position& result, const Assessment& reply, CubeState cube,
+                        CubeNetwork network) {
     const CubeState next = cube.flipped();
-    const Assessment reply = assess(result, next, role);
-    Appraisal appraisal = appraise(result, reply, next.player);
+    Appraisal appraisal(result, reply, stakes_, next.player, network);
     const float equity = is_small_ending(result) ? equities_of(appraisal, next).best() : appraisal.best(next);
     const Value value{appraisal.chances(next.level), equity};
     return {play, value.flipped(), result.opponent.count[kOff], reply};
@@ -131,7 +140,7 @@ Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cu
 
     std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
     for (int index = 0; index < plays.size; ++index) {
-        losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout).value.equity, index};
+        losses[index] = {-skim(position, plays.plays[index], cube).value.equity, index};
     }
     std::sort(losses.begin(), losses.begin() + plays.size);
     const float most_loss = losses[0].first + judged_margin(position, stakes_, cube);
@@ -144,16 +153,21 @@ Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cu
 }
 
 Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role) {
-    Choice best = glance(position, plays.plays[0], cube, role);
-    for (int index = 1; index < plays.size; ++index) {
-        const Choice choice = glance(position, plays.plays[index], cube, role);
-        if (choice.beats(best)) best = choice;
+    Choice best;
+    for (int index = 0; index < plays.size; ++index) {
+        const Play play = plays.plays[index];
+        const Choice choice = role == Role::Scout ? skim(position, play, cube) : glance(position, play, cube, role);
+        if (index == 0 || choice.beats(best)) best = choice;
     }
     return best;
 }
 
 Choice Searcher::best_valued(const Position& position, Roll roll, CubeState cube, Role role) {
-    return best_of(position, candidates(position, roll, cube, role), cube, role);
+    const Shortlist plays = candidates(position, roll, cube, role);
+    if (plays.size == 1) return glance(position, plays.plays[0], cube, role);
+    const Choice best = best_of(position, plays, cube, role);
+    if (role == Role::Judge || is_plain_money(stakes_, cube)) return best;
+    return valued(best.play, after(position, best.play), best.reply, cube, model_.cube_network());
 }
 
 Play Searcher::best_play(const Position& position, Roll roll, CubeState cube, Role role) {
@@ -277,7 +291,7 @@ Searcher::Outlook Searcher::scouted_ply(const Position& position, CubeState cube
     const auto& sample = kJudgedAfter[previous.index()];
     Outlook sum;
     for (const Roll roll : kRolls) {
-        const Choice choice = best_valued(position, roll, cube, Role::Scout);
+        const Choice choice = best_of(position, candidates(position, roll, cube, Role::Scout), cube, Role::Scout);
         const float weight = sample[roll.index()];
         sum.add(outlook_after(position, choice, cube), static_cast<float>(roll.ways()) - weight);
         if (weight > 0)

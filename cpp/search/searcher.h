@@ -112,6 +112,11 @@ class Searcher {
     [[nodiscard]] Outlook repaired(const Outlook& outlook, CubeState cube) const;
     Outlook scouted_ply(const Position& position, CubeState cube, Roll previous);
 
+    /// One play, as the scout and the cube's formula see it. The cube network shifts the plays of a roll by nearly the
+    /// same amount, so this is enough to tell them apart.
+    Choice skim(const Position& position, Play play, CubeState cube);
+    /// `reply` is the assessment of the play's `result`, and `cube` is as it was before the play.
+    Choice valued(Play play, const Position& result, const Assessment& reply, CubeState cube, CubeNetwork network);
     Shortlist candidates(const Position& position, Roll roll, CubeState cube, Role role);
     Choice best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role);
 

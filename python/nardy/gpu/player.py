@@ -103,8 +103,10 @@ class Player:
             self._cube = device.copy_structs(cube) if len(cube) else None
         self.scout, self.judge, self.has_judge = loaded[0], loaded[-1], len(loaded) > 1
 
-    def assess(self, network: Network, tables: Tensor, nodes: Tensor, rows: Tensor, verdicts: Tensor) -> None:
-        """Fills those rows of `verdicts`."""
+    def assess(
+        self, network: Network, tables: Tensor, nodes: Tensor, rows: Tensor, verdicts: Tensor, *, skims: bool = False
+    ) -> None:
+        """Fills those rows of `verdicts`. If it `skims`, it leaves the cube network out, as `Searcher::skim` does."""
         for part, found in logits(self.device, network, nodes, rows):
             self.device.run(
                 "give_verdicts",
@@ -115,7 +117,7 @@ class Player:
                 network.learnt,
                 found,
                 found.shape[1],
-                self._cube,
+                None if skims else self._cube,
                 verdicts,
             )
 
@@ -127,7 +129,7 @@ class Player:
         ends, children, _, contested = shortlists(device, self._pruner, tables, nodes, rolls, purpose)
         verdicts, picks = device.structs("Verdict", len(children)), device.empty(len(rolls), dtype=torch.int64)
         rows = torch.arange(len(children), device=device.place) if valued and not asks_judge else where(contested)
-        self.assess(self.scout, tables, children, rows, verdicts)
+        self.assess(self.scout, tables, children, rows, verdicts, skims=asks_judge)
         if asks_judge:
             device.run("narrow", len(rolls), nodes, len(nodes), tables, ends, valued, verdicts, contested)
             self.assess(self.judge, tables, children, where(contested), verdicts)
