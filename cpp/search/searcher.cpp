@@ -15,6 +15,8 @@ constexpr std::size_t kAssessments = 1 << 10;
 constexpr std::size_t kSmallCache = 1 << 8;
 constexpr std::size_t kLargeCache = 1 << 15;
 
+constexpr CubeNetwork kFormulaAlone{};
+
 /// For each roll, the weights out of 36 of the next rolls that the judge sees. The 36 throws are paired with all 36
 /// next throws, so an error that belongs to either roll alone is corrected in full.
 constexpr auto kJudgedAfter = [] {
@@ -62,7 +64,7 @@ CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plie
 }
 
 CubeVerdict Searcher::verdict(const Position& position, const Assessment& assessment, CubeState cube) {
-    Appraisal appraisal = appraise(position, assessment, cube.player);
+    Appraisal appraisal(position, assessment, stakes_, cube.player, model_.cube_network());
     return verdict_from(position, appraisal.chances(cube.level), equities_of(appraisal, cube), cube);
 }
 
@@ -88,8 +90,8 @@ CubeVerdict Searcher::verdict_from(const Position& position, const Probabilities
     return {chances, equities, CubeAction::of(equities, stakes_, cube)};
 }
 
-Appraisal Searcher::appraise(const Position& position, const Assessment& assessment, int player) const {
-    return {position, assessment, stakes_, player, model_.cube_network()};
+CubeNetwork Searcher::cube_network_for(Role role) const {
+    return role == Role::Judge ? model_.cube_network() : kFormulaAlone;
 }
 
 CubeEquities Searcher::equities_of(Appraisal& appraisal, CubeState cube) {
@@ -109,18 +111,13 @@ Choice Searcher::judge(const Position& position, Play play, CubeState cube, int 
 }
 
 Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role) {
-    const Position result = after(position, play);
-    return valued(play, result, assess(result, cube.flipped(), role), cube, model_.cube_network());
+    return glance(position, play, cube, role, model_.cube_network());
 }
 
-Choice Searcher::skim(const Position& position, Play play, CubeState cube) {
+Choice Searcher::glance(const Position& position, Play play, CubeState cube, Role role, CubeNetwork network) {
     const Position result = after(position, play);
-    return valued(play, result, assess(result, cube.flipped(), Role::Scout), cube, CubeNetwork{});
-}
-
-Choice Searcher::valued(Play play, const Position& result, const Assessment& reply, CubeState cube,
-                        CubeNetwork network) {
     const CubeState next = cube.flipped();
+    const Assessment reply = assess(result, next, role);
     Appraisal appraisal(result, reply, stakes_, next.player, network);
     const float equity = is_small_ending(result) ? equities_of(appraisal, next).best() : appraisal.best(next);
     const Value value{appraisal.chances(next.level), equity};
@@ -140,7 +137,7 @@ Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cu
 
     std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
     for (int index = 0; index < plays.size; ++index) {
-        losses[index] = {-skim(position, plays.plays[index], cube).value.equity, index};
+        losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout, kFormulaAlone).value.equity, index};
     }
     std::sort(losses.begin(), losses.begin() + plays.size);
     const float most_loss = losses[0].first + judged_margin(position, stakes_, cube);
@@ -155,19 +152,14 @@ Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cu
 Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role) {
     Choice best;
     for (int index = 0; index < plays.size; ++index) {
-        const Play play = plays.plays[index];
-        const Choice choice = role == Role::Scout ? skim(position, play, cube) : glance(position, play, cube, role);
+        const Choice choice = glance(position, plays.plays[index], cube, role, cube_network_for(role));
         if (index == 0 || choice.beats(best)) best = choice;
     }
     return best;
 }
 
 Choice Searcher::best_valued(const Position& position, Roll roll, CubeState cube, Role role) {
-    const Shortlist plays = candidates(position, roll, cube, role);
-    if (plays.size == 1) return glance(position, plays.plays[0], cube, role);
-    const Choice best = best_of(position, plays, cube, role);
-    if (role == Role::Judge || is_plain_money(stakes_, cube)) return best;
-    return valued(best.play, after(position, best.play), best.reply, cube, model_.cube_network());
+    return best_of(position, candidates(position, roll, cube, role), cube, role);
 }
 
 Play Searcher::best_play(const Position& position, Roll roll, CubeState cube, Role role) {
@@ -203,8 +195,8 @@ float Searcher::no_double(Appraisal& appraisal, CubeState cube) {
     return appraisal.no_double(cube);
 }
 
-Searcher::Outlook Searcher::leaf(const Position& position, const Assessment& assessment, CubeState cube) {
-    Appraisal appraisal = appraise(position, assessment, cube.player);
+Searcher::Outlook Searcher::leaf(const Position& position, const Assessment& assessment, CubeState cube, Role role) {
+    Appraisal appraisal(position, assessment, stakes_, cube.player, cube_network_for(role));
     Outlook outlook{appraisal.chances(cube.level)};
     for (int index = 0; index < kCubeStates && cube_state(cube, index).level < stakes_.size(); ++index) {
         outlook.no_double[index] = no_double(appraisal, cube_state(cube, index));
@@ -237,14 +229,15 @@ Searcher::Outlook Searcher::backed_up(Outlook reply, const Position& result, Cub
     return ours;
 }
 
-Searcher::Outlook Searcher::outlook_after(const Position& position, const Choice& choice, CubeState cube) {
+Searcher::Outlook Searcher::outlook_after(const Position& position, const Choice& choice, CubeState cube, Role role) {
     const Position result = after(position, choice.play);
-    return backed_up(leaf(result, choice.reply, cube.flipped()), result, cube);
+    return backed_up(leaf(result, choice.reply, cube.flipped(), role), result, cube);
 }
 
 Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube, int plies) {
-    if (plies == 0 || is_known_exactly(position, cube))
-        return leaf(position, assess(position, cube, Role::Judge), cube);
+    if (plies == 0 || is_known_exactly(position, cube)) {
+        return leaf(position, assess(position, cube, Role::Judge), cube, Role::Judge);
+    }
     stop_.check();
     // A shallow search never repays the cost of a large cache.
     const std::size_t entries = plies > 2 ? kLargeCache : kSmallCache;
@@ -258,20 +251,22 @@ Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube,
 
 Searcher::Outlook Searcher::mean_over_rolls(const Position& position, CubeState cube, int plies) {
     const CubeState next = cube.flipped();
+    // With one network for both roles, the cube network is all that the judge adds to the scout.
+    const bool is_sampled = plies == 2 && (has_judge() || (has_cube_network() && !is_plain_money(stakes_, cube)));
     Outlook sum;
     for (const Roll roll : kRolls) {
         const auto ways = static_cast<float>(roll.ways());
         if (plies == 1) {
-            sum.add(outlook_after(position, best_valued(position, roll, cube, Role::Judge), cube), ways);
+            sum.add(outlook_after(position, best_valued(position, roll, cube, Role::Judge), cube, Role::Judge), ways);
             continue;
         }
         const Position result = after(position, best_play(position, roll, cube, Role::Scout));
-        const bool is_scouted = plies == 2 && has_judge() && !is_known_exactly(result, next);
+        const bool is_scouted = is_sampled && !is_known_exactly(result, next);
         const Outlook reply = is_scouted ? scouted_ply(result, next, roll) : look_ahead(result, next, plies - 1);
         sum.add(backed_up(reply, result, cube), ways);
     }
     const Outlook mean = sum.divided_by(36);
-    return plies == 2 && has_judge() ? repaired(mean, cube) : mean;
+    return is_sampled ? repaired(mean, cube) : mean;
 }
 
 /// A sampled correction can carry a chance a little beyond what is possible. The equities move with the chances.
@@ -291,11 +286,13 @@ Searcher::Outlook Searcher::scouted_ply(const Position& position, CubeState cube
     const auto& sample = kJudgedAfter[previous.index()];
     Outlook sum;
     for (const Roll roll : kRolls) {
-        const Choice choice = best_of(position, candidates(position, roll, cube, Role::Scout), cube, Role::Scout);
+        const Choice choice = best_valued(position, roll, cube, Role::Scout);
         const float weight = sample[roll.index()];
-        sum.add(outlook_after(position, choice, cube), static_cast<float>(roll.ways()) - weight);
-        if (weight > 0)
-            sum.add(outlook_after(position, glance(position, choice.play, cube, Role::Judge), cube), weight);
+        sum.add(outlook_after(position, choice, cube, Role::Scout), static_cast<float>(roll.ways()) - weight);
+        if (weight > 0) {
+            const Choice judged = glance(position, choice.play, cube, Role::Judge);
+            sum.add(outlook_after(position, judged, cube, Role::Judge), weight);
+        }
     }
     return sum.divided_by(36);
 }

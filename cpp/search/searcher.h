@@ -96,27 +96,26 @@ class Searcher {
     static CubeState cube_state(CubeState base, int index);
     [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
     Assessment assess(const Position& position, CubeState cube, Role role);
-    [[nodiscard]] Appraisal appraise(const Position& position, const Assessment& assessment, int player) const;
+    [[nodiscard]] bool has_cube_network() const { return model_.cube_network().weights != nullptr; }
+    /// Where the scout compares the plays of a roll, or the rolls of a turn, it does without the cube network. That
+    /// shifts them all by nearly the same amount, and would cost more time than it saves in error.
+    [[nodiscard]] CubeNetwork cube_network_for(Role role) const;
     /// These two are the appraisal's, except that a small ending is solved.
     CubeEquities equities_of(Appraisal& appraisal, CubeState cube);
     float no_double(Appraisal& appraisal, CubeState cube);
     CubeVerdict solved_verdict(const Position& position, CubeState cube);
     [[nodiscard]] CubeVerdict verdict_from(const Position& position, const Probabilities& chances,
                                            const CubeEquities& equities, CubeState cube) const;
-    Outlook leaf(const Position& position, const Assessment& assessment, CubeState cube);
+    Outlook leaf(const Position& position, const Assessment& assessment, CubeState cube, Role role);
     /// What `reply`, the outlook of the result of a play, is worth to the player who made it.
     [[nodiscard]] Outlook backed_up(Outlook reply, const Position& result, CubeState cube) const;
-    Outlook outlook_after(const Position& position, const Choice& choice, CubeState cube);
+    Outlook outlook_after(const Position& position, const Choice& choice, CubeState cube, Role role);
     Outlook look_ahead(const Position& position, CubeState cube, int plies);
     Outlook mean_over_rolls(const Position& position, CubeState cube, int plies);
     [[nodiscard]] Outlook repaired(const Outlook& outlook, CubeState cube) const;
     Outlook scouted_ply(const Position& position, CubeState cube, Roll previous);
 
-    /// One play, as the scout and the cube's formula see it. The cube network shifts the plays of a roll by nearly the
-    /// same amount, so this is enough to tell them apart.
-    Choice skim(const Position& position, Play play, CubeState cube);
-    /// `reply` is the assessment of the play's `result`, and `cube` is as it was before the play.
-    Choice valued(Play play, const Position& result, const Assessment& reply, CubeState cube, CubeNetwork network);
+    Choice glance(const Position& position, Play play, CubeState cube, Role role, CubeNetwork network);
     Shortlist candidates(const Position& position, Roll roll, CubeState cube, Role role);
     Choice best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role);
 

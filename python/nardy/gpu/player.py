@@ -104,9 +104,16 @@ class Player:
         self.scout, self.judge, self.has_judge = loaded[0], loaded[-1], len(loaded) > 1
 
     def assess(
-        self, network: Network, tables: Tensor, nodes: Tensor, rows: Tensor, verdicts: Tensor, *, skims: bool = False
+        self,
+        network: Network,
+        tables: Tensor,
+        nodes: Tensor,
+        rows: Tensor,
+        verdicts: Tensor,
+        *,
+        formula_alone: bool = False,
     ) -> None:
-        """Fills those rows of `verdicts`. If it `skims`, it leaves the cube network out, as `Searcher::skim` does."""
+        """Fills those rows of `verdicts`. With `formula_alone`, the cube network is left out."""
         for part, found in logits(self.device, network, nodes, rows):
             self.device.run(
                 "give_verdicts",
@@ -117,7 +124,7 @@ class Player:
                 network.learnt,
                 found,
                 found.shape[1],
-                None if skims else self._cube,
+                None if formula_alone else self._cube,
                 verdicts,
             )
 
@@ -129,7 +136,8 @@ class Player:
         ends, children, _, contested = shortlists(device, self._pruner, tables, nodes, rolls, purpose)
         verdicts, picks = device.structs("Verdict", len(children)), device.empty(len(rolls), dtype=torch.int64)
         rows = torch.arange(len(children), device=device.place) if valued and not asks_judge else where(contested)
-        self.assess(self.scout, tables, children, rows, verdicts, skims=asks_judge)
+        # As on the CPU, only the network that decides the play needs the cube network.
+        self.assess(self.scout, tables, children, rows, verdicts, formula_alone=purpose != Purpose.ONLY_NETWORK)
         if asks_judge:
             device.run("narrow", len(rolls), nodes, len(nodes), tables, ends, valued, verdicts, contested)
             self.assess(self.judge, tables, children, where(contested), verdicts)
