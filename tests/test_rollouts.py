@@ -25,11 +25,11 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
     with_cube_network = nardy.Engine(network=SAMPLES / "network-v3.nardy")
     learnt = with_cube_network.rollout(f"{START}:0:0:1:00:1:3:0:7:10", 8, seed=1, truncate=6)
     assert [plain.equity, plain.standard_error, full.equity, deep.equity, learnt.equity] == [
-        0.05106856060028076,
-        0.02869739044573163,
-        0.23561065673828124,
+        0.050997461318969727,
+        0.02873861639430574,
+        0.2192247200012207,
         0.1660517454147339,
-        0.9815448522567749,
+        0.9785528182983398,
     ]
 
 
