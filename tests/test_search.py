@@ -17,9 +17,10 @@ def test_the_best_opening_plays_are_found(engine):
 
 
 def test_whose_score_is_whose(engine):
-    assert engine.cube(f"{START}:0:0:1:00:3:5:0:7:10").no_double == pytest.approx(0.43, abs=0.05)
+    """The expected equities are those of rollouts."""
+    assert engine.cube(f"{START}:0:0:1:00:3:5:0:7:10").no_double == pytest.approx(0.48, abs=0.03)
     for swapped in (f"{START}:0:0:1:00:5:3:0:7:10", f"{START}:0:0:-1:00:3:5:0:7:10"):
-        assert engine.cube(swapped).no_double == pytest.approx(-0.15, abs=0.05)
+        assert engine.cube(swapped).no_double == pytest.approx(-0.2, abs=0.03)
 
 
 @pytest.mark.parametrize("plies", [0, 1, 2])

@@ -75,7 +75,7 @@ def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path
 def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cli, tmp_path):
     start = ("train", tmp_path, "--cube", "--network", "fast")
     assert cli(*start, "--rounds", 2)[0] == 0
-    status, output, _ = cli(*start, "--rounds", 12)
+    status, output, _ = cli(*start, "--rounds", 24)
     assert (status, output.startswith("round 10: cube's loss")) == (0, True)
     learnt, formula = (tmp_path / "network.nardy").read_bytes(), export.without_cube(network_file("fast"))
     assert export.without_cube(learnt) == formula
