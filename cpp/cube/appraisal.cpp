@@ -13,7 +13,7 @@ Probabilities Appraisal::chances(int level) { return is_learnt(level) ? at(level
 
 float Appraisal::no_double(CubeState cube) {
     if (stakes_.is_dead(cube) || position_.is_over()) return dead_cube_equity(chances(cube.level), stakes_, cube);
-    if (assessment_.money && stakes_.is_unlimited(cube.level)) return for_money(cube);
+    if (assessment_.money && stakes_.is_unlimited(cube.level)) return for_money(*assessment_.money, cube);
     return at(cube.level).no_double[cube.owner];
 }
 
@@ -35,22 +35,30 @@ const CubeFormula& Appraisal::formula() {
     return formula_ ? *formula_ : formula_.emplace(position_, assessment_, stakes_, player_);
 }
 
-float Appraisal::for_money(CubeState cube) const {
-    const auto& [by_owner, jacoby] = *assessment_.money;
+const CheckerSums& Appraisal::checker_sums() {
+    if (checker_sums_) return *checker_sums_;
+    CheckerSums& sums = checker_sums_.emplace();
+    network_.kernels.sum_checkers(*network_.weights, position_, sums);
+    return sums;
+}
+
+float Appraisal::for_money(const MoneyEquities& money, CubeState cube) const {
+    const auto& [by_owner, jacoby] = money;
     if (stakes_.is_jacoby(cube)) return possible_equities(assessment_.chances, stakes_, cube).nearest(jacoby);
     return stakes_.single_win(cube) * bounded({by_owner}, assessment_.chances, kMoneyStakes, 0, 0)[cube.owner];
 }
 
 const Prospects& Appraisal::at(int level) {
-    if (by_level_[level]) return *by_level_[level];
+    std::optional<Prospects>& known = by_level_[level];
+    if (known) return *known;
     float dead_if_doubled = 0;
     if (formula().is_opponents_double_free(level)) {
         // The mover cannot redouble, so this needs no higher level. A GPU has too little stack for a recursion.
-        const int next = level + 1;
-        if (!by_level_[next]) by_level_[next] = estimated(next, 0);
-        dead_if_doubled = dead_cube_equity(by_level_[next]->chances, stakes_, {player_, next});
+        std::optional<Prospects>& doubled = by_level_[level + 1];
+        const Prospects& next = doubled ? *doubled : doubled.emplace(estimated(level + 1, 0));
+        dead_if_doubled = dead_cube_equity(next.chances, stakes_, {player_, level + 1});
     }
-    return by_level_[level].emplace(estimated(level, dead_if_doubled));
+    return known.emplace(estimated(level, dead_if_doubled));
 }
 
 Prospects Appraisal::estimated(int level, float dead_if_doubled) {
@@ -58,9 +66,8 @@ Prospects Appraisal::estimated(int level, float dead_if_doubled) {
     Probabilities chances = assessment_.chances;
     CubeOutputs shifts{};
     if (is_learnt(level)) {
-        if (!checker_sums_) network_.kernels.sum_checkers(*network_.weights, position_, checker_sums_.emplace());
         const auto [inputs, scales] = cube_question(position_, chances, formula(), gains, stakes_, player_, level);
-        shifts = network_.kernels.run(*network_.weights, *checker_sums_, inputs);
+        shifts = network_.kernels.run(*network_.weights, checker_sums(), inputs);
         for (int index = 0; index < kCubeOutputs; ++index) shifts[index] *= scales[index];
         chances.add({shifts[0], shifts[1], shifts[2], shifts[3], shifts[4]}, 1);
         chances = chances.repaired();

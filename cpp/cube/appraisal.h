@@ -33,8 +33,9 @@ class Appraisal {
    private:
     [[nodiscard]] bool is_learnt(int level) const;
     const CubeFormula& formula();
+    const CheckerSums& checker_sums();
     const Prospects& at(int level);
-    [[nodiscard]] float for_money(CubeState cube) const;
+    [[nodiscard]] float for_money(const MoneyEquities& money, CubeState cube) const;
     Prospects estimated(int level, float dead_if_doubled);
 
     const Position& position_;

@@ -29,8 +29,10 @@ void sort_best_first(std::span<RankedPlay> plays) {
 
 /// Lowers any equity that is above that of a play with better chances.
 void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState cube) {
-    std::ranges::stable_sort(plays, [&](const RankedPlay& a, const RankedPlay& b) {
-        return with_dead_cube(a.choice, stakes, cube).beats(with_dead_cube(b.choice, stakes, cube));
+    std::ranges::sort(plays, [&](const RankedPlay& a, const RankedPlay& b) {
+        const Choice first = with_dead_cube(a.choice, stakes, cube);
+        const Choice second = with_dead_cube(b.choice, stakes, cube);
+        return first.beats(second) || (!second.beats(first) && a.choice.beats(b.choice));
     });
     for (std::size_t rank = 1; rank < plays.size(); ++rank) {
         float& equity = plays[rank].choice.value.equity;
