@@ -58,7 +58,7 @@ Prospects handed_back(const BeforeDouble& reply, const BeforeDouble& believed, c
 /// Each state of the cube takes the play that is best for it, and the chances take the best for a dead cube.
 void keep_better(Prospects& best, const Prospects& other, const Stakes& stakes, CubeState cube) {
     const auto merit = [&](const Probabilities& chances) {
-        return std::pair(dead_cube_equity(chances, stakes, cube), chances.equity());
+        return std::array{dead_cube_equity(chances, stakes, cube), chances.equity()};
     };
     if (merit(other.chances) > merit(best.chances)) best.chances = other.chances;
     for (const Owner owner : kOwners) best.no_double[owner] = std::max(best.no_double[owner], other.no_double[owner]);
