@@ -121,6 +121,7 @@ void bind_board(py::module_& module) {
         return to_bytes(Position::checked(counts).board());
     });
     module.def("key", [](std::string_view board) { return to_position(board).key(); });
+    module.def("is_race", [](std::string_view board) { return to_position(board).is_race(); });
     module.def("legal_plays", &legal_plays);
     module.def("play_so_far", &steps_so_far);
     module.def("fitting_plays", &plays_that_fit);

@@ -154,6 +154,11 @@ class Position(Value):
         return board_svg(Diagram((self.opponent, self.mover)))
 
 
+def is_race(position: Position) -> bool:
+    """Whether the two sides have passed each other, so that no checker can be hit or blocked."""
+    return _core.is_race(position._board)
+
+
 def core_board(position: Position) -> bytes:
     return position._board
 

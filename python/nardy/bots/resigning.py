@@ -1,7 +1,7 @@
 """Which losses are still possible in a race that no dice can win."""
 
 from nardy.board import scoring
-from nardy.board.position import Position
+from nardy.board.position import Position, is_race
 from nardy.board.rules import Rules
 
 _BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
@@ -9,14 +9,10 @@ _BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
 
 def possible_losses(position: Position, rules: Rules) -> range:
     """The sizes of loss that the player on roll may come to. It is empty unless the loss is sure."""
-    if position.is_over or not _is_race(position):
+    if position.is_over or not is_race(position):
         return range(0)
     least = _loss_with(position, _BEST_ROLL, _WORST_ROLL, rules)
     return range(least, _loss_with(position, _WORST_ROLL, _BEST_ROLL, rules) + 1) if least else range(0)
-
-
-def _is_race(position: Position) -> bool:
-    return _points_from_the_rear(position.mover)[0] + _points_from_the_rear(position.opponent)[0] <= 25
 
 
 def _points_from_the_rear(counts: tuple[int, ...]) -> list[int]:
