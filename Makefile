@@ -7,7 +7,7 @@ WORDS := python/nardy/_support/locale
 export ID
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: rollout test lint native wasm words clean
+.PHONY: rollout test lint native wasm stub words api clean
 
 rollout: .venv/nardy
 	@.venv/bin/nardy rollout $${ID:+"$$ID"} $(ARGS)
@@ -34,6 +34,12 @@ build/emscripten:
 	@command -v micromamba >/dev/null || { echo "make wasm needs Emscripten 4 or micromamba on PATH"; exit 1; }
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge emscripten=4.0.9
 
+stub: .venv/nardy .venv/tools
+	bash .ci/stub python
+
+api: .venv/extras .venv/nardy
+	.venv/bin/python docs/make_api.py > docs/api.md
+
 words: .venv/extras
 	.venv/bin/pybabel compile --domain nardy --directory $(WORDS)
 
@@ -51,7 +57,7 @@ endef
 
 .venv/builder:
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet 'scikit-build-core>=1.0' 'pybind11>=3.0' cmake ninja
+	.venv/bin/pip install --quiet 'scikit-build-core>=1.0' $(shell grep '^pybind11==' .ci/tools.txt) cmake ninja
 	@touch $@
 
 .venv/nardy: $(SOURCES) | .venv/builder

@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import nardy
-from nardy.search.self_play import match_of
 
 
 def measure(what: str, code: str) -> None:
@@ -37,7 +36,7 @@ def rollouts() -> None:
 def records() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for games in (1000, 10_000):
-            session = match_of(nardy.Engine(network="fast").self_play(games, seed=1), range(games))
+            session = nardy.Engine(network="fast").self_play(games, seed=1).session()
             for suffix in ("mat", "sgf", "json"):
                 path, began = Path(folder, f"session.{suffix}"), time.process_time()
                 nardy.write_match(session, path)

@@ -9,9 +9,6 @@ from functools import partial
 from typing import NamedTuple
 
 import nardy
-from nardy.engine import searcher_of
-from nardy.search.searcher import mean_over_rolls
-from nardy.search.stakes import unit_of_equity
 from opponents import Opponent, opponent
 
 
@@ -23,11 +20,9 @@ class Result(NamedTuple):
     """What its rolls added to its chance of winning, less what the opponent's added to theirs."""
 
 
-def luck_of(engine: nardy.Engine, before: nardy.Situation, dice: tuple[int, int], *, is_opening: bool) -> float:
+def luck_of(engine: nardy.Engine, rolled: nardy.Situation, *, is_opening: bool) -> float:
     """In the roller's chance of winning the match. It averages to zero, however poor the engine's values."""
-    equities = searcher_of(engine).roll_equities(before, cubeful=True)
-    gain = equities[dice] - mean_over_rolls(equities, doubles=not is_opening)
-    return gain * unit_of_equity(before, None)
+    return engine.luck(rolled, opening=is_opening) * engine.stake(rolled)
 
 
 def play_game(game: nardy.Game, bot: nardy.Bot, other: Opponent, seat: int, dice: random.Random) -> float:
@@ -39,7 +34,7 @@ def play_game(game: nardy.Game, bot: nardy.Bot, other: Opponent, seat: int, dice
         situation, actions = game.situation, game.legal_actions
         player, sign = (bot, 1) if game.player == seat else (other, -1)
         if situation.dice:
-            luck += sign * luck_of(bot.engine, situation, situation.dice, is_opening=is_opening)
+            luck += sign * luck_of(bot.engine, situation, is_opening=is_opening)
             is_opening = False
             plays = game.legal_plays
             game.play(player.play(situation) if len(plays) > 1 else next(iter(plays), None))

@@ -1,4 +1,4 @@
-"""Default rollouts and 2-ply hints beside another release: python bench/release.py PYTHON
+"""Hints, batches, rollouts and the import, compared with another release: python bench/release.py PYTHON
 
 PYTHON is the interpreter of an environment in which that release is installed.
 """
@@ -32,11 +32,16 @@ def workloads(folder: Path, turns: list[tuple[nardy.Position, tuple[int, int]]])
     scored = at_scores([nardy.Position.from_id(each) for each in POSITIONS * len(SCORES)])
     positions, rolls = zip(*turns, strict=True)
 
-    def hints(situations: Sequence[nardy.Position | nardy.Situation]) -> float:
-        found = (engine.hint(situation, 2, dice=dice) for situation, dice in zip(situations, rolls, strict=True))
+    ids = [situation.xgid for situation in at_scores(positions)] * 100
+
+    def hints(situations: Sequence[nardy.Position | nardy.Situation], plies: int = 2) -> float:
+        found = (engine.hint(situation, plies, dice=dice) for situation, dice in zip(situations, rolls, strict=True))
         return sum(plays[0].equity for plays in found if plays)
 
     return {
+        "0-ply hints": lambda: sum(hints(positions, 0) for _ in range(10)),
+        "cube_many at 0-ply": lambda: float(engine.cube_many(ids, 0)["no_double"].sum()),
+        "cube_many at 2-ply": lambda: float(engine.cube_many(ids[:600], 2)["no_double"].sum()),
         "2-ply hints": lambda: hints(positions),
         "2-ply hints at scores": lambda: hints(at_scores(positions)),
         "positions at scores": lambda: sum(engine.rollout(each, 108, seed=1).equity for each in scored),
@@ -48,15 +53,22 @@ def workloads(folder: Path, turns: list[tuple[nardy.Position, tuple[int, int]]])
     }
 
 
+def import_seconds() -> float:
+    script = "import time; began = time.perf_counter(); import nardy; print(time.perf_counter() - began)"
+    return float(subprocess.check_output([sys.executable, "-c", script]))
+
+
 def measure() -> None:
     """The turns for the hints come on standard input, so that both releases have the same."""
     found, turns = {}, [(nardy.Position.from_id(position), dice) for position, dice in json.load(sys.stdin)]
     with tempfile.TemporaryDirectory() as folder:
         nardy.Engine(1).rollout(POSITIONS[0], 36)
+        nardy.Engine(1).cube_many(POSITIONS, 0)  # This imports NumPy.
         for name, work in workloads(Path(folder), turns).items():
             began = time.perf_counter()
             equity = work()
             found[name] = (time.perf_counter() - began, equity)
+    found["import nardy"] = (min(import_seconds() for _ in range(5)), 0.0)
     print(json.dumps(found))
 
 

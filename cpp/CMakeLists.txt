@@ -22,8 +22,9 @@ if(NARDY_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
-    bindings/board.cpp bindings/cuda.cpp bindings/diagram.cpp bindings/games.cpp bindings/many.cpp
-    bindings/model.cpp bindings/module.cpp bindings/rollout.cpp bindings/stakes.cpp bindings/training.cpp
+    bindings/answers.cpp bindings/board.cpp bindings/cuda.cpp bindings/diagram.cpp bindings/engine.cpp
+    bindings/games.cpp bindings/many.cpp bindings/module.cpp bindings/rollout.cpp bindings/shape.cpp
+    bindings/situation.cpp bindings/training.cpp
     cuda/dealer.cpp cuda/host.cpp)
   set_source_files_properties(cuda/dealer.cpp cuda/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # Most of a binding's time goes on pybind11's headers, so they are compiled once for all, unless a tool such as
@@ -38,12 +39,13 @@ if(NARDY_PYTHON)
   # What cuda/program.cu includes: it is compiled where there is a GPU.
   foreach(source
       base/embedded.h base/random.h
-      board/dice.h board/generator.h board/hit_and_hide.h board/midplay.h board/plays.h board/position.h board/rules.h
+      board/dice.h board/generator.h board/hit_and_hide.h board/luck.h board/midplay.h board/plays.h board/position.h board/rules.h
       board/steps.h
       network/blockades.cpp network/blockades.h network/cube_weights.h network/features.h network/inputs.h
       network/shape.h network/shots.h kernels/cube.h kernels/portable.h
       eval/assessment.h eval/bearoff.cpp eval/bearoff.h eval/bearoff_tables.h eval/breadth.h eval/probabilities.h
-      eval/reading.h eval/saving.h
+      eval/output_reader.h eval/saving.h
+      cube/action.h cube/exact.h
       cube/appraisal.cpp cube/appraisal.h cube/bounds.h cube/cubeful.h cube/formula.cpp cube/formula.h cube/learnt.cpp
       cube/learnt.h cube/stakes.h
       search/bearoff_play.h search/choice.h rollout/dice_stream.h rollout/turns.h
@@ -62,14 +64,16 @@ add_library(nardy_core OBJECT ${board_sources}
   network/blockades.cpp network/bounds.cpp network/network.cpp network/reader.cpp network/stacks.cpp
   kernels/avx2.cpp kernels/avx512.cpp kernels/kernels.cpp kernels/neon.cpp kernels/portable.cpp kernels/wasm.cpp
   eval/batch.cpp eval/bearoff.cpp eval/endings.cpp eval/evaluator.cpp
-  cube/appraisal.cpp cube/bearoffs.cpp cube/endings.cpp cube/formula.cpp cube/frame.cpp cube/learnt.cpp
-  cube/match_equities.cpp cube/match_values.cpp cube/stakes.cpp
-  search/many.cpp search/ranking.cpp search/searcher.cpp
+  cube/appraisal.cpp cube/bearoffs.cpp cube/endings.cpp cube/formula.cpp cube/conditions.cpp cube/learnt.cpp
+  cube/match_equities.cpp cube/match_values.cpp cube/scoring.cpp cube/stakes.cpp
+  search/ranking.cpp search/searcher.cpp
   games/contest.cpp games/duel.cpp games/player.cpp games/records.cpp
-  rollout/dice_stream.cpp rollout/job.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
+  rollout/dice_stream.cpp rollout/trial_set.cpp rollout/rollout.cpp rollout/sums.cpp rollout/tally.cpp rollout/trial.cpp
+  engine/analyst.cpp engine/engine.cpp engine/many.cpp engine/rollout_job.cpp engine/rollouts.cpp engine/rows.cpp
+  engine/situation.cpp engine/valuer.cpp
   training/cube_samples.cpp training/self_play.cpp training/stakes.cpp training/starts.cpp)
 target_include_directories(nardy_core PUBLIC .)
-set(capi_sources capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp capi/situation.cpp)
+set(capi_sources capi/convert.cpp capi/nardy.cpp capi/plays.cpp capi/rollouts.cpp)
 if(EMSCRIPTEN)
   include(wasm/wasm.cmake)
 else()

@@ -7,7 +7,7 @@ from nardy import _core
 from nardy.training import chain, export
 
 
-def random_network(products=128, featured=128, hidden=32, depth=1, wiring=export.Wiring.RESIDUAL, heads=1):
+def random_network(products=128, featured=128, hidden=32, depth=1, wiring=_core.Wiring.RESIDUAL, heads=1):
     draw = np.random.default_rng(products + hidden).normal
 
     def layer(inputs, outputs):
@@ -50,9 +50,9 @@ def boards_of(structs):
 
 
 def inputs_of(boards):
-    examples = np.zeros((len(boards), _core.SIZES["ValueSample"] // 2), np.uint8)
+    examples = np.zeros((len(boards), _core.struct_sizes()["ValueSample"] // 2), np.uint8)
     examples[:, :96] = _core.nodes_of(boards, 0)[0][:, :96]
-    inputs, labels = (np.empty((len(boards), _core.SIZES[name]), np.float32) for name in ("inputs", "label"))
+    inputs, labels = (np.empty((len(boards), size), np.float32) for size in (_core.INPUTS, _core.LABEL_SIZE))
     _core.run_on_host("read_examples", len(boards), [array.ctypes.data for array in (examples, inputs, labels)])
     return inputs[:, :284]
 
@@ -72,7 +72,7 @@ def _gated_logits(inputs, network, heads):
     def head(second, *layers):
         sums = products @ second.weights + second.bias
         for layer in layers[:-1]:
-            sums = sums * (network.wiring == export.Wiring.RESIDUAL) + sums.clip(0, 8) @ layer.weights + layer.bias
+            sums = sums * (network.wiring == _core.Wiring.RESIDUAL) + sums.clip(0, 8) @ layer.weights + layer.bias
         return sums.clip(0, 8) @ layers[-1].weights + layers[-1].bias
 
     return np.array([head(*layers) for layers in network.heads])[heads, np.arange(len(inputs))]

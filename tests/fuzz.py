@@ -21,7 +21,6 @@ import xg_files
 from helpers import SAMPLES, START, random_match
 from nardy._support.language import ENGLISH
 from nardy.analysis import as_sgf
-from nardy.analysis.files import stored_analysis
 from nardy.bots import external
 from nardy.bots.bot import Bot
 from nardy.records import files, id_list, mat_writer, sgf_writer
@@ -100,8 +99,9 @@ def try_notation(data, _):
 
 
 def try_record(data, _):
-    match = (reading := files.parse_match(data, "", with_analysis=True)).match
-    analysis = stored_analysis(reading, "")[0] or ENGINE.analyse(match, 0)
+    record = nardy.read_record(io.BytesIO(data) if isinstance(data, bytes) else io.StringIO(data))
+    match = record.match
+    analysis = record.analysis or ENGINE.analyse(match, 0)
     analysis.records()
     report_html([analysis], ENGLISH).encode()
     nardy.write_analysis(analysis, saved := io.BytesIO())

@@ -6,6 +6,7 @@ import nardy
 import pytest
 from helpers import NAMES, blunders, position, random_match
 from nardy import Match, Rules, Situation
+from nardy.search.match_equity import default_table
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +103,7 @@ def test_the_evidence_is_what_hint_and_cube_say(engine):
 
 
 def test_totals_are_also_in_match_winning_chances(engine, match):
-    analysis, chance = engine.analyse(match), nardy.MatchEquityTable.default().chance
+    analysis, chance = engine.analyse(match), default_table().chance
     (first, second), stake = analysis.players, chance(6, 7) - 0.5
     assert (first.wrong_doubles, first.missed_doubles, second.wrong_passes, second.wrong_takes) == (1, 0, 1, 0)
     assert (first.wrong_double_loss, second.wrong_pass_loss) == (first.cube_loss, second.cube_loss)

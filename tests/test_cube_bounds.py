@@ -9,7 +9,7 @@ import nardy
 import pytest
 from helpers import NETWORK_V1, ROLLS, position, random_bearoff, random_situation
 from nardy import Cube, Rules, Situation
-from nardy.search.stakes import stakes_of
+from nardy.search.match_equity import valuer_of
 
 # This allows for the rounding of 32-bit floats, which a lopsided score magnifies.
 SLACK = 2e-3
@@ -36,7 +36,11 @@ def situations(seed, count):
 
 def equity_with_a_dead_cube(situation, chances):
     """It differs from the cubeless equity only under the Jacoby rule."""
-    return stakes_of(situation, None, cubeful=True).terms.cubeless_equity(list(chances))
+    win, win_gammon, win_backgammon, lose_gammon, lose_backgammon = chances
+    wins = (win - win_gammon, win_gammon - win_backgammon, win_backgammon)
+    losses = (1 - win - lose_gammon, lose_gammon - lose_backgammon, lose_backgammon)
+    worth = valuer_of(situation, None).worth
+    return sum(wins[size - 1] * worth(0, size) - losses[size - 1] * worth(1, size) for size in (1, 2, 3))
 
 
 @pytest.mark.parametrize(("plies", "count"), [(0, 3000), (1, 400), (2, 120)])

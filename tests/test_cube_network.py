@@ -10,7 +10,7 @@ import pytest
 from float_networks import random_cube
 from helpers import NETWORK_V1, random_situation
 from nardy import Rules, Situation, _core
-from nardy.engine import network_file
+from nardy.search.spec import network_file
 from nardy.training import export
 
 SHORT_SCORES = [(3, 1), (1, 3), (3, 0), (2, 3), (2, 1), (3, 3)]

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from helpers import NETWORK_V1, ROLLS, position, random_bearoff
 from nardy import Cube, Rules, Situation
+from nardy.search.match_equity import default_table
 
 BAR_ONLY = Rules(backgammon="bar_only")
-TABLE = nardy.MatchEquityTable.default()
+TABLE = default_table()
 
 
 @cache

@@ -9,8 +9,6 @@ import nardy
 import pytest
 from helpers import position, running, wait_until
 from nardy import Action
-from nardy.games.documents import match_document
-from nardy.games.match import match_log
 
 pytest.importorskip("fastapi", reason="needs the extra `server`")
 webdriver = pytest.importorskip("selenium.webdriver")
@@ -31,7 +29,7 @@ class Page:
     def open(self, match=None):
         self.browser.get(f"{self.address}/?pause=0")
         self.settle()
-        saved = {"document": match_document(match_log(match)), "level": "expert"} if match else {}
+        saved = {"document": match.to_dict(), "level": "expert"} if match else {}
         self.browser.execute_script("localStorage.setItem('nardy', arguments[0])", json.dumps(saved))
         self.browser.refresh()
         self.settle()

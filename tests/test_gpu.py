@@ -17,9 +17,8 @@ import pytest
 from float_networks import boards_of, inputs_of, random_network, random_pruner, random_residual
 from helpers import NETWORK_V1, position, random_position
 from nardy import _core
-from nardy.engine import searcher_of
-from nardy.rollouts.job import Candidate, Job
-from nardy.rollouts.options import Plan
+from nardy.rollouts.job import Job
+from nardy.rollouts.options import trial_options
 from nardy.training import chain, export
 
 START = nardy.Position.start()
@@ -68,26 +67,25 @@ def on_the_device(engine, situations, cubeful=True):
     """The player, the table and the nodes."""
     from nardy.rollouts.devices import gpu_of
 
-    searcher, settings = searcher_of(engine), Plan.of(1, {"cubeful": cubeful}).settings
-
-    class ManyStarts(Job):
-        candidates = tuple(Candidate(each.position) for each in situations)
-
-    job = ManyStarts(searcher, situations[0], "position", (), settings, 0)
-    player, dealer = gpu_of(searcher).player, _core.Dealer(searcher.model, job.for_core())
-    return player, player.device.copy(dealer.table()), player.device.copy_structs(dealer.starts(0))
+    player, options = gpu_of(engine._spec).player, trial_options(nardy.rollout_options(cubeful=cubeful), 0)
+    job = Job(engine._spec, situations[0], "position", (), options)
+    rulebook = _core.Dealer(engine._spec.model, job.core).rulebook()
+    jobs = (replace(job, situation=each) for each in situations)
+    nodes = np.vstack([_core.Dealer(engine._spec.model, each.core).starts(0) for each in jobs])
+    return player, player.device.copy(rulebook), player.device.copy_structs(nodes)
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_plays_are_the_legal_ones(gpu, boards, rules):
+    from nardy.gpu.kernels import CountPlays
     from nardy.gpu.player import every_roll
-    from nardy.search.searcher import ROLLS
+    from nardy.search.study import ROLLS
 
     situations = situations_of(boards[::3], rules)
     player, table, nodes = on_the_device(gpu, situations)
     device, items = player.device, len(ROLLS) * len(nodes)
     counts = device.empty(items, dtype=needs("torch").int32)
-    device.run("count_plays", items, nodes, len(nodes), every_roll(device, nodes), table, counts)
+    device.run(items, CountPlays(nodes, len(nodes), every_roll(device, nodes), table, counts))
     assert counts.tolist() == [
         len(each.position.legal_plays(dice, rules)) or 1 for dice in ROLLS for each in situations
     ]
@@ -98,7 +96,7 @@ def test_the_plays_are_the_legal_ones(gpu, boards, rules):
     ("rules", "score"), [*((rules, {}) for rules in RULES), (RULES[0], {"match_length": 7, "score": (2, 4)})]
 )
 def test_it_chooses_the_plays_of_the_cpu(form, boards, network, rules, score):
-    from nardy.search.searcher import ROLLS
+    from nardy.search.study import ROLLS
 
     engine, situations = nardy.Engine(network=network, device="cuda"), situations_of(boards, rules, **score)
     player, table, nodes = on_the_device(engine, situations)

@@ -3,7 +3,7 @@ import tracemalloc
 import nardy
 import pytest
 from helpers import START
-from nardy.records.id_list import read_ids
+from nardy import read_ids
 
 A, B, C = (f"XGID={START}:0:0:1:{dice}:0:0:0:0:10" for dice in (21, 31, 41))
 POSITION, MATCH = "4HPwATDgc/ABMA", "cIkFAAAAAAAE"  # B
@@ -43,7 +43,7 @@ def outcome(text):
 )
 def test_every_row_of_data_gets_its_id_or_its_error(tmp_path, text, rows, encoding):
     (tmp_path / "ids").write_text(text, encoding, newline="\r\n")
-    assert [(line, outcome(text)) for line, text in read_ids(tmp_path / "ids")] == rows
+    assert [(line, outcome(text)) for line, text, _ in read_ids(tmp_path / "ids")] == rows
 
 
 def test_rows_stream(tmp_path):

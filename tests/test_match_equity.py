@@ -2,6 +2,7 @@ import nardy
 import pytest
 from helpers import START
 from nardy import MatchEquityTable
+from nardy.search.match_equity import default_table
 
 XML = """<?xml version="1.0"?>
 <!DOCTYPE met PUBLIC "-//GNU Backgammon//DTD Match Equity Tables//EN" "met.dtd">
@@ -18,14 +19,14 @@ def load(tmp_path, text, encoding="utf-8"):
 
 
 def test_the_default_table_has_the_published_figures():
-    table = MatchEquityTable.default()
+    table = default_table()
     assert table.chance(1, 2) == pytest.approx(0.67736)
     assert table.chance(2, 1, after_crawford=True) == pytest.approx(0.48803)
     assert (table.chance(0, 3), table.chance(3, -1)) == (1, 0)
 
 
 def test_an_extended_table_is_fair_and_ordered(tmp_path):
-    for table in (MatchEquityTable.default(), load(tmp_path, XML)):
+    for table in (default_table(), load(tmp_path, XML)):
         for away in range(1, 70):
             for other in range(1, away + 1):
                 assert table.chance(away, other) + table.chance(other, away) == pytest.approx(1)
@@ -33,7 +34,7 @@ def test_an_extended_table_is_fair_and_ordered(tmp_path):
 
 
 def test_the_extension_comes_close_to_the_rows_that_it_is_not_given():
-    full = MatchEquityTable.default()
+    full = default_table()
     short = MatchEquityTable("short", [row[:15] for row in full.before_crawford[:15]], full.after_crawford[:15])
     assert (
         max(

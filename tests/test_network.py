@@ -37,7 +37,7 @@ def worst_error(engine, network, boards):
 
 def test_the_quantised_network_is_close_to_the_float_one_at_worst(boards):
     assert len(boards) == 100_000
-    network = random_network(256, 256, 32, 1, export.Wiring.PLAIN, 2)
+    network = random_network(256, 256, 32, 1, _core.Wiring.PLAIN, 2)
     engine = nardy.Engine(network=export.file_of([network], random_pruner(128)))
     assert worst_error(engine, network, boards) < 0.01
 

@@ -127,7 +127,7 @@ def test_a_game_that_was_read_can_be_undone_and_played_on(tmp_path):
         while len(game.moves) > 7:
             game.undo()
         for move in moves[7:]:
-            game.record(move)
+            game._record(move)
         assert (game.moves, game.points) == (moves, match.games[0].points)
 
 

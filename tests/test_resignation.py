@@ -27,7 +27,7 @@ def test_an_offer_waits_for_its_answer():
         with pytest.raises(IllegalActionError, match="offer to resign must be answered"):
             attempt()
     with pytest.raises(IllegalActionError, match="not a move"):
-        game.record(Move(1, Action.ACCEPT))
+        game._record(Move(1, Action.ACCEPT))
     game.decline()
     assert (game.player, game.resignation_offer, game.legal_actions) == (0, None, [Action.PLAY, Action.RESIGN])
     for attempt in (game.accept, game.decline):

@@ -16,7 +16,7 @@ def replayed(match):
     options = {"match_length": match.length, "score": game.start_score, "crawford": game.crawford, "start": game.start}
     again = nardy.Game(match.rules, **options)
     for move in game.moves:
-        again.record(move)
+        again._record(move)
     return again
 
 

@@ -9,6 +9,7 @@ import nardy
 import pytest
 from helpers import ROLLS, START, position
 from nardy import Cube, Rules, Situation
+from nardy.search.match_equity import default_table
 
 ROLLED = Situation(dice=(4, 3))
 LAST_ROLL = "XGID=--A--A------------------a-:0:0:1:00:0:0:0:0:10"
@@ -60,7 +61,7 @@ def test_take_points_and_gammon_values(engine):
     assert (money.gammon_values, jacoby.gammon_values, jacoby.doubled_gammon_values) == ((0.5, 0.5), (0, 0), (0.5, 0.5))
     assert engine.score_values(Situation(cube=Cube(2, "mover"))).dead_take_points == (None, 0.25)
 
-    chance, trailing = nardy.MatchEquityTable.default().chance, Situation(match_length=5, score=(1, 3))
+    chance, trailing = default_table().chance, Situation(match_length=5, score=(1, 3))
     values = engine.score_values(trailing)
     # The trailer takes and redoubles for the match; a doubled gammon wins the match from 2-away 2-away.
     assert (values.dead_take_points[0], values.live_take_points[0]) == pytest.approx((2 * chance(4, 1), chance(4, 1)))

@@ -6,7 +6,7 @@ import pytest
 from float_networks import boards_of, inputs_of
 from helpers import NETWORK_V1, SAMPLES, board_of, position
 from nardy import _core
-from nardy.engine import network_file
+from nardy.search.spec import network_file
 from nardy.training import export
 from nardy.training.checkpoint import Checkpoint
 

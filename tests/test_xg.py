@@ -35,7 +35,7 @@ def test_random_matches_are_read(rules):
 def test_a_set_up_and_an_illegal_play_that_stood():
     match = Match(7)
     game = match.new_game(start=Situation(position({6: 2, 13: 1}, {5: 3, 13: 1}), cube=Cube(2, "mover"), seat=1))
-    game.record(Move(1, nardy.Action.PLAY, (2, 1), nardy.Play(game.situation.position, ((6, 8),)), legal=False))
+    game._record(Move(1, nardy.Action.PLAY, (2, 1), nardy.Play(game.situation.position, ((6, 8),)), legal=False))
     game.roll("31")
     game.play("13/9")
     again, (warning,), *_ = parse_match(as_xg(match), "")

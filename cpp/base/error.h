@@ -7,11 +7,28 @@
 
 namespace nardy {
 
-/// Bad input. The message names the cause and is fit to show to a user.
+/// Bad input. The message names the cause for people, and the reason names it for programs. Python, C and HTTP all
+/// report the same reason, so docs/errors.md lists them once.
 class Error : public std::invalid_argument {
    public:
-    using std::invalid_argument::invalid_argument;
+    /// `reason` must be a string literal.
+    explicit Error(const std::string& message, const char* reason = "bad_input")
+        : std::invalid_argument(message), reason_(reason) {}
+
+    [[nodiscard]] const char* reason() const { return reason_; }
+
+   private:
+    const char* reason_;
 };
+
+/// The situation is sound, but the rules do not allow what was asked about.
+class IllegalAction : public Error {
+   public:
+    using Error::Error;
+};
+
+/// A number or a choice is out of range.
+inline Error bad_value(const std::string& message) { return Error(message, "bad_value"); }
 
 /// A user's text for a message: cut short if it is long, with `?` for each byte that is not printable ASCII.
 inline std::string in_quotes(std::string_view text) {

@@ -14,8 +14,7 @@
 
 namespace nardy {
 
-void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work,
-                 const std::function<void()>& watch) {
+void run_workers(int threads, StopFlag& stop, const std::function<void(int)>& work, const Watch& watch) {
     if (!kHasThreads || (threads == 1 && !watch)) {
         if (watch) watch();
         for (int worker = 0; worker < threads; ++worker) work(worker);
@@ -74,7 +73,7 @@ void share_out(std::size_t count, std::size_t most, int threads, StopFlag& stop,
             done += last - first;
         }
     };
-    const std::function<void()> watch = [&] { progress(done); };
+    const Watch watch = [&] { progress(done); };
     run_workers(static_cast<int>(std::min<std::size_t>(threads, count)), stop, take_ranges, progress ? watch : nullptr);
 }
 

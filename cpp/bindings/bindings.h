@@ -1,25 +1,30 @@
 #pragma once
 
+#include <pybind11/native_enum.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
+#include <pybind11/typing.h>
 
 #include <array>
 #include <span>
 #include <string_view>
 
 #include "base/error.h"
+#include "bindings/casters.h"
 #include "bindings/gil.h"
-#include "search/frame_searcher.h"
+#include "engine/engine.h"
 
-// Positions cross as 50 bytes in the public layout, and plays as their packed integers. Both are checked on the way in.
+// The bindings only convert. `make stub` writes python/nardy/_core.pyi from them.
 namespace nardy::bindings {
+
+using namespace py::literals;
+
+/// Python's function that is told how many items are done.
+using ProgressFunction = py::typing::Callable<void(std::size_t)>;
 
 template <typename Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
-
-Position to_position(std::string_view board);
-py::bytes to_bytes(const Board& board);
 
 /// An array's numbers, as rows of the type `Row`.
 template <typename Row, typename Number>
@@ -40,27 +45,28 @@ Array<std::uint8_t> to_rows(const Structs& structs) {
                                reinterpret_cast<const std::uint8_t*>(structs.data()));
 }
 
-inline std::span<const std::byte> as_bytes(std::string_view text) { return std::as_bytes(std::span(text)); }
+inline std::span<const std::byte> as_bytes(const py::bytes& bytes) {
+    return std::as_bytes(std::span(std::string_view(bytes)));
+}
+inline py::bytes to_bytes(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 /// Lets Python handle Ctrl-C, and calls the check of any `watched` work. Throws what they raise.
 void check_signals();
 /// Does that too, then tells Python's `progress`, which must outlive it.
 Progress to_progress(py::handle progress);
 
-inline int checked_threads(int threads) { return std::clamp(threads, 1, kMostThreads); }
-
-template <typename Question>
-auto ask(const Model& model, const GameRules& rules, const Stakes& stakes, int plies, Question question) {
-    return released([&] { return search(model, rules.checkers, stakes, plies, question, &check_signals); });
-}
-
 void bind_board(py::module_& module);
-void bind_stakes(py::module_& module);
 void bind_diagram(py::module_& module);
-void bind_model(py::module_& module);
-void bind_many(py::module_& module);
-void bind_games(py::module_& module);
-void bind_rollout(py::module_& module);
+void bind_situation(py::module_& module);
+void bind_answers(py::module_& module);
+/// The three after this one add their own methods to the class that it returns.
+py::class_<Engine> bind_engine(py::module_& module);
+void bind_many(py::module_& module, py::class_<Engine>& engine);
+void bind_games(py::module_& module, py::class_<Engine>& engine);
+void bind_rollout(py::module_& module, py::class_<Engine>& engine);
+void bind_shape(py::module_& module);
 void bind_training(py::module_& module);
 void bind_cuda(py::module_& module);
 

@@ -1,3 +1,6 @@
+#include <map>
+#include <memory>
+
 #include "base/embedded.h"
 #include "bindings/bindings.h"
 #include "cuda/dealer.h"
@@ -16,40 +19,64 @@ Array<std::int16_t> to_array(const Matrix& matrix) {
     return Array<std::int16_t>({matrix.rows(), matrix.width()}, matrix[0]);
 }
 
-py::tuple to_tuple(const Dense& layer) {
-    return py::make_tuple(to_array(layer.pairs), Array<std::int32_t>(std::ssize(layer.bias), layer.bias.data()));
+Array<std::int32_t> bias_of(const Dense& layer) {
+    return Array<std::int32_t>(std::ssize(layer.bias), layer.bias.data());
 }
 
-/// The wiring, what was learnt, the first layer, and the layers of each head or the parts of each link.
-py::tuple to_tuple(const Weights& weights) {
-    py::list rest;
-    for (const Head& head : weights.heads) {
-        py::list layers;
-        layers.append(to_tuple(head.second));
-        for (const Dense& layer : head.middle) layers.append(to_tuple(layer));
-        layers.append(to_tuple(head.output));
-        rest.append(layers);
-    }
-    for (const Link& link : weights.chain) {
-        rest.append(py::make_tuple(to_array(link.gains), to_array(link.onward), to_tuple(link.output)));
-    }
-    return py::make_tuple(static_cast<int>(weights.shape.wiring), static_cast<int>(weights.shape.learnt),
-                          to_array(weights.checkers), to_array(weights.bias), to_array(weights.features), rest);
+/// Its layers in order: from the products, any square ones, and to the outputs.
+std::vector<const Dense*> layers_of(const Head& head) {
+    std::vector<const Dense*> layers{&head.second};
+    for (const Dense& layer : head.middle) layers.push_back(&layer);
+    layers.push_back(&head.output);
+    return layers;
 }
 
-py::tuple weights_of(const Model& model) {
-    py::list networks;
-    networks.append(to_tuple(model.network.weights(Role::Scout)));
-    if (model.network.has_judge()) networks.append(to_tuple(model.network.weights(Role::Judge)));
-    const auto& [position, context, change, output] = model.network.pruner();
-    const CubeWeights* cube = model.network.cube();
-    return py::make_tuple(networks,
-                          py::make_tuple(to_array(position), to_array(context), to_array(change), to_array(output)),
-                          to_rows(std::span(cube, cube == nullptr ? 0 : 1)));
+/// A getter for Python of one of a struct's matrices.
+template <auto Member, typename Struct>
+Array<std::int16_t> matrix_of(const Struct& owner) {
+    return to_array(owner.*Member);
+}
+
+void bind_weights(py::module_& module) {
+    constexpr auto kPartOfIt = py::return_value_policy::reference_internal;
+    py::class_<Dense>(module, "Dense")
+        .def_property_readonly("pairs", &matrix_of<&Dense::pairs, Dense>)
+        .def_property_readonly("bias", &bias_of);
+    py::class_<Head>(module, "Head").def_property_readonly("layers", &layers_of, kPartOfIt);
+    py::class_<Link>(module, "Link")
+        .def_property_readonly("gains", &matrix_of<&Link::gains, Link>)
+        .def_property_readonly("onward", &matrix_of<&Link::onward, Link>)
+        .def_readonly("output", &Link::output);
+    py::class_<Weights>(module, "Weights")
+        .def_property_readonly("wiring", [](const Weights& weights) { return weights.shape.wiring; })
+        .def_property_readonly("learnt", [](const Weights& weights) { return weights.shape.learnt; })
+        .def_property_readonly("checkers", &matrix_of<&Weights::checkers, Weights>)
+        .def_property_readonly("bias", &matrix_of<&Weights::bias, Weights>)
+        .def_property_readonly("features", &matrix_of<&Weights::features, Weights>)
+        .def_readonly("heads", &Weights::heads)
+        .def_readonly("chain", &Weights::chain);
+    py::class_<PrunerWeights>(module, "PrunerWeights")
+        .def_property_readonly("position", &matrix_of<&PrunerWeights::position, PrunerWeights>)
+        .def_property_readonly("context", &matrix_of<&PrunerWeights::context, PrunerWeights>)
+        .def_property_readonly("change", &matrix_of<&PrunerWeights::change, PrunerWeights>)
+        .def_property_readonly("output", &matrix_of<&PrunerWeights::output, PrunerWeights>);
+
+    const auto networks_of = [](const Model& model) {
+        std::vector<const Weights*> networks{&model.network.weights(Role::Scout)};
+        if (model.network.has_judge()) networks.push_back(&model.network.weights(Role::Judge));
+        return networks;
+    };
+    const auto cube_weights_of = [](const Model& model) {
+        const CubeWeights* cube = model.network.cube();
+        return to_rows(std::span(cube, cube == nullptr ? 0 : 1));
+    };
+    module.def("networks_of", networks_of, "model"_a, kPartOfIt, "The one network, or the scout and the judge.");
+    module.def("pruner_of", [](const Model& model) { return &model.network.pruner(); }, "model"_a, kPartOfIt);
+    module.def("cube_weights_of", cube_weights_of, "model"_a, "One row of bytes, or none without a cube network.");
 }
 
 /// Nodes for money, and whether each is a small race that the databases lack. Errors count boards from `first`.
-py::tuple nodes_of(const Array<std::int64_t>& boards, std::size_t first) {
+std::pair<Array<std::uint8_t>, Array<bool>> nodes_of(const Array<std::int64_t>& boards, std::size_t first) {
     const auto rows = view_of<std::array<std::int64_t, kBoardSize>>(boards);
     std::vector<Node> nodes(rows.size());
     Array<bool> is_small(std::ssize(rows));
@@ -59,12 +86,12 @@ py::tuple nodes_of(const Array<std::int64_t>& boards, std::size_t first) {
             try {
                 nodes[row].position = Position::checked(rows[row]);
             } catch (const Error& error) {
-                throw Error("board " + std::to_string(first + row) + ": " + error.what());
+                throw Error("board " + std::to_string(first + row) + ": " + error.what(), error.reason());
             }
             small[row] = is_small_ending(nodes[row].position) && !is_exact_bearoff(nodes[row].position);
         }
     });
-    return py::make_tuple(to_rows(nodes), is_small);
+    return {to_rows(nodes), is_small};
 }
 
 Array<std::uint8_t> deal(const Dealer& dealer, std::uint64_t first, std::size_t count) {
@@ -83,36 +110,68 @@ Array<double> solve(Dealer& dealer, const Array<std::uint8_t>& rows) {
     return Array<double>({totals.size(), kNumbersInTotal}, reinterpret_cast<const double*>(totals.data()));
 }
 
+RolloutSums tally(const Dealer& dealer, std::uint64_t first, const std::vector<int>& active,
+                  const Array<double>& totals, int threads) {
+    const auto rows = view_of<Total>(totals);
+    return released([&] { return dealer.tally(first, active, rows, threads); });
+}
+
+std::map<std::string, std::size_t> struct_sizes() {
+    return {{"Node", sizeof(Node)},
+            {"Verdict", sizeof(cuda::Verdict)},
+            {"ListedPlay", sizeof(cuda::ListedPlay)},
+            {"PrunerRow", sizeof(cuda::PrunerRow)},
+            {"ValueSample", sizeof(ValueSample)},
+            {"RankingSample", sizeof(RankingSample)},
+            {"CubeSample", sizeof(CubeSample)},
+            {"CubeWeights", sizeof(CubeWeights)},
+            {"Arguments", sizeof(cuda::Arguments)}};
+}
+
+void run_on_host(std::string_view kernel, cuda::Index count, const std::vector<std::int64_t>& words) {
+    released([&] { cuda::run_on_host(kernel, count, words); });
+}
+
 }  // namespace
 
 void bind_cuda(py::module_& module) {
-    using namespace py::literals;
-    module.attr("SIZES") =
-        py::dict("Node"_a = sizeof(Node), "Verdict"_a = sizeof(cuda::Verdict), "Candidate"_a = sizeof(cuda::Candidate),
-                 "PrunerRow"_a = sizeof(cuda::PrunerRow), "ValueSample"_a = sizeof(ValueSample),
-                 "RankingSample"_a = sizeof(RankingSample), "CubeSample"_a = sizeof(CubeSample),
-                 "CubeWeights"_a = sizeof(CubeWeights), "Arguments"_a = sizeof(cuda::Arguments),
-                 "quads"_a = cuda::kQuads, "scorers"_a = cuda::kScorers, "inputs"_a = kInputs,
-                 "label"_a = cuda::kLabelSize, "ranked plays"_a = kRankedPlays, "total"_a = kNumbersInTotal);
-    module.def("run_on_host", [](std::string_view kernel, cuda::Index count, const std::vector<std::int64_t>& words) {
-        released([&] { cuda::run_on_host(kernel, count, words); });
-    });
-    module.def("databases",
-               [] { return py::make_tuple(to_rows(embedded_one_sided()), to_rows(embedded_two_sided())); });
-    module.def("money_table", [] { return to_rows(std::array{cuda::Table{kMoneyStakes, {}, {}}}); });
-    module.def("weights_of", &weights_of);
-    module.def("nodes_of", &nodes_of);
+    py::native_enum<cuda::Purpose>(module, "Purpose", "enum.IntEnum")
+        .value("SCOUT", cuda::Purpose::Scout)
+        .value("JUDGE", cuda::Purpose::Judge)
+        .value("ONLY_NETWORK", cuda::Purpose::OnlyNetwork)
+        .value("LABEL", cuda::Purpose::Label)
+        .value("RANKING", cuda::Purpose::Ranking)
+        .finalize();
+    py::native_enum<cuda::Need>(module, "Need", "enum.IntEnum")
+        .value("ROLL", cuda::Need::Roll)
+        .value("SCOUT", cuda::Need::Scout)
+        .value("JUDGE", cuda::Need::Judge)
+        .value("NOTHING", cuda::Need::Nothing)
+        .finalize();
+    module.attr("PRUNER_QUADS") = cuda::kQuads;
+    module.attr("PRUNER_SCORERS") = cuda::kScorers;
+    module.attr("LABEL_SIZE") = cuda::kLabelSize;
+    module.attr("RANKED_PLAYS") = kRankedPlays;
+    module.attr("TOTAL_SIZE") = kNumbersInTotal;
+    module.def("struct_sizes", &struct_sizes, "The bytes in each struct that Python makes room for, by its name.");
+    module.def("run_on_host", &run_on_host, "kernel"_a, "count"_a, "words"_a);
+    module.def("databases", [] { return std::pair(to_rows(embedded_one_sided()), to_rows(embedded_two_sided())); });
+    module.def("money_rulebook", [] { return to_rows(std::array{Rulebook{kMoneyStakes, {}, {}}}); });
+    module.def("nodes_of", &nodes_of, "boards"_a, "first"_a);
+    bind_weights(module);
+
+    const auto make_dealer = [](const Model& model, const RolloutJob& job) {
+        return std::make_unique<Dealer>(model, job.trials());
+    };
     py::class_<Dealer>(module, "Dealer")
-        .def(py::init<Model, RolloutJob>())
-        .def("table", [](const Dealer& dealer) { return to_rows(std::array{dealer.table()}); })
-        .def("starts", [](const Dealer& dealer, std::uint16_t table) { return to_rows(dealer.starts(table)); })
-        .def("deal", &deal)
-        .def("solve", &solve)
-        .def("tally", [](const Dealer& dealer, std::uint64_t first, const std::vector<int>& active,
-                         const Array<double>& totals, int threads) {
-            const auto rows = view_of<Total>(totals);
-            return released([&] { return dealer.tally(first, active, rows, checked_threads(threads)); });
-        });
+        .def(py::init(make_dealer), "model"_a, "job"_a)
+        .def("rulebook", [](const Dealer& dealer) { return to_rows(std::array{dealer.rulebook()}); })
+        .def(
+            "starts", [](const Dealer& dealer, std::uint16_t place) { return to_rows(dealer.starts(place)); },
+            "place"_a)
+        .def("deal", &deal, "first"_a, "count"_a)
+        .def("solve", &solve, "nodes"_a)
+        .def("tally", &tally, "first"_a, "active"_a, "totals"_a, "threads"_a);
 }
 
 }  // namespace nardy::bindings

@@ -9,7 +9,7 @@
 namespace nardy::bindings {
 namespace {
 
-py::tuple to_arrays(const GamesRequest& request, std::vector<GameRecord>& games) {
+py::typing::Dict<py::str, py::array> to_arrays(const GamesRequest& request, std::vector<GameRecord>& games) {
     constexpr std::size_t kGamesAtOnce = 256;
     Array<std::int64_t> offsets(std::ssize(games) + 1);
     Array<std::int32_t> points(std::ssize(games));
@@ -28,46 +28,47 @@ py::tuple to_arrays(const GamesRequest& request, std::vector<GameRecord>& games)
     Array<std::uint16_t> cubes(turns);
     Array<std::int8_t> owners(turns);
     const auto write = [&, board_rows = rows_of<Board>(boards), dice_rows = rows_of<Dice>(dice),
-                        step_rows = rows_of<decltype(Turn::steps)>(steps), cube_rows = rows_of<std::uint16_t>(cubes),
+                        step_rows = rows_of<decltype(RecordedTurn::steps)>(steps),
+                        cube_rows = rows_of<std::uint16_t>(cubes),
                         owner_rows = rows_of<std::int8_t>(owners)](int, std::size_t first, std::size_t last) {
         constexpr std::array<std::int8_t, 3> kOwnerSigns{0, 1, -1};
         for (std::size_t game = first; game < last; ++game) {
             std::int64_t row = first_turn[game];
             write_boards(request, games[game], board_rows.data() + row);
-            for (const Turn& turn : std::exchange(games[game].turns, {})) {
+            for (const RecordedTurn& turn : std::exchange(games[game].turns, {})) {
                 dice_rows[row] = turn.dice;
                 step_rows[row] = turn.steps;
-                cube_rows[row] = static_cast<std::uint16_t>(request.frame.cube << turn.level);
+                cube_rows[row] = static_cast<std::uint16_t>(request.conditions.cube << turn.level);
                 owner_rows[row++] = kOwnerSigns[static_cast<int>(turn.owner)];
             }
         }
     };
     StopFlag stop;
-    released([&] {
-        share_out(games.size(), kGamesAtOnce, request.threads, stop, write, [](std::size_t) { check_signals(); });
-    });
-    return py::make_tuple(boards, dice, steps, cubes, owners, offsets, points, passed);
+    released([&] { share_out(games.size(), kGamesAtOnce, request.threads, stop, write, watching(&check_signals)); });
+    return py::dict("boards"_a = boards, "dice"_a = dice, "steps"_a = steps, "cubes"_a = cubes,
+                    "cube_owners"_a = owners, "offsets"_a = offsets, "points"_a = points, "passed"_a = passed);
 }
 
-py::tuple play_games(const Bot& bot, const Frame& frame, std::optional<std::string_view> board,
-                     std::optional<std::pair<int, int>> dice, bool cubeful, std::uint64_t seed, std::size_t count,
-                     int threads, const py::function& progress) {
-    const GamesRequest request{bot,
-                               frame,
-                               board ? std::optional(to_position(*board)) : std::nullopt,
-                               dice ? std::optional(Roll::checked(dice->first, dice->second)) : std::nullopt,
-                               cubeful,
-                               seed,
-                               checked_threads(threads)};
+py::typing::Dict<py::str, py::array> self_play(const Engine& engine, const Situation& start, bool has_opening_throw,
+                                               int plies, bool cubeful, std::uint64_t seed, std::size_t count,
+                                               const ProgressFunction& progress) {
+    const GamesRequest request{.bot = engine.bot({.plies = plies}),
+                               .conditions = start.conditions(),
+                               .start = has_opening_throw ? std::nullopt : std::optional(start.position()),
+                               .first_roll = start.roll(),
+                               .cubeful = cubeful,
+                               .seed = seed,
+                               .threads = engine.threads()};
     std::vector<GameRecord> games = released([&] { return play_games(request, count, to_progress(progress)); });
     return to_arrays(request, games);
 }
 
-using Duellist = std::variant<Bot, py::function>;
+using ScoreFunction = py::typing::Callable<Array<double>(Array<std::uint8_t>)>;
+using Duellist = std::variant<Bot, ScoreFunction>;
 
 std::variant<Bot, Scorer> to_duellist(const Duellist& given) {
     if (const Bot* bot = std::get_if<Bot>(&given)) return *bot;
-    return [function = py::handle(std::get<py::function>(given))](std::span<const Board> results) {
+    return [function = py::handle(std::get<ScoreFunction>(given))](std::span<const Board> results) {
         std::vector<double> found;
         with_gil_on_any_thread([&] {
             const Array<std::uint8_t> boards({std::ssize(results), std::ptrdiff_t{2}, std::ptrdiff_t{kBar}},
@@ -79,60 +80,42 @@ std::variant<Bot, Scorer> to_duellist(const Duellist& given) {
     };
 }
 
-std::pair<double, double> play_duel(const Duellist& first, const Duellist& second, const Model& measurer,
-                                    const GameRules& rules, int match_length, bool cubeful, std::uint64_t seed,
-                                    std::size_t pairs, int threads, const py::function& progress) {
-    const DuelRequest request{{to_duellist(first), to_duellist(second)},
-                              &measurer,
-                              rules,
-                              match_length,
-                              cubeful,
-                              seed,
-                              checked_threads(threads)};
-    const DuelSums sums = released([&] { return duel(request, pairs, to_progress(progress)); });
-    return {sums.sum, sums.squares};
+DuelResult play_duel(const Duellist& first, const Duellist& second, const Model& measurer, const GameRules& rules,
+                     int match_length, bool cubeful, std::uint64_t seed, std::size_t pairs, int threads,
+                     const ProgressFunction& progress) {
+    const DuelRequest request{
+        {to_duellist(first), to_duellist(second)}, &measurer, rules, match_length, cubeful, seed, threads};
+    return released([&] { return duel(request, pairs, to_progress(progress)); });
 }
 
-/// Asks a Player at the start of the stakes.
-template <typename Question>
-auto ask_bot(const Bot& bot, std::string_view board, const GameRules& rules, const Stakes& stakes, std::uint64_t seed,
-             Question question) {
-    const Position position = to_position(board);
-    return ask(*bot.judgement.model, rules, stakes, bot.skill.plies, [&](Searcher& searcher) {
-        return question(Player(searcher, bot.skill, seed), position, stakes.start());
-    });
+/// Makes a function for Python of one of an engine's three questions to a bot.
+template <auto Question>
+auto ask_bot(const Engine& engine, const Situation& situation, Skill skill, std::uint64_t seed) {
+    return released([&] { return (engine.*Question)(situation, skill, seed, &check_signals); });
 }
 
 }  // namespace
 
-void bind_games(py::module_& module) {
-    py::class_<Bot>(module, "Bot")
-        .def(py::init([](const Model& model, const MatchEquities& table, int plies, float noise) {
-                 return Bot{{&model, &table}, {checked_plies(plies), noise}};
-             }),
-             py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
-        .def("play",
-             [](const Bot& bot, std::string_view board, const GameRules& rules, const Stakes& stakes,
-                std::uint64_t seed, int first, int second, int threads) {
-                 return ask_bot(bot, board, rules, stakes, seed, [&](Player player, auto position, auto cube) {
-                     return player.play(position, Roll::checked(first, second), cube, threads).packed;
-                 });
-             })
-        .def("doubles",
-             [](const Bot& bot, std::string_view board, const GameRules& rules, const Stakes& stakes,
-                std::uint64_t seed) {
-                 return ask_bot(bot, board, rules, stakes, seed,
-                                [](Player player, auto position, auto cube) { return player.doubles(position, cube); });
-             })
-        .def("answer",
-             [](const Bot& bot, std::string_view board, const GameRules& rules, const Stakes& stakes,
-                std::uint64_t seed) {
-                 return ask_bot(bot, board, rules, stakes, seed, [](Player player, auto position, auto cube) {
-                     return static_cast<int>(player.answer(position, cube));
-                 });
-             })
-        .def("play_games", &play_games);
-    module.def("duel", &play_duel);
+void bind_games(py::module_& module, py::class_<Engine>& engine) {
+    py::native_enum<Answer>(module, "Answer", "enum.Enum")
+        .value("TAKE", Answer::Take)
+        .value("PASS", Answer::Pass)
+        .value("BEAVER", Answer::Beaver)
+        .finalize();
+    py::class_<Skill>(module, "Skill").def(py::init<int, float>(), "plies"_a, "noise"_a);
+    const py::class_<Bot> bot(module, "Bot");
+    py::class_<DuelResult>(module, "DuelResult")
+        .def_readonly("mean", &DuelResult::mean)
+        .def_readonly("standard_error", &DuelResult::standard_error)
+        .def_readonly("interval", &DuelResult::interval);
+    engine.def("bot", &Engine::bot, "skill"_a, py::keep_alive<0, 1>())
+        .def("bot_play", &ask_bot<&Engine::bot_play>, "situation"_a, "skill"_a, "seed"_a)
+        .def("bot_doubles", &ask_bot<&Engine::bot_doubles>, "situation"_a, "skill"_a, "seed"_a)
+        .def("bot_answer", &ask_bot<&Engine::bot_answer>, "situation"_a, "skill"_a, "seed"_a)
+        .def("self_play", &self_play, "start"_a, "has_opening_throw"_a, "plies"_a, "cubeful"_a, "seed"_a, "count"_a,
+             "progress"_a);
+    module.def("duel", &play_duel, "first"_a, "second"_a, "measurer"_a, "rules"_a, "match_length"_a, "cubeful"_a,
+               "seed"_a, "pairs"_a, "threads"_a, "progress"_a);
 }
 
 }  // namespace nardy::bindings

@@ -1,118 +1,183 @@
-#include "search/many.h"
+#include <map>
+#include <numeric>
 
-#include <limits>
-
-#include "base/error.h"
-#include "bindings/bindings.h"
+#include "bindings/columns.h"
 #include "diagram/ids.h"
 #include "diagram/notation.h"
 
 namespace nardy::bindings {
 namespace {
 
-/// Boards, dice, frame numbers and frames.
-using RowArrays = std::tuple<Array<std::uint8_t>, Array<std::uint8_t>, Array<std::int32_t>, std::vector<Frame>>;
+/// A loop that holds the GIL looks for Ctrl-C after this many rows.
+constexpr std::size_t kRowsPerWatch = 1 << 14;
 
-Rows to_rows(const RowArrays& arrays) {
-    const auto& [boards, dice, numbers, frames] = arrays;
-    const Rows rows{view_of<Board>(boards), view_of<Dice>(dice), view_of<std::int32_t>(numbers), frames};
-    const auto is_known = [&](int number) { return number >= Rows::kLeftOut && number < std::ssize(rows.frames); };
-    if (rows.boards.size() != rows.dice.size() || rows.dice.size() != rows.frame_numbers.size() ||
-        !std::ranges::all_of(rows.frame_numbers, is_known)) {
-        throw Error("the parts of these rows do not fit");
-    }
-    return rows;
+/// Empty for anything but text.
+std::string_view text_of(py::handle item) {
+    py::ssize_t size = 0;
+    const char* text = PyUnicode_Check(item.ptr()) ? PyUnicode_AsUTF8AndSize(item.ptr(), &size) : nullptr;
+    if (text == nullptr) PyErr_Clear();
+    return text == nullptr ? std::string_view() : std::string_view(text, size);
 }
 
-/// The five chances, the cubeless equity and the equity, then any more. A row without an answer holds NaN.
-class Columns {
-   public:
-    static constexpr int kOfValuation = 7;
-
-    Columns(int columns, std::size_t rows)
-        : array_({static_cast<std::size_t>(columns), rows}), numbers_(rows_of<double>(array_)), rows_(rows) {
-        std::ranges::fill(numbers_, std::numeric_limits<double>::quiet_NaN());
-    }
-
-    template <typename... More>
-    void write(std::size_t row, const Valuation& found, More... more) const {
-        const Probabilities& p = found.value.chances;
-        for (const double number :
-             std::initializer_list<double>{p.win, p.win_gammon, p.win_backgammon, p.lose_gammon, p.lose_backgammon,
-                                           found.cubeless_equity, found.value.equity, more...}) {
-            numbers_[row] = number;
-            row += rows_;
+/// Reads the items that are clean and sound ids. Returns the other rows, for Python to read or to refuse.
+std::vector<std::size_t> read_ids(Rows& rows, const py::typing::Tuple<py::object, py::ellipsis>& items,
+                                  const GameRules& rules) {
+    std::vector<std::size_t> unread;
+    for (std::size_t row = 0; row < items.size(); ++row) {
+        if (row % kRowsPerWatch == 0) check_signals();
+        const std::string_view text = text_of(PyTuple_GET_ITEM(items.ptr(), row));
+        if (text.empty()) {
+            unread.push_back(row);
+            continue;
+        }
+        try {
+            const Setup setup = Setup::of(read_id(text), rules);
+            rows.set(row, setup.board, checked_roll(setup.dice[0], setup.dice[1]), setup.checked_conditions());
+        } catch (const Error&) {
+            unread.push_back(row);
         }
     }
-    [[nodiscard]] const Array<double>& array() const { return array_; }
+    return unread;
+}
+
+/// A row whose dice are zeros keeps its own.
+void set_rolls(Rows& rows, const Array<std::uint8_t>& dice) {
+    const auto rolls = view_of<Dice>(dice);
+    for (std::size_t row = 0; row < rolls.size(); ++row) {
+        if (const std::optional<Roll> roll = checked_roll(rolls[row][0], rolls[row][1])) rows.set_roll(row, *roll);
+    }
+}
+
+/// Says for each line of the answer which row it is about, and whether that row failed.
+class RowColumns {
+   public:
+    RowColumns(Columns& columns, std::size_t size)
+        : columns_(columns), size_(size), row_(columns, "row", size), error_(columns, "error", size) {}
+
+    /// `row_at(line)` gives each line's row, in ascending order. This adds the last columns.
+    template <typename RowAt>
+    void finish(const Rows& rows, const Failures& failures, bool warns, RowAt row_at) const {
+        const auto warning =
+            warns ? std::optional<TextColumn>(std::in_place, columns_, "warning", size_) : std::nullopt;
+        const TextColumn reason(columns_, "reason", size_);
+        std::map<int, py::str> warnings;
+        for (int group = 0; warns && group < std::ssize(rows.conditions()); ++group) {
+            if (const std::string text = cube_warning(rows.conditions()[group]); !text.empty()) warnings[group] = text;
+        }
+
+        auto failure = failures.begin();
+        for (std::size_t line = 0; line < size_; ++line) {
+            const std::size_t row = row_at(line);
+            row_[line] = static_cast<std::int64_t>(row);
+            if (failure != failures.end() && failure->first == row) {
+                error_.set(line, failure->second.message);
+                reason.set(line, failure->second.reason);
+                ++failure;
+            }
+            const auto found = warnings.find(rows.group(row));
+            if (warning && found != warnings.end()) warning->set(line, found->second);
+        }
+    }
 
    private:
-    Array<double> array_;
-    std::span<double> numbers_;
-    std::size_t rows_;
+    Columns& columns_;
+    std::size_t size_;
+    NumberColumn<std::int64_t> row_;
+    TextColumn error_;
 };
 
-py::tuple evaluate_many(const ManyRequest& request, const RowArrays& arrays) {
-    const Rows rows = to_rows(arrays);
-    const Columns columns(Columns::kOfValuation, rows.boards.size());
-    const Failures failures = released([&] {
-        return evaluate_many(rows, request,
-                             [&](std::size_t row, const Valuation& found) { columns.write(row, found); });
-    });
-    return py::make_tuple(columns.array(), failures);
+Columns evaluate_many(const Engine& engine, const Rows& rows, int plies, const ProgressFunction& progress) {
+    Columns columns;
+    const RowColumns about_rows(columns, rows.size());
+    const EvaluationColumns values(columns, rows.size());
+    const auto write = [&](std::size_t row, const Evaluation& found) { values.set(row, found); };
+    const Failures failures = released([&] { return engine.evaluate_many(rows, plies, to_progress(progress), write); });
+    about_rows.finish(rows, failures, false, std::identity());
+    return columns;
 }
 
-py::tuple cube_many(const ManyRequest& request, const RowArrays& arrays) {
-    const Rows rows = to_rows(arrays);
-    const Columns columns(Columns::kOfValuation + 3, rows.boards.size());
-    Array<std::int8_t> actions(std::ssize(rows.boards));
-    const auto action_rows = rows_of<std::int8_t>(actions);
-    std::ranges::fill(action_rows, -1);
-    const auto write = [&](std::size_t row, const Valuation& found, const CubeVerdict& verdict) {
-        const auto [no_double, double_take, double_pass] = verdict.equities;
-        columns.write(row, found, no_double, double_take, double_pass);
-        action_rows[row] = static_cast<std::int8_t>(verdict.action.index());
+Columns cube_many(const Engine& engine, const Rows& rows, int plies, const ProgressFunction& progress) {
+    Columns columns;
+    const RowColumns about_rows(columns, rows.size());
+    const EvaluationColumns values(columns, rows.size());
+    const NumberColumn<double> no_double(columns, "no_double", rows.size());
+    const NumberColumn<double> double_take(columns, "double_take", rows.size());
+    const NumberColumn<double> double_pass(columns, "double_pass", rows.size());
+    std::vector<const char*> names(rows.size());
+    const auto write = [&](std::size_t row, const CubeDecision& found) {
+        values.set(row, found);
+        no_double[row] = found.equities.no_double;
+        double_take[row] = found.equities.double_take;
+        double_pass[row] = found.equities.double_pass;
+        names[row] = found.action.name();
     };
-    const Failures failures = released([&] { return cube_many(rows, request, write); });
-    return py::make_tuple(columns.array(), actions, failures);
+    const Failures failures = released([&] { return engine.cube_many(rows, plies, to_progress(progress), write); });
+
+    // There are few actions, so their cells share one string each.
+    const TextColumn action(columns, "action", rows.size());
+    std::map<const char*, py::str> strings;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (names[row] != nullptr) action.set(row, strings.try_emplace(names[row], names[row]).first->second);
+    }
+    about_rows.finish(rows, failures, true, std::identity());
+    return columns;
 }
 
-py::tuple hint_many(const ManyRequest& request, const RowArrays& arrays, int top, bool cubeful) {
-    constexpr std::size_t kHintsPerWatch = 1 << 14;
-    const Rows rows = to_rows(arrays);
-    std::vector<Hint> hints;
-    const Failures failures = released([&] { return hint_many(rows, request, top, cubeful, hints); });
-    const Columns columns(Columns::kOfValuation, hints.size());
-    Array<std::int64_t> places({std::size_t{3}, hints.size()});
-    const auto numbers = rows_of<std::int64_t>(places);
-    const py::list plays(hints.size());
-    const py::list results(hints.size());
-    for (std::size_t index = 0; index < hints.size(); ++index) {
-        if (index % kHintsPerWatch == 0) check_signals();
-        const Hint& hint = hints[index];
-        const Position position = Position::checked_without_hash(rows.boards[hint.row]);
-        columns.write(index, hint.valuation);
-        numbers[index] = static_cast<std::int64_t>(hint.row);
-        numbers[hints.size() + index] = hint.rank;
-        numbers[2 * hints.size() + index] = hint.plies;
-        plays[index] = write_play(position, hint.play);
-        results[index] = write_position_id(after(position, hint.play).board());
+Columns hint_many(const Engine& engine, const Rows& rows, int plies, bool cubeful, int top,
+                  const ProgressFunction& progress) {
+    const HintRequest request{.plies = plies, .cubeful = cubeful, .top = top, .values_blocked_roll = true};
+    std::vector<RowHint> lines;
+    const Failures failures = released([&] { return engine.hint_many(rows, request, to_progress(progress), lines); });
+    // A row that failed gets one line, with a rank of 0.
+    const auto answered = std::ssize(lines);
+    for (const auto& failure : failures) lines.push_back({failure.first, 0, {}});
+    std::ranges::inplace_merge(lines, lines.begin() + answered, {}, &RowHint::row);
+
+    Columns columns;
+    const RowColumns about_rows(columns, lines.size());
+    const NumberColumn<std::int64_t> rank(columns, "rank", lines.size());
+    const TextColumn play(columns, "play", lines.size());
+    const TextColumn result(columns, "result", lines.size());
+    const NumberColumn<std::int64_t> depth(columns, "plies", lines.size());
+    const EvaluationColumns values(columns, lines.size());
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+        if (line % kRowsPerWatch == 0) check_signals();
+        const RowHint& hint = lines[line];
+        if (hint.rank == 0) continue;
+        const Position position = Position::checked_without_hash(rows.board(hint.row));
+        rank[line] = hint.rank;
+        play.set(line, write_play(position, hint.play.play));
+        result.set(line, write_position_id(after(position, hint.play.play).board()));
+        depth[line] = hint.play.plies;
+        values.set(line, hint.play);
     }
-    return py::make_tuple(columns.array(), places, plays, results, failures);
+    about_rows.finish(rows, failures, true, [&](std::size_t line) { return lines[line].row; });
+    return columns;
 }
 
 }  // namespace
 
-void bind_many(py::module_& module) {
-    py::class_<ManyRequest>(module, "Many")
-        .def(py::init([](const Model& model, const MatchEquities& table, int plies, int threads,
-                         const py::function& progress) {
-                 return ManyRequest{{&model, &table}, plies, checked_threads(threads), to_progress(progress)};
-             }),
-             py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 6>())
-        .def("evaluate", &evaluate_many)
-        .def("cube", &cube_many)
-        .def("hint", &hint_many);
+void bind_many(py::module_& module, py::class_<Engine>& engine) {
+    const auto set_boards = [](Rows& rows, const Array<std::uint8_t>& boards, const Situation& like) {
+        rows.set_all(view_of<Board>(boards), like.conditions());
+    };
+    const auto set = [](Rows& rows, std::size_t row, const BoardBytes& board, const Situation& like) {
+        rows.set(row, board.board, like.roll(), like.conditions());
+    };
+    const auto refuse = [](Rows& rows, std::size_t row, const py::bytes& message, const std::string& reason) {
+        rows.refuse(row, {message, reason});
+    };
+    py::class_<Rows>(module, "Rows")
+        .def(py::init<std::size_t>(), "size"_a)
+        .def("__len__", &Rows::size)
+        .def("read_ids", &read_ids, "items"_a, "rules"_a)
+        .def("set_boards", set_boards, "boards"_a, "like"_a)
+        .def("set", set, "row"_a, "board"_a, "like"_a)
+        .def("set_rolls", &set_rolls, "dice"_a)
+        .def("refuse", refuse, "row"_a, "message"_a, "reason"_a);
+    engine.def("evaluate_many", &evaluate_many, "rows"_a, "plies"_a, "progress"_a)
+        .def("cube_many", &cube_many, "rows"_a, "plies"_a, "progress"_a)
+        .def("hint_many", &hint_many, "rows"_a, "plies"_a, "cubeful"_a, "top"_a, "progress"_a);
 }
 
 }  // namespace nardy::bindings

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/pace.h"
 #include "bindings/bindings.h"
 
 namespace nardy::bindings {
@@ -9,7 +10,7 @@ namespace {
 
 thread_local py::handle this_threads_check;
 
-py::object watched(const py::function& work, const py::function& check) {
+py::object watched(const py::typing::Callable<py::object()>& work, const py::typing::Callable<py::object()>& check) {
     const py::handle outer = std::exchange(this_threads_check, check);
     struct Restorer {
         py::handle outer;
@@ -21,11 +22,18 @@ py::object watched(const py::function& work, const py::function& check) {
     return result;
 }
 
+void raise_in_python(const char* name, const Error& error) {
+    const py::object type = py::module_::import("nardy.errors").attr(name);
+    py::set_error(type, type(error.what(), "reason"_a = error.reason()));
+}
+
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
     try {
         if (thrown) std::rethrow_exception(thrown);
+    } catch (const IllegalAction& error) {
+        raise_in_python("IllegalActionError", error);
     } catch (const Error& error) {
-        py::set_error(py::module_::import("nardy.errors").attr("NardyError"), error.what());
+        raise_in_python("NardyError", error);
     }
 }
 
@@ -58,15 +66,24 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
     using namespace nardy::bindings;
     py::register_local_exception_translator(&translate);
     module.attr("VERSION") = NARDY_RELEASE;
-    module.def("watched", &watched);
+    module.attr("ERRORS_IN_MARGIN") = nardy::kErrorsInMargin;
+    module.def("watched", &watched, "work"_a, "check"_a);
     module.def("check_watch", &check_signals);
+    py::class_<nardy::Pace>(module, "Pace")
+        .def(py::init())
+        .def("learn", &nardy::Pace::learn, "items"_a, "seconds"_a)
+        .def("items_in", &nardy::Pace::items_in, "seconds"_a);
+
+    // A class is bound before the functions that use it, so that their signatures name it.
     bind_board(module);
-    bind_stakes(module);
     bind_diagram(module);
-    bind_model(module);
-    bind_many(module);
-    bind_games(module);
-    bind_rollout(module);
+    bind_situation(module);
+    bind_answers(module);
+    auto engine = bind_engine(module);
+    bind_many(module, engine);
+    bind_games(module, engine);
+    bind_rollout(module, engine);
+    bind_shape(module);
     bind_training(module);
     bind_cuda(module);
 }

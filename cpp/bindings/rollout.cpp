@@ -1,6 +1,7 @@
 #include "rollout/rollout.h"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 
 #include "bindings/bindings.h"
@@ -8,21 +9,9 @@
 namespace nardy::bindings {
 namespace {
 
-/// A board, whether it is the other player's turn, whether the cube has been doubled, and whether it may be now.
-using StartFields = std::tuple<std::string, bool, bool, bool>;
-
-RolloutJob make_job(const GameRules& rules, const Stakes& stakes, const std::vector<StartFields>& fields,
-                    const RolloutSettings& settings) {
-    std::vector<Start> starts;
-    for (const auto& [board, played, doubled, may_double] : fields) {
-        const CubeState cube = doubled ? stakes.start().doubled() : stakes.start();
-        starts.push_back({to_position(board), played ? cube.flipped() : cube, may_double});
-    }
-    return {rules.checkers, stakes, starts, settings};
-}
-
+/// Empty if it was told to stop.
 std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint64_t count,
-                               const std::vector<int>& active, const py::function& should_stop) {
+                               const std::vector<int>& active, const py::typing::Callable<bool()>& should_stop) {
     const auto watch = [&] {
         with_gil([&] {
             check_signals();
@@ -36,50 +25,67 @@ std::optional<RolloutSums> run(Rollout& rollout, std::uint64_t first, std::uint6
     }
 }
 
-std::pair<double, double> to_pair(Estimate estimate) { return {estimate.mean, estimate.standard_error}; }
+std::vector<Play> plays_to_compare(const Engine& engine, const Situation& situation, int top, bool cubeful) {
+    return released([&] { return engine.plays_to_compare(situation, top, cubeful); });
+}
+
+Play play_to_roll_out(const Engine& engine, const Situation& situation, const RolloutSettings& settings) {
+    return released([&] { return engine.play_to_roll_out(situation, settings, &check_signals); });
+}
+
+void bind_sums(py::module_& module) {
+    const auto from_bytes = [](int candidates, const py::bytes& stored) {
+        return RolloutSums(candidates, as_bytes(stored));
+    };
+    const auto paired_trials = [](const RolloutSums& sums, int candidate, int rival) {
+        return sums.difference(std::max(candidate, rival), std::min(candidate, rival)).count();
+    };
+    py::class_<RolloutSums>(module, "Sums")
+        .def(py::init<int>(), "candidates"_a)
+        .def_static("from_bytes", from_bytes, "candidates"_a, "stored"_a)
+        .def("to_bytes", [](const RolloutSums& sums) { return to_bytes(sums.bytes()); })
+        .def("merge", &RolloutSums::merge, "other"_a)
+        .def("extend", &RolloutSums::extend, "range"_a, "first"_a)
+        .def("widened", &RolloutSums::widened, "candidates"_a)
+        .def(
+            "keep_only", [](RolloutSums& sums, const std::vector<int>& active) { sums.keep_only(active); }, "active"_a)
+        .def("trials", &RolloutSums::trials, "candidate"_a)
+        .def("paired_trials", paired_trials, "candidate"_a, "rival"_a);
+}
 
 }  // namespace
 
-void bind_rollout(py::module_& module) {
-    using namespace py::literals;
+void bind_rollout(py::module_& module, py::class_<Engine>& engine) {
     module.attr("PLAY_VERSION") = kPlayVersion;
+    module.attr("DEFAULT_TRIALS") = kDefaultTrials;
     module.attr("MOST_TRIALS") = kMostTrials;
     module.attr("MOST_CANDIDATES") = kMostCandidates;
     module.attr("LONGEST_TRIAL") = kLongestTrial;
-    py::class_<RolloutSums>(module, "Sums")
-        .def(py::init<int>())
-        .def_static("from_bytes",
-                    [](int candidates, std::string_view stored) { return RolloutSums(candidates, as_bytes(stored)); })
-        .def("to_bytes",
-             [](const RolloutSums& sums) {
-                 const std::vector<std::byte> bytes = sums.bytes();
-                 return py::bytes(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-             })
-        .def("merge", &RolloutSums::merge)
-        .def("extend", &RolloutSums::extend)
-        .def("widened", &RolloutSums::widened)
-        .def("keep_only", [](RolloutSums& sums, const std::vector<int>& active) { sums.keep_only(active); })
-        .def("trials", &RolloutSums::trials)
-        .def("cut_trials", &RolloutSums::cut_trials)
-        .def("paired_trials", [](const RolloutSums& sums, int candidate, int rival) {
-            return sums.difference(std::max(candidate, rival), std::min(candidate, rival)).count();
-        });
+    bind_sums(module);
     py::class_<RolloutSettings>(module, "RolloutSettings")
-        .def(py::init<std::uint64_t, int, int, int, bool, bool, bool>(), py::kw_only(), "seed"_a, "plies"_a,
-             "cube_plies"_a, "most_turns"_a, "variance_reduction"_a, "stop_at_database"_a, "no_opening_double"_a);
+        .def(py::init<std::uint64_t, int, int, bool, bool, bool, int, bool>(), py::kw_only(), "seed"_a, "plies"_a,
+             "cube_plies"_a, "cubeful"_a, "variance_reduction"_a, "stop_at_database"_a, "truncate"_a, "opening"_a);
     py::class_<RolloutJob>(module, "RolloutJob")
-        .def(py::init(&make_job))
-        .def("check", &RolloutJob::check)
-        .def("estimates",
-             [](const RolloutJob& job, const RolloutSums& sums, int candidate) {
-                 std::vector<std::pair<double, double>> estimates;
-                 for (const Estimate estimate : job.estimates(sums, candidate)) estimates.push_back(to_pair(estimate));
-                 return estimates;
-             })
-        .def("difference", [](const RolloutJob& job, const RolloutSums& sums, int candidate, int rival) {
-            return to_pair(job.difference(sums, candidate, rival));
-        });
-    py::class_<Rollout>(module, "Rollout").def(py::init<Model, RolloutJob, int>()).def("run", &run);
+        .def_static("of_position", &RolloutJob::of_position, "situation"_a, "table"_a, "settings"_a,
+                    py::keep_alive<0, 2>())
+        .def_static("of_plays", &RolloutJob::of_plays, "situation"_a, "results"_a, "table"_a, "settings"_a,
+                    py::keep_alive<0, 3>())
+        .def_static("of_cube", &RolloutJob::of_cube, "situation"_a, "table"_a, "settings"_a, py::keep_alive<0, 2>())
+        .def_property_readonly("candidates", &RolloutJob::candidates)
+        .def("check", [](const RolloutJob& job) { job.trials().check(); })
+        .def("result", &RolloutJob::result, "sums"_a, "candidate"_a)
+        .def("difference", &RolloutJob::difference, "sums"_a, "candidate"_a, "rival"_a)
+        .def("leader", &RolloutJob::leader, "sums"_a, "active"_a)
+        .def("play_results", &RolloutJob::play_results, "sums"_a, "active"_a)
+        .def("cube_result", &RolloutJob::cube_result, "sums"_a);
+    const auto make_rollout = [](const Model& model, const RolloutJob& job, int threads) {
+        return std::make_unique<Rollout>(model, job.trials(), threads);
+    };
+    py::class_<Rollout>(module, "Rollout")
+        .def(py::init(make_rollout), "model"_a, "job"_a, "threads"_a)
+        .def("run", &run, "first"_a, "count"_a, "active"_a, "should_stop"_a);
+    engine.def("plays_to_compare", &plays_to_compare, "situation"_a, "top"_a, "cubeful"_a)
+        .def("play_to_roll_out", &play_to_roll_out, "situation"_a, "settings"_a);
 }
 
 }  // namespace nardy::bindings

@@ -1,5 +1,5 @@
 #include "bindings/bindings.h"
-#include "eval/reading.h"
+#include "eval/output_reader.h"
 #include "network/inputs.h"
 #include "training/cube_samples.h"
 #include "training/self_play.h"
@@ -10,7 +10,7 @@ namespace nardy::bindings {
 namespace {
 
 /// The inputs that describe each sample's checkers, and its CubeLabel as a row of numbers.
-py::tuple read_cube_samples(const Array<std::uint8_t>& rows) {
+std::pair<Array<float>, Array<float>> read_cube_samples(const Array<std::uint8_t>& rows) {
     const auto samples = view_of<CubeSample>(rows);
     Array<float> boards({samples.size(), std::size_t{kCheckerRows}});
     Array<float> labels({samples.size(), sizeof(CubeLabel) / sizeof(float)});
@@ -22,35 +22,39 @@ py::tuple read_cube_samples(const Array<std::uint8_t>& rows) {
             label_rows[row] = samples[row].label;
         }
     });
-    return py::make_tuple(boards, labels);
+    return {boards, labels};
+}
+
+/// The ValueSamples, and the RankingSamples.
+std::pair<Array<std::uint8_t>, Array<std::uint8_t>> play_for_samples(const Model& model, std::uint64_t seed,
+                                                                     std::size_t count, bool all_rolls,
+                                                                     float trace_decay) {
+    const Samples samples = released([&] { return self_play(model, {all_rolls, trace_decay}, seed, count); });
+    return {to_rows(samples.values), to_rows(samples.rankings)};
+}
+
+Array<std::uint8_t> play_for_cube_samples(const Model& model, std::uint64_t seed, std::size_t count) {
+    return to_rows(released([&] { return cube_self_play(model, seed, count); }));
+}
+
+Array<std::uint8_t> training_starts(std::uint64_t seed, std::size_t count) {
+    std::vector<TrainingStart> starts;
+    released([&] {
+        for (Random random(seed); starts.size() < count;) {
+            const TrainingStart start = training_start(random);
+            if (!is_tabulated(start.position)) starts.push_back(start);
+        }
+    });
+    return to_rows(starts);
 }
 
 }  // namespace
 
 void bind_training(py::module_& module) {
-    module.def(
-        "self_play", [](const Model& model, std::uint64_t seed, std::size_t count, bool all_rolls, float trace_decay) {
-            const Samples samples = released([&] { return self_play(model, {all_rolls, trace_decay}, seed, count); });
-            return py::make_tuple(to_rows(samples.values), to_rows(samples.rankings));
-        });
-    module.def("cube_self_play", [](const Model& model, std::uint64_t seed, std::size_t count) {
-        return to_rows(released([&] { return cube_self_play(model, seed, count); }));
-    });
-    module.def("read_cube_samples", &read_cube_samples);
-    module.def("network_file", [](std::string_view name) {
-        const auto file = Network::file_of(name);
-        return py::bytes(reinterpret_cast<const char*>(file.data()), file.size());
-    });
-    module.def("training_starts", [](std::uint64_t seed, std::size_t count) {
-        std::vector<TrainingStart> starts;
-        released([&] {
-            for (Random random(seed); starts.size() < count;) {
-                const TrainingStart start = training_start(random);
-                if (!is_tabulated(start.position)) starts.push_back(start);
-            }
-        });
-        return to_rows(starts);
-    });
+    module.def("self_play", &play_for_samples, "model"_a, "seed"_a, "count"_a, "all_rolls"_a, "trace_decay"_a);
+    module.def("cube_self_play", &play_for_cube_samples, "model"_a, "seed"_a, "count"_a);
+    module.def("read_cube_samples", &read_cube_samples, "rows"_a);
+    module.def("training_starts", &training_starts, "seed"_a, "count"_a);
 }
 
 }  // namespace nardy::bindings

@@ -15,7 +15,7 @@ void for_each_board(std::span<const Board> boards, const std::function<void()>& 
         try {
             action(row, Position::checked_without_hash(boards[row]));
         } catch (const Error& error) {
-            throw Error("board " + std::to_string(row) + ": " + error.what());
+            throw Error("board " + std::to_string(row) + ": " + error.what(), error.reason());
         }
     }
 }

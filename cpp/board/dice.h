@@ -5,6 +5,8 @@
 
 namespace nardy {
 
+/// Two dice can fall in 36 ways, which make 21 different rolls.
+constexpr int kThrows = 36;
 constexpr int kDistinctRolls = 21;
 
 /// Two dice as they come in arrays, unchecked and in either order.

@@ -72,29 +72,41 @@ void add_pairs(Sink& sink, const Side& side, Bitboard open, Bitboard sources, in
     }
 }
 
-/// With no bearing off, the only twins are one checker's two routes, so none is ever generated.
+/// Adds the plays of two different dice when no checker can be borne off.
+///
+/// Two plays are twins if they have the same result, and only one of them may be added. Here that happens in two ways:
+/// the same two steps can be made in either order, and one checker can run both dice by either of two routes. Playing
+/// the high die first settles the order, so only the routes need care.
 template <typename Sink>
 void add_pairs_on_board(Sink& sink, const Position& position, Bitboard open, Roll roll) {
     const Side& side = position.mover;
     const Bitboard by_high = movable(side.occupied, open, roll.high);
     const Bitboard by_low = movable(side.occupied, open, roll.low);
-    const Bitboard quiet = open & ~mirrored(position.opponent.occupied);
-    const Bitboard two_routes = (quiet << roll.high) & (quiet << roll.low);
-    add_pairs(sink, side, open, by_high, roll.high, roll.low,
-              [&](Step step) { return ~((two_routes & bit(step.from)) >> roll.high); });
+
+    // 1. The high die goes first. If a checker could stop on either point along its way and hit on neither, its two
+    // routes are twins. Its route by the high die is then left out, and the one by the low die stands for both.
+    const Bitboard open_with_no_blot = open & ~mirrored(position.opponent.occupied);
+    const Bitboard has_twin_routes = (open_with_no_blot << roll.high) & (open_with_no_blot << roll.low);
+    const auto all_but_running_on = [&](Step first) { return ~((has_twin_routes & bit(first.from)) >> roll.high); };
+    add_pairs(sink, side, open, by_high, roll.high, roll.low, all_but_running_on);
+
+    // 2. From the bar, each die enters on a different point, so the low die first always gives other plays.
     if (side.count[kBar] > 0) {
         add_pairs(sink, side, open, by_low, roll.low, roll.high, [](Step) { return kPoints; });
         return;
     }
-    // The low die first gives something new only when it brings a checker to a point that had none.
+
+    // 3. Otherwise the low die first gives something new only if that checker runs on from a point that had none of
+    // ours. From an occupied point, the same two steps could have been made with the high die first.
     const Bitboard runners = by_low & ~(side.occupied << roll.low) & (open << (roll.high + roll.low));
-    add_pairs(sink, side, open, runners, roll.low, roll.high, [](Step step) { return bit(step.to); });
+    const auto only_running_on = [](Step first) { return bit(first.to); };
+    add_pairs(sink, side, open, runners, roll.low, roll.high, only_running_on);
 }
 
-/// Two orders of two steps, from at most eight places each.
+/// There is room for two orders of two steps, each from at most eight places.
 using SeenChanges = std::array<std::uint64_t, 128>;
 
-/// Passes on the first pair of steps that has each result.
+/// A sink that passes on only the first pair of steps that has each result.
 template <typename Sink>
 class WithoutTwins {
    public:
@@ -102,10 +114,12 @@ class WithoutTwins {
     WithoutTwins(Bitboard blots, SeenChanges& seen, Sink& sink) : blots_(blots), seen_(seen), sink_(sink) {}
 
     void add(Play play) {
-        const Step a = play.first();
-        const Step b = play.rest().first();
-        const std::uint64_t change = kPlaceKeys[a.to] - kPlaceKeys[a.from] + kPlaceKeys[b.to] - kPlaceKeys[b.from] +
-                                     (blots_ & (bit(a.to) | bit(b.to)));
+        // Twins change the mover's hash by the same amount, and hit the same blots.
+        const auto change_in_hash = [](Step step) { return kPlaceKeys[step.to] - kPlaceKeys[step.from]; };
+        const Step first = play.first();
+        const Step second = play.rest().first();
+        const Bitboard hits = blots_ & (bit(first.to) | bit(second.to));
+        const std::uint64_t change = change_in_hash(first) + change_in_hash(second) + hits;
         if (std::find(seen_.begin(), seen_.begin() + size_, change) != seen_.begin() + size_) return;
         seen_[size_++] = change;
         sink_.add(play);
@@ -118,7 +132,7 @@ class WithoutTwins {
     int size_ = 0;
 };
 
-/// Bearing off makes twins in many ways but few plays, so results are compared.
+/// Bearing off makes twins in many ways, but it has few plays. So here both orders are tried, and results are compared.
 template <typename Sink>
 void add_pairs_bearing_off(Sink& sink, const Position& position, Bitboard open, Roll roll) {
     const Side& side = position.mover;
@@ -145,8 +159,15 @@ void add_standard_plays(Sink& sink, const Position& position, Roll roll) {
     const Side& side = position.mover;
     const Bitboard open = open_points(position);
     const Bitboard outside = side.occupied & ~kHome;
-    const bool may_bear_off = (outside & (outside - 1)) == 0 && (outside & (side.closed | bit(kBar))) == 0;
-    may_bear_off ? add_pairs_bearing_off(sink, position, open, roll) : add_pairs_on_board(sink, position, open, roll);
+    // One checker outside can come home with the first die, and the second can then bear off.
+    const bool is_one_place_at_most = (outside & (outside - 1)) == 0;
+    const bool may_bear_off = is_one_place_at_most && (outside & (side.closed | bit(kBar))) == 0;
+    if (may_bear_off) {
+        add_pairs_bearing_off(sink, position, open, roll);
+    } else {
+        add_pairs_on_board(sink, position, open, roll);
+    }
+    // If both dice cannot be played, one must be, and the higher if possible.
     if (sink.size() == 0) add_last_steps(sink, Play{0}, 0, movable(side.occupied, open, roll.high), roll.high);
     if (sink.size() == 0) add_last_steps(sink, Play{0}, 0, movable(side.occupied, open, roll.low), roll.low);
 }

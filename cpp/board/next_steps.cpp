@@ -66,8 +66,9 @@ PlaySoFar play_so_far(const Position& position, Roll roll, Rules rules, std::spa
         });
         if (found == so_far.next.end()) {
             throw Error("step " + std::to_string(so_far.made.size() + 1) + ", " + std::to_string(given.from) + "/" +
-                        std::to_string(given.to) + ", cannot become a legal play of " + std::to_string(roll.high) +
-                        std::to_string(roll.low));
+                            std::to_string(given.to) + ", cannot become a legal play of " + std::to_string(roll.high) +
+                            std::to_string(roll.low),
+                        "illegal_play");
         }
         so_far.made.push_back(*found);
         now = now.after(found->from, found->die);

@@ -17,13 +17,14 @@ void check_counts(std::span<const Number, kBar> counts, const std::string& name)
     for (int place = 1; place < kPlaces; ++place) {
         const Number count = counts[place - 1];
         if (static_cast<std::uint64_t>(count) > kCheckers) {
-            throw Error("the " + name + " has " + std::to_string(count) + " checkers on " +
-                        (place == kBar ? "the bar" : "point " + std::to_string(place)) + "; a side has 0 to 15");
+            throw bad_value("the " + name + " has " + std::to_string(count) + " checkers on " +
+                            (place == kBar ? "the bar" : "point " + std::to_string(place)) + "; a side has 0 to 15");
         }
         total += static_cast<int>(count);
     }
     if (total > kCheckers)
-        throw Error("the " + name + " has " + std::to_string(total) + " checkers; a side has at most 15");
+        throw Error("the " + name + " has " + std::to_string(total) + " checkers; a side has at most 15",
+                    "impossible_position");
 }
 
 /// One bit for each of eight counts, up to 15, that is at least `least`.
@@ -83,10 +84,11 @@ Position Position::checked_without_hash(std::span<const std::uint8_t, kBoardSize
     read_side(board.first<kBar>(), "mover", position.mover);
     read_side(board.last<kBar>(), "opponent", position.opponent);
     if (const Bitboard shared = position.mover.occupied & mirrored(position.opponent.occupied); shared != 0) {
-        throw Error("both sides have checkers on the mover's point " + std::to_string(lowest(shared)));
+        throw Error("both sides have checkers on the mover's point " + std::to_string(lowest(shared)),
+                    "impossible_position");
     }
     if (position.mover.occupied == 0 && position.opponent.occupied == 0) {
-        throw Error("neither side has a checker on the board");
+        throw Error("neither side has a checker on the board", "impossible_position");
     }
     return position;
 }

@@ -4,9 +4,7 @@
 #include <thread>
 
 #include "capi/calls.h"
-#include "capi/situation.h"
-#include "eval/batch.h"
-#include "search/ranking.h"
+#include "capi/convert.h"
 
 namespace nardy::capi {
 namespace {
@@ -15,18 +13,11 @@ template <typename Load>
 nardy_status create_engine(int threads, nardy_engine** engine, nardy_error* error, Load load) {
     return guarded(error, [&] {
         required(engine, "engine") = nullptr;
-        if (threads < 0 || threads > kMostThreads) throw Error("threads must be 0 to 1024");
+        if (threads < 0 || threads > kMostThreads) throw bad_value("threads must be 0 to 1024");
         const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostThreads);
+        const Model model{load(), &choose_kernels()};
         *engine =
-            std::make_unique<nardy_engine>(nardy_engine{{load(), &choose_kernels()}, threads == 0 ? cores : threads})
-                .release();
-    });
-}
-
-CubeVerdict verdict_of(const nardy_engine* engine, const nardy_situation* situation, int plies) {
-    const Question question(situation);
-    return search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
-        return searcher.verdict(question.position, question.stakes.start(), plies);
+            std::make_unique<nardy_engine>(model, MatchEquities::standard(), threads == 0 ? cores : threads).release();
     });
 }
 
@@ -38,14 +29,16 @@ using namespace nardy::capi;
 
 const char* nardy_version() { return NARDY_RELEASE; }
 
-nardy_situation nardy_default_situation() {
-    nardy_situation situation{};
-    situation.position = to_c(Position::start());
-    situation.cube_value = 1;
-    situation.rules.max_cube = 1024;
-    situation.rules.crawford = 1;
-    return situation;
+const char* nardy_error_reason(const nardy_error* error) {
+    if (error == nullptr) return "";
+    // The reason follows the message. An error that no call has written may lack the NUL of either.
+    const char* end = std::end(error->message);
+    const char* message_end = std::find(std::begin(error->message), end, '\0');
+    if (message_end == end || std::find(message_end + 1, end, '\0') == end) return "";
+    return message_end + 1;
 }
+
+nardy_situation nardy_default_situation() { return to_c(Setup{.board = Position::start().board()}); }
 
 nardy_status nardy_engine_create(int32_t threads, nardy_engine** engine, nardy_error* error) {
     return create_engine(threads, engine, error, [] { return Network::named(); });
@@ -68,8 +61,7 @@ void nardy_engine_destroy(nardy_engine* engine) { delete engine; }
 nardy_status nardy_evaluate(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                             nardy_evaluation* evaluation, nardy_error* error) {
     return guarded(error, [&] {
-        const CubeVerdict verdict = verdict_of(engine, situation, plies);
-        required(evaluation, "evaluation") = {to_c(verdict.chances), verdict.equities.best()};
+        required(evaluation, "evaluation") = to_c(required(engine, "engine").evaluate(situation_of(situation), plies));
     });
 }
 
@@ -79,28 +71,20 @@ nardy_status nardy_evaluate_batch(const nardy_engine* engine, const nardy_positi
     return guarded(error, [&] {
         const auto* boards = reinterpret_cast<const std::uint8_t*>(array_of(positions, count, "positions").data());
         const auto results = array_of(probabilities, count, "probabilities");
-        const auto& [model, threads] = required(engine, "engine");
         std::vector<Probabilities> found(count);
-        evaluate_boards(model, boards, std::span(found), threads, {});
-        std::ranges::transform(found, results.begin(), [](const Probabilities& chances) { return to_c(chances); });
+        required(engine, "engine").evaluate_batch(boards, std::span(found));
+        std::ranges::transform(found, results.begin(),
+                               [](const Probabilities& each) { return to_c(Chances::of(each)); });
     });
 }
 
 nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situation, int32_t die1, int32_t die2,
                         int32_t plies, nardy_ranked_play* plays, size_t capacity, size_t* count, nardy_error* error) {
     return guarded(error, [&] {
-        const Question question(situation);
-        const auto ranking =
-            search(required(engine, "engine").model, question.rules, question.stakes, plies, [&](Searcher& searcher) {
-                std::vector<RankedPlay> found;
-                rank_plays(searcher, question.position, Roll::checked(die1, die2), question.stakes.start(),
-                           {.plies = plies, .threads = engine->threads}, found);
-                return found;
-            });
-        write_list(ranking, plays, capacity, count, [&](const RankedPlay& ranked) {
-            const Choice& choice = ranked.choice;
-            return nardy_ranked_play{
-                to_c(question.position, choice.play), {to_c(choice.value.chances), choice.value.equity}, ranked.plies};
+        const Situation asked = situation_of(situation, die1, die2);
+        const std::vector<HintedPlay> found = required(engine, "engine").hint(asked, {.plies = plies});
+        write_list(found, plays, capacity, count, [&](const HintedPlay& each) {
+            return nardy_ranked_play{to_c(asked.position(), each.play), to_c(each), each.plies};
         });
     });
 }
@@ -108,20 +92,18 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
 nardy_status nardy_cube(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                         nardy_cube_equities* equities, nardy_error* error) {
     return guarded(error, [&] {
-        const auto [chances, found, action] = verdict_of(engine, situation, plies);
-        const bool may_double = action.verb != CubeAction::Verb::NotAvailable;
-        required(equities, "equities") = {to_c(chances), found.no_double, found.double_take, found.double_pass,
-                                          may_double ? 1 : 0};
+        const CubeDecision found = required(engine, "engine").cube(situation_of(situation), plies);
+        const auto [no_double, double_take, double_pass] = found.equities;
+        required(equities, "equities") = {to_c(found.chances), no_double, double_take, double_pass,
+                                          found.action.is_available() ? 1 : 0};
     });
 }
 
 nardy_status nardy_cube_action(const nardy_situation* situation, double no_double, double double_take,
                                const char** action, nardy_error* error) {
     return guarded(error, [&] {
-        const Stakes stakes = Question(situation).stakes;
-        const CubeEquities equities{static_cast<float>(no_double), static_cast<float>(double_take), 1};
-        const bool may_double = stakes.may_double(stakes.start()) && !position_of(situation->position).is_over();
-        const CubeAction found = may_double ? CubeAction::of(equities, stakes, stakes.start()) : CubeAction{};
-        required(action, "action") = kActionNames[found.index()].data();
+        const Situation asked = situation_of(situation);
+        const Valuer valuer(asked.conditions(), MatchEquities::standard());
+        required(action, "action") = valuer.cube_action(asked.position(), no_double, double_take).name();
     });
 }

@@ -1,7 +1,7 @@
 // Ids, plays and steps, none of which needs an engine.
 #include "board/next_steps.h"
 #include "capi/calls.h"
-#include "capi/situation.h"
+#include "capi/convert.h"
 #include "diagram/ids.h"
 #include "diagram/notation.h"
 
@@ -23,7 +23,7 @@ nardy_status nardy_read_id(const char* id, nardy_situation* situation, int32_t d
     return guarded(error, [&] {
         const Diagram diagram = read_id(&required(id, "id"));
         nardy_situation& found = required(situation, "situation");
-        found = situation_of(diagram, found.rules);
+        found = to_c(Setup::of(diagram, rules_of(found.rules)));
         if (dice != nullptr) std::ranges::copy(diagram.dice, dice);
     });
 }
@@ -31,15 +31,9 @@ nardy_status nardy_read_id(const char* id, nardy_situation* situation, int32_t d
 nardy_status nardy_write_id(const nardy_situation* situation, int32_t die1, int32_t die2, int32_t kind, char* text,
                             size_t capacity, nardy_error* error) {
     return guarded(error, [&] {
-        Diagram diagram = diagram_of(required(situation, "situation"));
-        diagram.crawford = Frame::of(diagram, rules_of(situation->rules)).crawford;
-        if (diagram.length > kMostPoints) throw Error("an id holds a match of at most 32,767 points");
-        if (die1 != 0 || die2 != 0) {
-            const Roll roll = Roll::checked(die1, die2);
-            diagram.dice = {roll.high, roll.low};
-        }
+        const Diagram diagram = setup_of(situation, die1, die2).diagram();
         if (kind == NARDY_ID_POSITION) return write_text(write_position_id(diagram.board), text, capacity);
-        if (kind != NARDY_ID_XG && kind != NARDY_ID_GNU) throw Error("kind is not a NARDY_ID_ value");
+        if (kind != NARDY_ID_XG && kind != NARDY_ID_GNU) throw bad_value("kind is not a NARDY_ID_ value");
         return write_text(kind == NARDY_ID_XG ? write_xgid(diagram) : write_gnu_id(diagram), text, capacity);
     });
 }
@@ -77,11 +71,14 @@ nardy_status nardy_read_play(const nardy_situation* situation, int32_t die1, int
         const WrittenPlay written = read_play(&required(text, "text"));
         PlayList fitting;
         fitting_plays(position, Roll::checked(die1, die2), rules_of(situation->rules).checkers, written, fitting);
-        if (fitting.size == 0)
-            throw Error(in_quotes(text) + " is not a legal play of " + std::to_string(10 * die1 + die2));
+        if (fitting.size == 0) {
+            throw Error(in_quotes(text) + " is not a legal play of " + std::to_string(10 * die1 + die2),
+                        "illegal_play");
+        }
         if (fitting.size > 1) {
             throw Error(in_quotes(text) + " is ambiguous: it may mean " + write_play(position, fitting[0]) + " or " +
-                        write_play(position, fitting[1]));
+                            write_play(position, fitting[1]),
+                        "ambiguous_play");
         }
         required(play, "play") = to_c(position, fitting[0]);
     });

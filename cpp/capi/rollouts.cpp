@@ -1,10 +1,6 @@
 // Rollouts of a position, of plays and of the cube.
-#include <chrono>
-#include <numeric>
-
 #include "capi/calls.h"
-#include "capi/situation.h"
-#include "rollout/rollout.h"
+#include "capi/convert.h"
 
 using namespace nardy;
 using namespace nardy::capi;
@@ -13,76 +9,57 @@ namespace {
 
 static_assert(NARDY_MOST_CANDIDATES == kMostCandidates);
 
-/// A rollout as it stands.
-struct SoFar {
-    const RolloutJob& job;
-    const RolloutSums& sums;
-
-    [[nodiscard]] nardy_rollout_result result_of(int candidate) const {
-        const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = job.estimates(sums, candidate);
-        return {sums.trials(candidate),
-                {{win.mean, gammon.mean, backgammon.mean, lose_gammon.mean, lose_backgammon.mean}, equity.mean},
-                equity.standard_error};
-    }
-
-    [[nodiscard]] Estimate difference_of(int candidate, int rival) const {
-        return job.difference(sums, candidate, rival);
-    }
-};
-
-/// What the three kinds have in common.
-struct Run {
-    const nardy_engine* engine;
-    const nardy_rollout_options& options;
-    nardy_progress progress;
-    void* user_data;
-
-    /// Runs in ranges of a tenth of a second or so. After each, `report` writes the caller's results and returns the
-    /// one that `progress` is to see.
-    template <typename Report>
-    void operator()(const Question& question, const std::vector<Start>& starts, Report report) const {
-        if (options.trials < 1 || options.trials > kMostTrials) throw Error("trials must be 1 to 1,000,000,000");
-        const auto& [model, threads] = required(engine, "engine");
-        const RolloutSettings settings{options.seed,
-                                       options.plies,
-                                       options.cube_plies,
-                                       options.truncate == 0 ? kLongestTrial : options.truncate,
-                                       options.variance_reduction != 0,
-                                       options.stop_at_database != 0};
-        const RolloutJob job{question.rules, question.stakes, starts, settings};
-        Rollout rollout(model, job, threads);
-        RolloutSums sums(static_cast<int>(starts.size()));
-        std::vector<int> all(starts.size());
-        std::iota(all.begin(), all.end(), 0);
-
-        const nardy_rollout_result* so_far = report(SoFar{job, sums});
-        const auto watch = [&] {
-            if (progress != nullptr && progress(so_far, user_data) != 0) throw Stopped{};
+/// A request for the engine, from a caller's options and callback.
+template <typename Result>
+class Request : public RolloutRequest<Result> {
+   public:
+    /// `write` copies a result to the caller's structs, and returns the one that `progress` is to see.
+    template <typename Write>
+    Request(const nardy_rollout_options* options, nardy_progress progress, void* user_data, Write write) {
+        const nardy_rollout_options& given = required(options, "options");
+        this->trials = given.trials;
+        this->settings = {.seed = given.seed,
+                          .plies = given.plies,
+                          .cube_plies = given.cube_plies,
+                          .cubeful = given.cubeful != 0,
+                          .variance_reduction = given.variance_reduction != 0,
+                          .stop_at_database = given.stop_at_database != 0,
+                          .truncate = given.truncate};
+        this->report = [this, write](const Result& found) { so_far_ = write(found); };
+        this->watch = [this, progress, user_data] {
+            if (progress != nullptr && progress(so_far_, user_data) != 0) throw Stopped{};
         };
-        for (std::uint64_t range = std::uint64_t{4} * threads; so_far->trials < options.trials;) {
-            watch();
-            const auto began = std::chrono::steady_clock::now();
-            sums.merge(rollout.run(so_far->trials, std::min(range, options.trials - so_far->trials), all, watch));
-            so_far = report(SoFar{job, sums});
-            if (std::chrono::steady_clock::now() - began < std::chrono::milliseconds(70)) range *= 2;
-        }
     }
+    Request(const Request&) = delete;
+    Request& operator=(const Request&) = delete;
+
+   private:
+    const nardy_rollout_result* so_far_ = nullptr;
 };
 
 }  // namespace
 
-nardy_rollout_options nardy_default_rollout_options() { return {1296, 0, 0, 0, 0, 1, 1, 1}; }
+nardy_rollout_options nardy_default_rollout_options() {
+    const RolloutSettings usual;
+    return {.trials = kDefaultTrials,
+            .seed = usual.seed,
+            .plies = usual.plies,
+            .cube_plies = usual.cube_plies,
+            .truncate = usual.truncate,
+            .cubeful = usual.cubeful,
+            .variance_reduction = usual.variance_reduction,
+            .stop_at_database = usual.stop_at_database};
+}
 
 nardy_status nardy_rollout(const nardy_engine* engine, const nardy_situation* situation,
                            const nardy_rollout_options* options, nardy_progress progress, void* user_data,
                            nardy_rollout_result* result, nardy_error* error) {
     return guarded(error, [&] {
-        const Run run{engine, required(options, "options"), progress, user_data};
-        const Question question(situation, options->cubeful != 0);
-        run(question, {{question.position, question.stakes.start()}}, [&](const SoFar& found) {
-            required(result, "result") = found.result_of(0);
+        Request<RolloutResult> request(options, progress, user_data, [&](const RolloutResult& found) {
+            required(result, "result") = to_c(found);
             return result;
         });
+        required(engine, "engine").rollout(situation_of(situation), request);
     });
 }
 
@@ -90,28 +67,23 @@ nardy_status nardy_rollout_plays(const nardy_engine* engine, const nardy_situati
                                  size_t count, const nardy_rollout_options* options, nardy_progress progress,
                                  void* user_data, nardy_play_rollout* results, nardy_error* error) {
     return guarded(error, [&] {
-        if (count < 1 || count > kMostCandidates) throw Error("a rollout compares 1 to 32 plays");
-        const Run run{engine, required(options, "options"), progress, user_data};
-        const Question question(situation, options->cubeful != 0);
-        std::vector<Start> starts;
-        for (const nardy_play& play : array_of(plays, count, "plays")) {
-            starts.push_back(
-                {after(question.position, play_of(question.position, play)), question.stakes.start().flipped()});
-        }
+        // The count is checked first, so that a wild one reads nothing beyond the caller's arrays.
+        check_count_of_plays(count);
+        const Situation asked = situation_of(situation);
+        std::vector<Play> candidates;
+        for (const nardy_play& play : array_of(plays, count, "plays"))
+            candidates.push_back(play_of(asked.position(), play));
+
         const auto rows = array_of(results, count, "results");
-        run(question, starts, [&](const SoFar& found) {
-            int leader = 0;
-            for (int index = 0; index < found.sums.candidates(); ++index) {
-                rows[index].result = found.result_of(index);
-                if (rows[index].result.evaluation.equity > rows[leader].result.evaluation.equity) leader = index;
-            }
-            for (int index = 0; index < found.sums.candidates(); ++index) {
-                const Estimate difference = found.difference_of(index, leader);
-                rows[index].difference = difference.mean;
-                rows[index].difference_error = difference.standard_error;
-            }
-            return &rows[leader].result;
-        });
+        const auto write = [&](const std::vector<PlayRollout>& found) {
+            std::ranges::transform(found, rows.begin(), [](const PlayRollout& each) {
+                const double difference = each.trials > 0 ? each.difference.mean : 0;
+                return nardy_play_rollout{to_c(each), difference, each.difference.standard_error};
+            });
+            return &std::ranges::max_element(rows, {}, &nardy_play_rollout::difference)->result;
+        };
+        Request<std::vector<PlayRollout>> request(options, progress, user_data, write);
+        required(engine, "engine").rollout_plays(asked, candidates, request);
     });
 }
 
@@ -119,22 +91,11 @@ nardy_status nardy_rollout_cube(const nardy_engine* engine, const nardy_situatio
                                 const nardy_rollout_options* options, nardy_progress progress, void* user_data,
                                 nardy_cube_rollout* result, nardy_error* error) {
     return guarded(error, [&] {
-        const Run run{engine, required(options, "options"), progress, user_data};
-        if (options->cubeful == 0) throw Error("the cube action needs a cubeful rollout");
-        const Question question(situation);
-        const CubeState cube = question.stakes.start();
-        if (!question.stakes.may_double(cube) || question.position.is_over()) throw Error("the cube is not available");
-        run(question, {{question.position, cube, false}, {question.position, cube.doubled()}}, [&](const SoFar& found) {
-            nardy_rollout_result taken = found.result_of(1);
-            double difference_error = found.difference_of(1, 0).standard_error;
-            if (question.stakes.is_beavered(static_cast<float>(taken.evaluation.equity), 0)) {
-                // The paired difference covers the stake of a take, and the error of the rest is added to it.
-                difference_error += (Stakes::kBeaverFactor - 1) * taken.standard_error;
-                taken.evaluation.equity *= Stakes::kBeaverFactor;
-                taken.standard_error *= Stakes::kBeaverFactor;
-            }
-            required(result, "result") = {found.result_of(0), taken, difference_error};
+        Request<CubeRollout> request(options, progress, user_data, [&](const CubeRollout& found) {
+            required(result, "result") = {to_c(found.no_double), to_c(found.double_take),
+                                          found.difference.standard_error};
             return &result->no_double;
         });
+        required(engine, "engine").rollout_cube(situation_of(situation), request);
     });
 }

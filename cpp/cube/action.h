@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 
 #include "cube/cubeful.h"
 
@@ -10,44 +8,65 @@ namespace nardy {
 
 enum class Answer : std::uint8_t { Take, Pass, Beaver };
 
-/// What the player on roll should do with the cube, and how the opponent should answer a double.
+/// The cube after the mover's double is taken or beavered. The doubler always takes a beaver.
+constexpr CubeState accepted(CubeState cube, Answer answer) {
+    return answer == Answer::Beaver ? cube.doubled().doubled() : cube.doubled();
+}
+
+/// What the player on roll should do with the cube, and how the opponent should answer a double. Hints, bots and the
+/// trials of rollouts all take their action from here.
 struct CubeAction {
     enum class Verb : std::uint8_t { NotAvailable, NoDouble, NoRedouble, Double, Redouble, TooGood };
 
     Verb verb = Verb::NotAvailable;
     Answer answer = Answer::Take;
 
-    /// For a player who may double.
-    static CubeAction of(const CubeEquities& equities, const Stakes& stakes, CubeState cube);
+    static CubeAction of(const Position& position, const CubeEquities& equities, const Stakes& stakes, CubeState cube);
 
+    [[nodiscard]] bool is_available() const { return verb != Verb::NotAvailable; }
     [[nodiscard]] bool doubles() const { return verb == Verb::Double || verb == Verb::Redouble; }
-    /// Its place in kActionNames.
-    [[nodiscard]] int index() const { return 3 * static_cast<int>(verb) + static_cast<int>(answer); }
-};
 
-/// Empty for a verb and an answer that never go together.
-constexpr std::array<std::string_view, 18> kActionNames{
-    // clang-format off
-    "cube not available", "",              "",
-    "no double",          "",              "no double/beaver",
-    "no redouble",        "",              "no redouble/beaver",
-    "double/take",        "double/pass",   "double/beaver",
-    "redouble/take",      "redouble/pass", "redouble/beaver",
-    "too good/take",      "too good/pass", "",
-    // clang-format on
-};
-
-inline CubeAction CubeAction::of(const CubeEquities& equities, const Stakes& stakes, CubeState cube) {
-    const auto [no_double, take, pass] = equities;
-    const Answer answer = pass <= take                           ? Answer::Pass
-                          : stakes.is_beavered(take, cube.level) ? Answer::Beaver
-                                                                 : Answer::Take;
-    const bool is_owned = cube.owner == Owner::Mover;
-    // A sure single win is cashed, not called too good.
-    if (equities.doubled() > no_double || (answer == Answer::Pass && no_double <= pass + 1e-6)) {
-        return {is_owned ? Verb::Redouble : Verb::Double, answer};
+    /// Such as "double/take". The text is static.
+    [[nodiscard]] const char* name() const {
+        const auto by_answer = [&](const char* taken, const char* passed, const char* beavered) {
+            return answer == Answer::Take ? taken : answer == Answer::Pass ? passed : beavered;
+        };
+        switch (verb) {
+            case Verb::NoDouble:
+                return answer == Answer::Beaver ? "no double/beaver" : "no double";
+            case Verb::NoRedouble:
+                return answer == Answer::Beaver ? "no redouble/beaver" : "no redouble";
+            case Verb::Double:
+                return by_answer("double/take", "double/pass", "double/beaver");
+            case Verb::Redouble:
+                return by_answer("redouble/take", "redouble/pass", "redouble/beaver");
+            case Verb::TooGood:
+                return answer == Answer::Pass ? "too good/pass" : "too good/take";
+            default:
+                return "cube not available";
+        }
     }
-    if (answer == Answer::Pass || (no_double > pass && answer == Answer::Take)) return {Verb::TooGood, answer};
+};
+
+inline CubeAction CubeAction::of(const Position& position, const CubeEquities& equities, const Stakes& stakes,
+                                 CubeState cube) {
+    if (!may_double(position, stakes, cube)) return {};
+
+    Answer answer = Answer::Take;
+    if (equities.is_passed()) {
+        answer = Answer::Pass;
+    } else if (stakes.is_beavered(equities.double_take, cube.level)) {
+        answer = Answer::Beaver;
+    }
+
+    // If playing on is worth just what a pass pays, the player cashes the sure point.
+    constexpr double kRounding = 1e-6;
+    const bool cashes = answer == Answer::Pass && equities.no_double <= equities.double_pass + kRounding;
+    const bool is_owned = cube.owner == Owner::Mover;
+    if (cashes || equities.doubled() > equities.no_double) return {is_owned ? Verb::Redouble : Verb::Double, answer};
+
+    const bool is_too_good = answer != Answer::Beaver && equities.no_double > equities.double_pass;
+    if (is_too_good) return {Verb::TooGood, answer};
     return {is_owned ? Verb::NoRedouble : Verb::NoDouble, answer};
 }
 

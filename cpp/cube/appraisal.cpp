@@ -20,13 +20,13 @@ float Appraisal::no_double(CubeState cube) {
 float Appraisal::best(CubeState cube) {
     if (stakes_.may_double(cube) && is_learnt(cube.level) && is_learnt(cube.level + 1)) {
         // The formula hardly ever errs by this much at the doubled cube.
-        const float margin = 0.15F * stakes_.unit(cube.doubled());
+        const float equity_gap = 0.15F * stakes_.unit(cube.doubled());
         const float kept = no_double(cube);
         const float passed = stakes_.single_win(cube);
         const float roughly_taken = dead_cube_equity(assessment_.chances, stakes_, cube.doubled()) +
                                     formula().gains(cube.level + 1)[Owner::Opponent];
-        if (kept >= passed || roughly_taken < kept - margin) return kept;
-        if (roughly_taken > passed + margin) return passed;
+        if (kept >= passed || roughly_taken < kept - equity_gap) return kept;
+        if (roughly_taken > passed + equity_gap) return passed;
     }
     return equities(cube).best();
 }

@@ -27,27 +27,40 @@ struct Prospects {
 };
 
 /// The three ways in which a turn of the cube can go, for the player on roll.
-struct CubeEquities {
-    float no_double;
-    float double_take;
-    float double_pass;
+template <typename Number>
+struct CubeEquitiesIn {
+    Number no_double;
+    Number double_take;
+    Number double_pass;
 
-    [[nodiscard]] float doubled() const { return std::min(double_take, double_pass); }
-    [[nodiscard]] float best() const { return std::max(no_double, doubled()); }
+    /// The opponent passes a double if taking it is no better.
+    [[nodiscard]] bool is_passed() const { return double_pass <= double_take; }
+    /// The equity of doubling, given the opponent's best answer.
+    [[nodiscard]] Number doubled() const { return std::min(double_take, double_pass); }
+    [[nodiscard]] Number best() const { return std::max(no_double, doubled()); }
 };
+
+/// A search works in floats. The results of rollouts, and those that are read from files, are doubles.
+using CubeEquities = CubeEquitiesIn<float>;
+
+inline bool may_double(const Position& position, const Stakes& stakes, CubeState cube) {
+    return stakes.may_double(cube) && !position.is_over();
+}
 
 /// From the equities of rolling with the cube as it is and `doubled`. The taker beavers where that is allowed and
 /// better.
-inline CubeEquities cube_equities(float no_double, float doubled, const Stakes& stakes, CubeState cube) {
-    const float taken = stakes.is_beavered(doubled, cube.level) ? Stakes::kBeaverFactor * doubled : doubled;
-    return {no_double, taken, stakes.single_win(cube)};
+template <typename Number>
+CubeEquitiesIn<Number> cube_equities(Number no_double, Number doubled, const Stakes& stakes, CubeState cube) {
+    const bool is_beavered = stakes.is_beavered(static_cast<float>(doubled), cube.level);
+    return {no_double, is_beavered ? Stakes::kBeaverFactor * doubled : doubled, stakes.single_win(cube)};
 }
 
 /// The same from `no_double(cube)`. All three are equal where the mover may not double.
-template <typename NoDouble>
-CubeEquities cube_equities(const Position& position, const Stakes& stakes, CubeState cube, NoDouble no_double) {
-    const float kept = no_double(cube);
-    if (!stakes.may_double(cube) || position.is_over()) return {kept, kept, kept};
+template <typename EquityAt>
+auto cube_equities(const Position& position, const Stakes& stakes, CubeState cube, EquityAt no_double) {
+    using Number = decltype(no_double(cube));
+    const Number kept = no_double(cube);
+    if (!may_double(position, stakes, cube)) return CubeEquitiesIn<Number>{kept, kept, kept};
     return cube_equities(kept, no_double(cube.doubled()), stakes, cube);
 }
 

@@ -16,8 +16,8 @@ CubefulRace::CubefulRace(const Stakes& stakes, int most_levels) : size_(2 * std:
         for (int index = 0; index < size_; ++index) {
             const CubeState cube = state_at(index, player);
             const bool may_double = stakes.may_double(cube) && cube.level + 1 < most_levels;
-            states_[player][index] = {stakes.single_win(cube), index_of(cube.flipped()),
-                                      may_double ? index_of(cube.doubled()) : index};
+            steps_[player][index] = {stakes.single_win(cube), index_of(cube.flipped()),
+                                     may_double ? index_of(cube.doubled()) : index};
         }
     }
 }

@@ -24,20 +24,20 @@ class CubefulRace {
     [[nodiscard]] int size() const { return size_; }
 
     void won(int player, std::span<float> out) const {
-        for (int index = 0; index < size_; ++index) out[index] = states_[player][index].single_win;
+        for (int index = 0; index < size_; ++index) out[index] = steps_[player][index].single_win;
     }
 
     /// A double that should be beavered is never the best action, so beavers change nothing here.
     void hand_over(int player, std::span<const float> no_double, std::span<float> out) const {
         for (int index = 0; index < size_; ++index) {
-            const State& state = states_[player][index];
+            const CubeStep& state = steps_[player][index];
             out[state.flipped] = -CubeEquities{no_double[index], no_double[state.doubled], state.single_win}.best();
         }
     }
 
    private:
     /// What a solver's inner loop needs to know of one state of the cube.
-    struct State {
+    struct CubeStep {
         float single_win;
         int flipped;
         /// The state itself if the mover may not double.
@@ -46,7 +46,7 @@ class CubefulRace {
 
     int size_;
     /// By the player on roll.
-    std::array<std::array<State, kMostSize>, 2> states_{};
+    std::array<std::array<CubeStep, kMostSize>, 2> steps_{};
 };
 
 }  // namespace nardy

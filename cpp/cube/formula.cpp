@@ -107,8 +107,15 @@ ByOwner CubeFormula::gains(int level) const {
     for (const Owner owner : kOwners) gains[owner] = efficiency_ * live[owner];
     if (is_opponents_double_free(level)) return gains;
 
-    // What is missed for money counts less where a player's cube can gain less than it does for money. So an even
-    // score in a long match has nearly the equities of money.
+    // For money the networks know what the cube is worth, so we know how much the formula misses there. The same
+    // amount is added here, with a weight for each player:
+    //
+    //     weight = min(1, what a live cube gains for that player here / what it gains for money)
+    //     the mover's cube    += our weight x what is missed with the mover's cube
+    //     the opponent's cube += their weight x what is missed with the opponent's cube
+    //     a centred cube      += both of those, and the lesser weight x the rest of what is missed with a centred cube
+    //
+    // So an even score in a long match has nearly the equities of money, and a dead cube gets no correction.
     const auto weight_of = [&](Owner owner) {
         constexpr float kLeastGain = 1e-4F;
         return std::min(1.F, std::abs(live[owner]) / std::max(std::abs(live_gains_for_money_[owner]), kLeastGain));

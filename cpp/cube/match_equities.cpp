@@ -82,7 +82,8 @@ const MatchEquities& MatchEquities::standard() {
 double MatchEquities::chance(int away, int other_away, bool after_crawford) const {
     if (std::max(away, other_away) > kMostAway) {
         throw Error("match equities reach " + std::to_string(kMostAway) + "-away, and a player needs " +
-                    std::to_string(std::max(away, other_away)) + " points");
+                        std::to_string(std::max(away, other_away)) + " points",
+                    "beyond_table");
     }
     if (away <= 0) return 1;
     if (other_away <= 0) return 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "base/error.h"
 
@@ -42,42 +41,6 @@ double MatchValues::winning_chance(double equity) const {
     const double lost = trailer_ == 0 ? lost_ : 1 - won_;
     const double won = trailer_ == 0 ? won_ : 1 - lost_;
     return std::clamp(lost + (equity + 1) / 2 * (won - lost), 0.0, 1.0);
-}
-
-double Worths::equity(const std::array<double, 5>& chances) const {
-    const auto expected = [&](int player, double wins, double gammons, double backgammons) {
-        return win[player][0] * (wins - gammons) + win[player][1] * (gammons - backgammons) +
-               win[player][2] * backgammons;
-    };
-    return expected(0, chances[0], chances[1], chances[2]) - expected(1, 1 - chances[0], chances[3], chances[4]);
-}
-
-int Terms::scored(int size, int level) const { return level == 0 ? points.at(size - 1) : size * (cube << level); }
-
-double Terms::worth(int player, int size, int level) const {
-    return match ? match->of_winning(player, scored(size, level)) : static_cast<double>(scored(size, level)) / cube;
-}
-
-Worths Terms::worths() const {
-    Worths found{};
-    for (int player = 0; player < 2; ++player) {
-        for (int size = 1; size <= 3; ++size) found.win[player][size - 1] = worth(player, size, 0);
-    }
-    return found;
-}
-
-Stakes Terms::stakes() const {
-    std::vector<Level> levels;
-    for (int index = 0; levels.empty() || levels.back().may_double != std::array{false, false}; ++index) {
-        Level& level = levels.emplace_back();
-        for (int player = 0; player < 2; ++player) {
-            for (int size = 1; size <= 3; ++size) {
-                level.win[player][size - 1] = static_cast<float>(worth(player, size, index));
-            }
-            level.may_double[player] = (cube << index) < cube_limit[player] && index + 1 < Stakes::kMostLevels;
-        }
-    }
-    return {levels, owner, beavers && !match};
 }
 
 }  // namespace nardy

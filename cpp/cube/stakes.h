@@ -60,7 +60,7 @@ class Stakes {
     [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] const Level& operator[](int level) const { return levels_[level]; }
     [[nodiscard]] float single_win(CubeState cube) const { return levels_[cube.level].win[cube.player][0]; }
-    /// Half the swing from a single loss to a single win: the scale of a margin between plays.
+    /// Half the swing from a single loss to a single win: the scale of a gap in equity between plays.
     [[nodiscard]] float unit(CubeState cube) const { return (single_win(cube) + single_win(cube.flipped())) / 2; }
 
     [[nodiscard]] bool may_double(CubeState cube) const {

@@ -2,7 +2,7 @@
 
 #include "cube/appraisal.h"
 #include "cuda/layers.h"
-#include "eval/reading.h"
+#include "eval/output_reader.h"
 #include "kernels/cube.h"
 #include "kernels/portable.h"
 
@@ -13,24 +13,25 @@ namespace nardy::cuda {
 /// Below every real equity.
 constexpr float kHopeless = -1e30F;
 
-inline Assessment assess(const Position& position, const Reading& reading, const Real* logits, Index stride) {
-    if (is_tabulated(position)) return tabulated(position, reading.rules);
-    return reading.assessment(outputs_at(logits, stride), position);
+inline Assessment assess(const Position& position, const OutputReader& reader, const Real* logits, Index stride) {
+    if (is_tabulated(position)) return tabulated(position, reader.rules);
+    return reader.assessment(outputs_at(logits, stride), position);
 }
 
 /// `cube_weights` is null for a network file that has no cube network.
-inline void give_verdicts(Index column, const Node* nodes, const std::int64_t* rows, const Table* tables, Learnt learnt,
-                          const Real* logits, Index stride, const CubeWeights* cube_weights, Verdict* verdicts) {
+inline void give_verdicts(Index column, const Node* nodes, const std::int64_t* rows, const Rulebook* rulebooks,
+                          Learnt learnt, const Real* logits, Index stride, const CubeWeights* cube_weights,
+                          Verdict* verdicts) {
     const Node& node = nodes[rows[column]];
-    const Table& table = tables[node.table];
-    const Assessment assessment = assess(node.position, {learnt, table.rules}, logits + column, stride);
-    Appraisal appraisal(node.position, assessment, table.stakes, node.cube.player,
+    const Rulebook& rulebook = rulebooks[node.rulebook];
+    const Assessment assessment = assess(node.position, {learnt, rulebook.rules}, logits + column, stride);
+    Appraisal appraisal(node.position, assessment, rulebook.stakes, node.cube.player,
                         {cube_weights, CubeKernel<Portable>::kernels()});
     verdicts[rows[column]] = {appraisal.chances(node.cube.level), appraisal.equities(node.cube)};
 }
 
 /// From the scout's verdicts, leaves contested only the children that the judge must see, and rules the others out.
-inline void narrow(Index item, const Node* nodes, int size, const Table* tables, const std::int32_t* ends,
+inline void narrow(Index item, const Node* nodes, int size, const Rulebook* rulebooks, const std::int32_t* ends,
                    bool needs_value, Verdict* verdicts, bool* contested) {
     const Span children(ends, item);
     const auto equity = [&](int child) { return verdicts[child].of_the_play().equity; };
@@ -46,7 +47,8 @@ inline void narrow(Index item, const Node* nodes, int size, const Table* tables,
                 if (best < 0 || equity(child) > equity(best)) best = child;
             }
             if (best < 0 || equity(best) < least) break;
-            if (rank == 0) least = equity(best) - judged_margin(node.position, tables[node.table].stakes, node.cube);
+            if (rank == 0)
+                least = equity(best) - judged_equity_gap(node.position, rulebooks[node.rulebook].stakes, node.cube);
             kept |= 1U << (best - children.first);
         }
     }

@@ -8,23 +8,23 @@
 
 namespace nardy::cuda {
 
-Dealer::Dealer(Model model, RolloutJob job)
+Dealer::Dealer(Model model, TrialSet trials)
     : model_(std::move(model)),
-      job_(std::move(job)),
-      table_{job_.stakes, job_.rules, job_.settings},
-      searcher_(model_, job_.rules, job_.stakes, never_) {
-    job_.check();
+      trials_(std::move(trials)),
+      searcher_(model_, rulebook().rules, rulebook().stakes, never_) {
+    trials_.check();
 }
 
-std::vector<Node> Dealer::starts(std::uint16_t table) const {
+std::vector<Node> Dealer::starts(std::uint16_t place) const {
     std::vector<Node> nodes;
-    nodes.reserve(job_.starts.size());
-    for (const auto& [position, cube, may_double] : job_.starts) nodes.push_back({position, cube, table, may_double});
+    nodes.reserve(trials_.starts.size());
+    for (const auto& [position, cube, may_double] : trials_.starts)
+        nodes.push_back({position, cube, place, may_double});
     return nodes;
 }
 
 void Dealer::deal(std::uint64_t first, std::span<TrialDice> dice) const {
-    DiceStream stream(job_.settings.seed, job_.settings.no_opening_double);
+    DiceStream stream(rulebook().settings.seed, rulebook().no_opening_double);
     for (TrialDice& each : dice) each = stream.of_trial(first++);
 }
 
@@ -33,7 +33,7 @@ std::vector<Total> Dealer::solve(std::span<const Node> nodes) {
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const Node& node = nodes[index];
         const CubeVerdict verdict = searcher_.settled_verdict(node.position, node.cube);
-        totals[index].add(last_value(node, table_, {verdict.chances, verdict.equities}), node.cube.player, 1);
+        totals[index].add(last_value(node, rulebook(), {verdict.chances, verdict.equities}), node.cube.player);
     }
     return totals;
 }
@@ -42,13 +42,13 @@ RolloutSums Dealer::tally(std::uint64_t first, std::span<const int> active, std:
                           int threads) const {
     constexpr std::size_t kTrialsPerShare = 1 << 16;
     const std::size_t count = totals.size() / std::max<std::size_t>(active.size(), 1);
-    job_.check_range(first, count, active);
+    trials_.check_range(first, count, active);
 
-    RolloutSums sums(static_cast<int>(job_.starts.size()));
+    RolloutSums sums(static_cast<int>(trials_.starts.size()));
     std::mutex merging;
     const auto work = [&](int /*worker*/, std::size_t begin, std::size_t end) {
         RolloutSums own(sums.candidates());
-        DiceStream stream(job_.settings.seed, job_.settings.no_opening_double);
+        DiceStream stream(rulebook().settings.seed, rulebook().no_opening_double);
         for (std::size_t row = begin; row < end; ++row) {
             own.add(stream.of_trial(first + row), active, totals.subspan(row * active.size(), active.size()));
         }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cuda/nodes.h"
-#include "rollout/job.h"
+#include "rollout/trial_set.h"
 #include "search/searcher.h"
 
 namespace nardy::cuda {
@@ -14,13 +14,13 @@ namespace nardy::cuda {
 /// It is for one thread at a time.
 class Dealer {
    public:
-    Dealer(Model model, RolloutJob job);
+    Dealer(Model model, TrialSet trials);
     Dealer(const Dealer&) = delete;
     Dealer& operator=(const Dealer&) = delete;
 
-    [[nodiscard]] const Table& table() const { return table_; }
-    /// Of each candidate, at the table with this number.
-    [[nodiscard]] std::vector<Node> starts(std::uint16_t table) const;
+    [[nodiscard]] const Rulebook& rulebook() const { return trials_.rulebook; }
+    /// The first node of each candidate, if the rulebook has this `place` among those of a wave.
+    [[nodiscard]] std::vector<Node> starts(std::uint16_t place) const;
     /// The dice of the trials from `first` on.
     void deal(std::uint64_t first, std::span<TrialDice> dice) const;
     /// What each trial scores by ending at its node.
@@ -31,8 +31,7 @@ class Dealer {
 
    private:
     Model model_;
-    RolloutJob job_;
-    Table table_;
+    TrialSet trials_;
     StopFlag never_;
     Searcher searcher_;
 };

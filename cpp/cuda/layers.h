@@ -23,7 +23,7 @@ struct alignas(16) Pack {
     std::array<Real, 8> numbers;
 };
 
-/// An index a Pack.
+/// Each thread multiplies one Pack of eight numbers.
 inline void multiply_halves(Index index, Pack* first, const Pack* second) {
     constexpr float kMost = static_cast<float>(kMostFactor) / (1 << kAccumulatorBits);
     const auto factor = [](float sum) { return std::fmin(std::fmax(sum, 0.F), kMost); };
@@ -37,15 +37,15 @@ inline void multiply_halves(Index index, Pack* first, const Pack* second) {
 
 /// `all` has every head's `width` sums. The position's own get their bias and then replace `sums`, or are added to
 /// them. `hidden`, unless null, gets them clipped. An index takes Outputs::kPadded units of one column.
-inline void take_head(Index index, int columns, Index stride, const std::uint8_t* heads, int width, const Real* all,
-                      const float* bias, bool residual, Real* sums, Real* hidden) {
+inline void take_head(Index index, int columns, Index stride, const std::uint8_t* heads, int width,
+                      const Real* every_head, const float* bias, bool residual, Real* sums, Real* hidden) {
     constexpr float kMost = static_cast<float>(kMostHidden) / (1 << kActivationBits);
     const int column = static_cast<int>(index) % columns;
     const int first = static_cast<int>(index) / columns * Outputs::kPadded;
     const int own = heads[column] * width + first;
     std::array<float, Outputs::kPadded> found;
     for (int unit = 0; unit < Outputs::kPadded; ++unit) {
-        found[unit] = all[(own + unit) * stride + column] + bias[own + unit];
+        found[unit] = every_head[(own + unit) * stride + column] + bias[own + unit];
         if (residual) found[unit] += sums[(first + unit) * stride + column];
     }
     for (int unit = 0; unit < Outputs::kPadded; ++unit) {

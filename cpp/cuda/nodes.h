@@ -7,18 +7,12 @@
 
 namespace nardy::cuda {
 
-/// What the trials of one rollout have in common. Several rollouts can share the GPU.
-struct Table {
-    Stakes stakes;
-    Rules rules;
-    RolloutSettings settings;
-};
-
 /// A position in a game.
 struct alignas(16) Node {
     Position position;
     CubeState cube = {};
-    std::uint16_t table = 0;
+    /// Several rollouts can share the GPU. This is the place of its own rollout's Rulebook among theirs.
+    std::uint16_t rulebook = 0;
     bool may_double = true;  ///< as in Start
 };
 

@@ -28,7 +28,7 @@ struct Pruner {
 /// How many threads score one play.
 constexpr int kScorers = 4;
 
-struct alignas(16) Candidate {
+struct alignas(16) ListedPlay {
     Play play;
     std::int32_t node;
     std::int32_t context;
@@ -45,7 +45,7 @@ struct PlayCounter {
 };
 
 struct CandidateWriter {
-    Candidate* out;
+    ListedPlay* out;
     std::int32_t node;
     std::int32_t context;
     int count = 0;
@@ -56,24 +56,24 @@ struct CandidateWriter {
 
 /// A blocked roll has the empty play.
 template <typename Sink>
-void add_plays_or_pass(Sink& sink, const Node& node, Roll roll, const Table* tables) {
-    add_plays(sink, node.position, roll, tables[node.table].rules);
+void add_plays_or_pass(Sink& sink, const Node& node, Roll roll, const Rulebook* rulebooks) {
+    add_plays(sink, node.position, roll, rulebooks[node.rulebook].rules);
     if (sink.size() == 0) sink.add(Play{0});
 }
 
-inline void count_plays(Index item, const Node* nodes, int size, const std::uint8_t* rolls, const Table* tables,
+inline void count_plays(Index item, const Node* nodes, int size, const std::uint8_t* rolls, const Rulebook* rulebooks,
                         std::int32_t* counts) {
     PlayCounter counter;
-    add_plays_or_pass(counter, nodes[static_cast<int>(item) % size], kRolls[rolls[item]], tables);
+    add_plays_or_pass(counter, nodes[static_cast<int>(item) % size], kRolls[rolls[item]], rulebooks);
     counts[item] = counter.size();
 }
 
-inline void list_plays(Index item, const Node* nodes, int size, const std::uint8_t* rolls, const Table* tables,
-                       const std::int32_t* ends, Candidate* candidates) {
+inline void list_plays(Index item, const Node* nodes, int size, const std::uint8_t* rolls, const Rulebook* rulebooks,
+                       const std::int32_t* ends, ListedPlay* listed) {
     const int node = static_cast<int>(item) % size;
     const Roll roll = kRolls[rolls[item]];
-    CandidateWriter writer{candidates + Span(ends, item).first, node, pruner_context(nodes[node].position, roll)};
-    add_plays_or_pass(writer, nodes[node], roll, tables);
+    CandidateWriter writer{listed + Span(ends, item).first, node, pruner_context(nodes[node].position, roll)};
+    add_plays_or_pass(writer, nodes[node], roll, rulebooks);
 }
 
 /// kQuads indices a node.
@@ -93,12 +93,12 @@ inline void sum_checkers(Index index, const Node* nodes, const Pruner* pruner, Q
     sums[index] = sum;
 }
 
-/// kScorers indices a candidate.
-inline void score_plays(Index index, const Node* nodes, const Candidate* candidates, const Pruner* pruner,
+/// Each listed play is scored by a team of kScorers threads.
+inline void score_plays(Index index, const Node* nodes, const ListedPlay* listed, const Pruner* pruner,
                         const PrunerRow* checkers, std::int32_t* scores) {
     constexpr int kParts = kQuads / kScorers;
     const auto member = static_cast<int>(index % kScorers);
-    const Candidate candidate = candidates[index / kScorers];
+    const ListedPlay entry = listed[index / kScorers];
     std::array<std::uint32_t, std::size_t{4} * kParts> sums{};
     const auto add = [&](const PrunerRow& first, const PrunerRow& second, int sign) {
         for (int part = 0; part < kParts; ++part) {
@@ -107,8 +107,8 @@ inline void score_plays(Index index, const Node* nodes, const Candidate* candida
             for (int lane = 0; lane < 4; ++lane) sums[4 * part + lane] += a.lanes[lane] + sign * b.lanes[lane];
         }
     };
-    add(checkers[candidate.node], pruner->context[candidate.context], 1);
-    for_each_change(nodes[candidate.node].position, candidate.play,
+    add(checkers[entry.node], pruner->context[entry.context], 1);
+    for_each_change(nodes[entry.node].position, entry.play,
                     [&](int removed, int added) { add(pruner->change[added], pruner->change[removed], -1); });
 
     const int most = kMostFactor >> pruner->shift;
@@ -127,24 +127,24 @@ inline void score_plays(Index index, const Node* nodes, const Candidate* candida
     add_up<kScorers>(scores[index / kScorers], member, score);
 }
 
-inline Breadth breadth_for(Purpose purpose, const Position& position, const Table& table) {
+inline Breadth breadth_for(Purpose purpose, const Position& position, const Rulebook& rulebook) {
     if (purpose == Purpose::Label) return {7.F, 8};
     if (purpose == Purpose::Ranking) return kEveryLikelyPlay;
-    if (purpose == Purpose::Scout) return quick_breadth(position, table.stakes);
-    return deciding_breadth(position, table.stakes, purpose == Purpose::Judge);
+    if (purpose == Purpose::Scout) return quick_breadth(position, rulebook.stakes);
+    return deciding_breadth(position, rulebook.stakes, purpose == Purpose::Judge);
 }
 
 /// Moves the plays that a `Searcher` would show its scout to the front of the item's.
-inline void prune(Index item, const Node* nodes, int size, const Table* tables, Purpose purpose,
-                  const std::int32_t* ends, Candidate* candidates, std::int32_t* scores, std::int32_t* counts) {
+inline void prune(Index item, const Node* nodes, int size, const Rulebook* rulebooks, Purpose purpose,
+                  const std::int32_t* ends, ListedPlay* listed, std::int32_t* scores, std::int32_t* counts) {
     const Node& node = nodes[static_cast<int>(item) % size];
-    const Table& table = tables[node.table];
+    const Rulebook& rulebook = rulebooks[node.rulebook];
     const Span all(ends, item);
-    Breadth breadth = breadth_for(purpose, node.position, table);
-    const auto play_at = [&](int index) { return candidates[all.first + index].play; };
+    Breadth breadth = breadth_for(purpose, node.position, rulebook);
+    const auto play_at = [&](int index) { return listed[all.first + index].play; };
     const bool is_for_training = purpose == Purpose::Label || purpose == Purpose::Ranking;
-    if (!is_for_training && is_played_by_chances(node.position, table.stakes, node.cube)) {
-        candidates[all.first].play = best_by_chances(node.position, all.size(), play_at, table.stakes, node.cube);
+    if (!is_for_training && is_played_by_chances(node.position, rulebook.stakes, node.cube)) {
+        listed[all.first].play = best_by_chances(node.position, all.size(), play_at, rulebook.stakes, node.cube);
         counts[item] = 1;
         return;
     }
@@ -165,27 +165,27 @@ inline void prune(Index item, const Node* nodes, int size, const Table* tables, 
         const std::int32_t score = scores[index];
         const bool is_full = end - all.first == breadth.most;
         if (score < least || (is_full && score <= scores[end - 1])) continue;
-        const Play play = candidates[index].play;
+        const Play play = listed[index].play;
         int place = is_full ? end - 1 : end++;
         for (; place > all.first && scores[place - 1] < score; --place) {
             scores[place] = scores[place - 1];
-            candidates[place].play = candidates[place - 1].play;
+            listed[place].play = listed[place - 1].play;
         }
         scores[place] = score;
-        candidates[place].play = play;
+        listed[place].play = play;
     }
     counts[item] = end - all.first;
 }
 
 /// `items` has each child's item. A child is contested if its item has another.
-inline void make_children(Index child, const Node* nodes, const std::int32_t* items, const std::int32_t* candidate_ends,
-                          const Candidate* candidates, const std::int32_t* ends, Node* children, Play* plays,
+inline void make_children(Index child, const Node* nodes, const std::int32_t* items, const std::int32_t* listed_ends,
+                          const ListedPlay* listed, const std::int32_t* ends, Node* children, Play* plays,
                           bool* contested) {
     const Span siblings(ends, items[child]);
-    const Candidate candidate = candidates[Span(candidate_ends, items[child]).first + child - siblings.first];
-    const Node node = nodes[candidate.node];
-    children[child] = {after(node.position, candidate.play), node.cube.flipped(), node.table};
-    plays[child] = candidate.play;
+    const ListedPlay entry = listed[Span(listed_ends, items[child]).first + child - siblings.first];
+    const Node node = nodes[entry.node];
+    children[child] = {after(node.position, entry.play), node.cube.flipped(), node.rulebook};
+    plays[child] = entry.play;
     contested[child] = siblings.size() > 1;
 }
 

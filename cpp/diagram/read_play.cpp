@@ -57,15 +57,15 @@ std::optional<WrittenPlay> read_move(std::string_view word) {
 WrittenPlay read_play(std::string_view text) {
     constexpr std::size_t kLongest = 100;
     constexpr std::string_view kGaps = " ,\t\r\n";
-    if (text.size() > kLongest) throw Error(in_quotes(text) + " is too long to be a play");
+    if (text.size() > kLongest) throw Error(in_quotes(text) + " is too long to be a play", "malformed_play");
     WrittenPlay play;
     for (std::size_t begin = text.find_first_not_of(kGaps); begin < text.size();) {
         std::string word(text.substr(begin, text.find_first_of(kGaps, begin) - begin));
         std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::tolower(letter); });
         const std::optional<WrittenPlay> move = read_move(word);
         if (!move)
-            throw Error("cannot read " + in_quotes(word) +
-                        " as a move; write moves like 8/5, bar/22, 6/off or 13/7(2)");
+            throw Error("cannot read " + in_quotes(word) + " as a move; write moves like 8/5, bar/22, 6/off or 13/7(2)",
+                        "malformed_play");
         play.steps.insert(play.steps.end(), move->steps.begin(), move->steps.end());
         play.starred |= move->starred;
         begin = text.find_first_not_of(kGaps, begin + word.size());

@@ -1,6 +1,6 @@
 #include "eval/batch.h"
 
-#include <atomic>
+#include <memory>
 #include <string>
 
 #include "base/error.h"
@@ -38,7 +38,7 @@ void read_boards(const Number* boards, std::ptrdiff_t rows, std::ptrdiff_t first
             positions[row] =
                 Position::checked_without_hash(std::span(bytes).subspan(row * kBoardSize).template first<kBoardSize>());
         } catch (const Error& error) {
-            throw Error("board " + std::to_string(first_row + row) + ": " + error.what());
+            throw Error("board " + std::to_string(first_row + row) + ": " + error.what(), error.reason());
         }
     }
 }
@@ -47,37 +47,31 @@ void read_boards(const Number* boards, std::ptrdiff_t rows, std::ptrdiff_t first
 
 template <typename Number>
 void evaluate_boards(const Model& model, const Number* boards, std::span<Probabilities> results, int threads,
-                     const std::function<void()>& watch) {
-    constexpr std::ptrdiff_t kChunk = 2048;
-    const std::ptrdiff_t rows = std::ssize(results);
-    StopFlag stop;
-    std::atomic<std::ptrdiff_t> next = 0;
-    const auto work = [&](int) {
-        Evaluator evaluator(model, {});
+                     const Watch& watch) {
+    // Fewer batches than this are done before another thread could start.
+    constexpr std::size_t kBatchesPerShare = 16;
+    const std::size_t batches = (results.size() + kBatch - 1) / kBatch;
+    const std::size_t shares = results.size() / (kBatch * kBatchesPerShare);
+    const auto workers = static_cast<int>(std::clamp<std::size_t>(shares, 1, threads));
+
+    std::vector<std::unique_ptr<Evaluator>> evaluators(workers);
+    const auto work = [&](int worker, std::size_t first, std::size_t last) {
+        if (!evaluators[worker]) evaluators[worker] = std::make_unique<Evaluator>(model, Rules{});
         std::array<Position, kBatch> positions;
-        for (std::ptrdiff_t first = next.fetch_add(kChunk); first < rows && !stop.is_raised();
-             first = next.fetch_add(kChunk)) {
-            for (std::ptrdiff_t row = first; row < std::min(first + kChunk, rows); row += std::ssize(positions)) {
-                const auto batch = std::span(positions).first(std::min(std::ssize(positions), rows - row));
-                read_boards(boards, rows, row, batch);
-                evaluator.evaluate_batch(batch, &results[row]);
-            }
+        for (std::size_t row = first * kBatch; row < last * kBatch; row += kBatch) {
+            const auto batch = std::span(positions).first(std::min(kBatch, results.size() - row));
+            read_boards(boards, std::ssize(results), static_cast<std::ptrdiff_t>(row), batch);
+            evaluators[worker]->evaluate_batch(batch, &results[row]);
         }
     };
-    const auto workers =
-        static_cast<int>(std::min<std::ptrdiff_t>(std::clamp(threads, 1, kMostThreads), rows / kChunk));
-    workers == 0 ? work(0) : run_workers(workers, stop, work, watch);
+    StopFlag stop;
+    share_out(batches, kBatchesPerShare, workers, stop, work, shares == 0 ? Progress() : watching(watch));
 }
 
-template void evaluate_boards(const Model&, const std::uint8_t*, std::span<Probabilities>, int,
-                              const std::function<void()>&);
-template void evaluate_boards(const Model&, const std::int8_t*, std::span<Probabilities>, int,
-                              const std::function<void()>&);
-template void evaluate_boards(const Model&, const std::int16_t*, std::span<Probabilities>, int,
-                              const std::function<void()>&);
-template void evaluate_boards(const Model&, const std::int32_t*, std::span<Probabilities>, int,
-                              const std::function<void()>&);
-template void evaluate_boards(const Model&, const std::int64_t*, std::span<Probabilities>, int,
-                              const std::function<void()>&);
+template void evaluate_boards(const Model&, const std::uint8_t*, std::span<Probabilities>, int, const Watch&);
+template void evaluate_boards(const Model&, const std::int8_t*, std::span<Probabilities>, int, const Watch&);
+template void evaluate_boards(const Model&, const std::int16_t*, std::span<Probabilities>, int, const Watch&);
+template void evaluate_boards(const Model&, const std::int32_t*, std::span<Probabilities>, int, const Watch&);
+template void evaluate_boards(const Model&, const std::int64_t*, std::span<Probabilities>, int, const Watch&);
 
 }  // namespace nardy

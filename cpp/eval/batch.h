@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "base/workers.h"
 #include "eval/evaluator.h"
 
 namespace nardy {
@@ -11,6 +11,6 @@ namespace nardy {
 /// Throws Error for a board that cannot exist. During a long batch `watch` is called every 20 ms, and may throw.
 template <typename Number>
 void evaluate_boards(const Model& model, const Number* boards, std::span<Probabilities> results, int threads,
-                     const std::function<void()>& watch);
+                     const Watch& watch);
 
 }  // namespace nardy

@@ -6,15 +6,15 @@
 
 namespace nardy {
 
-/// How many plays survive pruning: the best `most`, of those that score within `margin` of the top.
+/// How many plays survive pruning: the best `most`, of those that score within `score_gap` of the top.
 struct Breadth {
     static constexpr int kWidest = 32;
 
-    float margin;
+    float score_gap;
     int most;
 
     [[nodiscard]] constexpr std::int64_t least_score(std::int32_t top) const {
-        return top - static_cast<std::int64_t>(margin * kScoreUnit);
+        return top - static_cast<std::int64_t>(score_gap * kScoreUnit);
     }
     bool operator==(const Breadth&) const = default;
 };

@@ -37,10 +37,10 @@ Outputs Evaluator::run(const Position& position, int turn, Role role) {
     return kernel(weights, position, accumulator);
 }
 
-Reading Evaluator::reading(Role role) const { return {model_.network.weights(role).shape.learnt, rules_}; }
+OutputReader Evaluator::reader(Role role) const { return {model_.network.weights(role).shape.learnt, rules_}; }
 
 Probabilities Evaluator::evaluate(const Position& position, int turn, Role role) {
-    return is_looked_up(position) ? look_up(position) : reading(role).chances(run(position, turn, role), position);
+    return is_looked_up(position) ? look_up(position) : reader(role).chances(run(position, turn, role), position);
 }
 
 bool Evaluator::is_assessed_by_network(const Position& position, Role role) const {
@@ -49,7 +49,7 @@ bool Evaluator::is_assessed_by_network(const Position& position, Role role) cons
 }
 
 Assessment Evaluator::assess(const Position& position, int turn, Role role) {
-    if (is_assessed_by_network(position, role)) return reading(role).assessment(run(position, turn, role), position);
+    if (is_assessed_by_network(position, role)) return reader(role).assessment(run(position, turn, role), position);
     return is_tabulated(position) ? tabulated(position, rules_) : Assessment{look_up(position), std::nullopt};
 }
 
@@ -88,7 +88,7 @@ void Evaluator::evaluate_batch(std::span<const Position> positions, Probabilitie
         return !is_known;
     };
     run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
-        results[index] = reading(Role::Judge).chances(outputs, positions[index]);
+        results[index] = reader(Role::Judge).chances(outputs, positions[index]);
     });
 }
 
@@ -99,7 +99,7 @@ void Evaluator::assess_batch(std::span<const Position> positions, Assessment* re
         return !is_known;
     };
     run_batch(positions, wanted, [&](std::size_t index, const Outputs& outputs) {
-        results[index] = reading(Role::Judge).assessment(outputs, positions[index]);
+        results[index] = reader(Role::Judge).assessment(outputs, positions[index]);
     });
 }
 

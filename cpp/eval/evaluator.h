@@ -7,7 +7,7 @@
 #include "eval/assessment.h"
 #include "eval/breadth.h"
 #include "eval/endings.h"
-#include "eval/reading.h"
+#include "eval/output_reader.h"
 #include "kernels/kernels.h"
 #include "network/network.h"
 
@@ -67,7 +67,7 @@ class Evaluator {
     template <typename Wanted, typename Use>
     void run_batch(std::span<const Position> positions, Wanted wanted, Use use);
     Outputs run(const Position& position, int turn, Role role);
-    [[nodiscard]] Reading reading(Role role) const;
+    [[nodiscard]] OutputReader reader(Role role) const;
 
     const Model& model_;
     Rules rules_;

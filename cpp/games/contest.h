@@ -11,9 +11,9 @@ namespace nardy {
 /// A bot, on one thread.
 struct Seated {
     Seated(const Bot& bot, bool cubeful, const StopFlag& stop)
-        : searcher(bot.judgement, cubeful, stop), skill(bot.skill) {}
+        : searcher(bot.knowledge, cubeful, stop), skill(bot.skill) {}
 
-    FrameSearcher searcher;
+    MovingSearcher searcher;
     Skill skill;
 };
 
@@ -25,7 +25,7 @@ class Contest {
 
     /// Plays until it is over, or until a player without a bot has a choice of plays. Such a player needs `!cubeful`.
     /// Throws Error for a game that does not end.
-    void advance(std::array<Seated*, 2> bots, FrameSearcher& measurer, const StopFlag& stop);
+    void advance(std::array<Seated*, 2> bots, MovingSearcher& measurer, const StopFlag& stop);
     /// That choice is made here.
     [[nodiscard]] Game& game() { return game_; }
 
@@ -35,10 +35,10 @@ class Contest {
 
    private:
     [[nodiscard]] Game new_game() const;
-    void take_out_luck(Searcher& measurer, const Terms& terms);
+    void take_out_luck(Searcher& measurer, const Scoring& scoring);
     void score(int points);
 
-    Frame frame_;
+    Conditions conditions_;
     bool cubeful_;
     std::uint64_t dice_;
     std::uint64_t noise_;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
+#include <limits>
 #include <memory>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "games/contest.h"
 
 namespace nardy {
@@ -13,6 +16,28 @@ namespace {
 /// These are played in step, so that a scorer has large batches. The number must not depend on the threads, as a
 /// scorer's last bits may depend on its batch.
 constexpr std::size_t kPairsAtOnce = 1024;
+
+/// Sums over the pairs, of the first duellist's mean result in each.
+struct DuelSums {
+    double sum = 0;
+    double squares = 0;
+};
+
+DuelResult result_of(const DuelSums& sums, double pairs, bool is_of_matches) {
+    // A pair gives exactly 0 until the two players first disagree, so a short duel may see no spread at all. The error
+    // is reckoned as if one more pair had strayed this far.
+    constexpr double kUnseenDeviation = 0.1;
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    const double mean = sums.sum / pairs;
+    const double squares = std::max(sums.squares - sums.sum * mean, 0.0) + kUnseenDeviation * kUnseenDeviation;
+    const double error = pairs > 1 ? std::sqrt(squares / (pairs - 1) / pairs) : kInfinity;
+    const double margin = kErrorsInMargin * student_widening(std::max(pairs - 1, 1.0)) * error;
+
+    // Nobody can win more than every match, though an estimate with the luck taken out may say so.
+    const double most = is_of_matches ? 1 : kInfinity;
+    const auto possible = [&](double result) { return std::clamp(result, -most, most); };
+    return {possible(mean), error, {possible(mean - margin), possible(mean + margin)}};
+}
 
 /// What one thread plays with.
 struct Desk {
@@ -25,7 +50,7 @@ struct Desk {
         }
     }
 
-    FrameSearcher measurer;
+    MovingSearcher measurer;
     std::array<std::unique_ptr<Seated>, 2> bots;
 };
 
@@ -111,7 +136,7 @@ class Duel {
 
 }  // namespace
 
-DuelSums duel(const DuelRequest& request, std::size_t pairs, const Progress& progress) {
+DuelResult duel(const DuelRequest& request, std::size_t pairs, const Progress& progress) {
     for (const auto& duellist : request.duellists) {
         if (request.cubeful && std::holds_alternative<Scorer>(duellist)) {
             throw Error("a function cannot handle the cube, so its duels must be cubeless");
@@ -122,7 +147,7 @@ DuelSums duel(const DuelRequest& request, std::size_t pairs, const Progress& pro
     for (std::size_t first = 0; first < pairs; first += kPairsAtOnce) {
         playing.play_pairs(first, std::min(first + kPairsAtOnce, pairs), sums);
     }
-    return sums;
+    return result_of(sums, static_cast<double>(pairs), request.match_length > 0);
 }
 
 }  // namespace nardy

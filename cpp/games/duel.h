@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -27,14 +28,16 @@ struct DuelRequest {
     int threads = 1;
 };
 
-/// Of the first duellist's mean result in each pair.
-struct DuelSums {
-    double sum = 0;
-    double squares = 0;
+/// The first duellist's points a game or, in matches, +1 for each win and -1 for each loss.
+struct DuelResult {
+    double mean = 0;
+    double standard_error = 0;
+    /// The ends of its 95% interval.
+    std::pair<double, double> interval{};
 };
 
-/// Plays pairs of money games or matches. The two of a pair have the same dice, with the seats exchanged.
+/// Plays one or more pairs of money games or matches. The two of a pair have the same dice, with the seats exchanged.
 /// `progress` counts games or matches. Throws Error if a Scorer would have to handle the cube.
-DuelSums duel(const DuelRequest& request, std::size_t pairs, const Progress& progress);
+DuelResult duel(const DuelRequest& request, std::size_t pairs, const Progress& progress);
 
 }  // namespace nardy

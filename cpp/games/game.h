@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "cube/frame.h"
+#include "cube/scoring.h"
 #include "games/player.h"
 
 namespace nardy {
@@ -39,7 +39,7 @@ class Game {
         if (!may_double_ || !mover.doubles(position_, cube_)) return;
         const Answer answer = opponent.answer(position_, cube_);
         is_passed_ = answer == Answer::Pass;
-        if (!is_passed_) cube_ = answer == Answer::Beaver ? cube_.doubled().doubled() : cube_.doubled();
+        if (!is_passed_) cube_ = accepted(cube_, answer);
     }
 
     void play(Play play) {
@@ -51,10 +51,10 @@ class Game {
     }
 
     /// Player 0's: negative for a loss, and 0 until the end.
-    [[nodiscard]] int points(const Terms& terms, Rules rules) const {
+    [[nodiscard]] int points(const Scoring& scoring, Rules rules) const {
         const int for_mover = is_passed_ ? 1 : final_points(position_, rules);
         if (for_mover == 0) return 0;
-        const int scored = terms.scored(std::abs(for_mover), cube_.level);
+        const int scored = scoring.points(std::abs(for_mover), cube_.level);
         return (for_mover > 0) == (cube_.player == 0) ? scored : -scored;
     }
 

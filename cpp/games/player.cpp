@@ -20,9 +20,9 @@ float standard_noise(std::uint64_t word) {
 
 }  // namespace
 
-float Player::blurred(float equity, const Position& position, CubeState cube, std::uint64_t choice) const {
+float Player::noise(const Position& position, CubeState cube, std::uint64_t choice) const {
     const std::uint64_t word = random_word(random_word(seed_, position.key()), choice);
-    return equity + skill_.noise * searcher_.stakes().unit(cube) * standard_noise(word);
+    return skill_.noise * searcher_.stakes().unit(cube) * standard_noise(word);
 }
 
 Play Player::play(const Position& position, Roll roll, CubeState cube, int threads) {
@@ -39,7 +39,7 @@ Play Player::play(const Position& position, Roll roll, CubeState cube, int threa
     for (const Play play : plays) {
         // The noise would drown what the judge adds.
         const float equity = searcher_.glance(position, play, cube, Role::Scout).value.equity;
-        if (const float seen = blurred(equity, position, cube, play.packed); seen > most) {
+        if (const float seen = equity + noise(position, cube, play.packed); seen > most) {
             most = seen;
             best = play;
         }
@@ -48,17 +48,18 @@ Play Player::play(const Position& position, Roll roll, CubeState cube, int threa
 }
 
 bool Player::doubles(const Position& position, CubeState cube) {
-    if (!searcher_.stakes().may_double(cube) || position.is_over()) return false;
+    if (!may_double(position, searcher_.stakes(), cube)) return false;
     if (skill_.noise == 0 && skill_.plies == 0 && !searcher_.might_double(position, cube)) return false;
-    const auto [chances, equities, action] = searcher_.verdict(position, cube, skill_.plies);
-    if (skill_.noise == 0) return action.doubles();
-    return blurred(equities.doubled(), position, cube, kDoubling) > equities.no_double;
+    CubeEquities seen = searcher_.verdict(position, cube, skill_.plies).equities;
+    seen.no_double -= noise(position, cube, kDoubling);
+    return CubeAction::of(position, seen, searcher_.stakes(), cube).doubles();
 }
 
 Answer Player::answer(const Position& position, CubeState cube) {
-    const auto [chances, equities, action] = searcher_.verdict(position, cube, skill_.plies);
-    if (action.verb == CubeAction::Verb::NotAvailable || action.answer == Answer::Beaver) return action.answer;
-    return blurred(equities.double_take, position, cube, kTaking) < equities.double_pass ? Answer::Take : Answer::Pass;
+    auto [chances, seen, action] = searcher_.verdict(position, cube, skill_.plies);
+    if (!action.is_available() || action.answer == Answer::Beaver) return action.answer;
+    seen.double_take += noise(position, cube, kTaking);
+    return seen.is_passed() ? Answer::Pass : Answer::Take;
 }
 
 }  // namespace nardy

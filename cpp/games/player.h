@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "search/frame_searcher.h"
+#include "search/moving_searcher.h"
 
 namespace nardy {
 
@@ -13,7 +13,7 @@ struct Skill {
 };
 
 struct Bot {
-    Judgement judgement;
+    Knowledge knowledge;
     Skill skill;
 };
 
@@ -29,8 +29,8 @@ class Player {
     Answer answer(const Position& position, CubeState cube);
 
    private:
-    /// `choice` tells the choices in one position apart.
-    [[nodiscard]] float blurred(float equity, const Position& position, CubeState cube, std::uint64_t choice) const;
+    /// The error that the bot makes in an equity. `choice` tells the choices in one position apart.
+    [[nodiscard]] float noise(const Position& position, CubeState cube, std::uint64_t choice) const;
 
     Searcher& searcher_;
     Skill skill_;

@@ -13,7 +13,7 @@ namespace nardy {
 
 struct GamesRequest {
     Bot bot;
-    Frame frame;
+    Conditions conditions;
     /// Empty for the usual start and its opening throw.
     std::optional<Position> start;
     std::optional<Roll> first_roll;
@@ -23,7 +23,7 @@ struct GamesRequest {
 };
 
 /// A turn without its board, which would take four times the room.
-struct Turn {
+struct RecordedTurn {
     std::array<std::uint8_t, sizeof(Play)> steps;
     Dice dice;
     /// The cube when the dice are rolled.
@@ -33,7 +33,7 @@ struct Turn {
 
 struct GameRecord {
     /// A double that is passed makes no turn.
-    std::vector<Turn> turns;
+    std::vector<RecordedTurn> turns;
     /// Player 0's; 0 for a game that was given up.
     int points = 0;
     bool is_passed = false;

@@ -36,27 +36,45 @@ void write_inputs(const Position& position, Number* out, std::int64_t stride) {
     }
 }
 
+/// Up to four places, packed a byte each into one word. A GPU keeps that in a register, where an array of counts would
+/// go to slow memory.
+class PackedPlaces {
+   public:
+    void add(int place) { bytes_ = bytes_ << 8 | place; }
+
+    /// How many times `place` has been added.
+    [[nodiscard]] int count(int place) const {
+        constexpr std::uint32_t kEachByte = 0x01010101;
+        constexpr std::uint32_t kPlaceBits = 0x1F * kEachByte;
+        constexpr std::uint32_t kTopBits = 0x80 * kEachByte;
+        // A byte of `differences` is zero just where it held this place. Subtracting any other from 0x80 clears that
+        // byte's top bit, so the top bits that are left count the matches.
+        const std::uint32_t differences = (bytes_ ^ place * kEachByte) & kPlaceBits;
+        return std::popcount((kTopBits - differences) & kTopBits);
+    }
+
+   private:
+    /// An unused byte has every bit set, which is no place.
+    std::uint32_t bytes_ = ~0U;
+};
+
 /// Calls `change(removed, added)` with the checker rows of each step of `play`, and of each hit.
 template <typename Change>
 void for_each_change(const Position& position, Play play, Change change) {
     Bitboard blots = mirrored(position.opponent.blots());
     int on_bar = position.opponent.count[kBar];
-    // The places of the earlier steps, a byte each, as copying the counts is slow on a GPU.
-    std::uint32_t left = ~0U;
-    std::uint32_t reached = ~0U;
+    PackedPlaces left;
+    PackedPlaces reached;
     const auto count_at = [&](int place) {
-        const auto times_in = [&](std::uint32_t places) {
-            return std::popcount((0x80808080U - ((places ^ place * 0x01010101U) & 0x1F1F1F1FU)) & 0x80808080U);
-        };
-        return position.mover.count[place] + times_in(reached) - times_in(left);
+        return position.mover.count[place] + reached.count(place) - left.count(place);
     };
     for (; !play.empty(); play = play.rest()) {
         const Step step = play.first();
         change(checker_row(0, step.from, count_at(step.from)), checker_row(0, step.to, count_at(step.to) + 1));
         if ((blots & bit(step.to)) != 0) change(checker_row(1, kBar - step.to, 1), checker_row(1, kBar, ++on_bar));
         blots &= ~bit(step.to);
-        left = left << 8 | step.from;
-        reached = reached << 8 | step.to;
+        left.add(step.from);
+        reached.add(step.to);
     }
 }
 

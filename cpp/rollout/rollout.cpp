@@ -1,43 +1,55 @@
 #include "rollout/rollout.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "base/error.h"
 
 namespace nardy {
+namespace {
 
-Rollout::Rollout(Model model, RolloutJob job, int threads)
-    : model_(std::move(model)), job_(std::move(job)), players_(std::clamp(threads, 1, kMostThreads)) {
-    job_.check();
+/// What one thread keeps while it plays its share of a range.
+struct Share {
+    Share(const Rulebook& rulebook, int candidates)
+        : dice(rulebook.settings.seed, rulebook.no_opening_double), sums(candidates) {}
+
+    DiceStream dice;
+    RolloutSums sums;
+    std::array<Total, kMostCandidates> totals;
+};
+
+}  // namespace
+
+Rollout::Rollout(Model model, TrialSet trials, int threads)
+    : model_(std::move(model)), trials_(std::move(trials)), players_(std::clamp(threads, 1, kMostThreads)) {
+    trials_.check();
 }
 
-RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<const int> active,
-                         const std::function<void()>& watch) {
-    job_.check_range(first, count, active);
+RolloutSums Rollout::run(std::uint64_t first, std::uint64_t count, std::span<const int> active, const Watch& watch) {
+    trials_.check_range(first, count, active);
     const std::unique_lock running(running_, std::try_to_lock);
     if (!running || stop_.is_raised()) throw Error("this rollout is busy or was stopped");
 
-    RolloutSums sums(static_cast<int>(job_.starts.size()));
-    std::mutex merging;
-    std::atomic<std::uint64_t> next = first;
-    const auto work = [&](int worker) {
+    const auto candidates = static_cast<int>(trials_.starts.size());
+    std::vector<std::unique_ptr<Share>> shares(players_.size());
+    const auto work = [&](int worker, std::size_t index, std::size_t /*last*/) {
         auto& player = players_[worker];
-        if (!player) player = std::make_unique<TrialPlayer>(model_, job_.rules, job_.stakes, job_.settings, stop_);
-        RolloutSums own(sums.candidates());
-        DiceStream stream(job_.settings.seed, job_.settings.no_opening_double);
-        std::array<Total, kMostCandidates> totals;
-        for (std::uint64_t trial = next++; trial < first + count; trial = next++) {
-            const TrialDice dice = stream.of_trial(trial);
-            for (std::size_t index = 0; index < active.size(); ++index)
-                totals[index] = player->play(job_.starts[active[index]], dice);
-            own.add(dice, active, totals);
+        auto& share = shares[worker];
+        if (!player) player = std::make_unique<TrialPlayer>(model_, trials_.rulebook, stop_);
+        if (!share) share = std::make_unique<Share>(trials_.rulebook, candidates);
+
+        const TrialDice dice = share->dice.of_trial(first + index);
+        for (std::size_t place = 0; place < active.size(); ++place) {
+            share->totals[place] = player->play(trials_.starts[active[place]], dice);
         }
-        const std::scoped_lock lock(merging);
-        sums.merge(own);
+        share->sums.add(dice, active, share->totals);
     };
-    run_workers(static_cast<int>(std::min<std::uint64_t>(players_.size(), count)), stop_, work, watch);
+    share_out(count, 1, static_cast<int>(players_.size()), stop_, work, watching(watch));
+
+    RolloutSums sums(candidates);
+    for (const auto& share : shares) {
+        if (share) sums.merge(share->sums);
+    }
     return sums;
 }
 

@@ -11,7 +11,7 @@ static_assert(std::has_unique_object_representations_v<std::array<Tally, kQuanti
 
 RolloutSums::RolloutSums(int candidates) {
     if (candidates < 1 || candidates > kMostCandidates) {
-        throw Error("a rollout has 1 to 32 candidates, not " + std::to_string(candidates));
+        throw bad_value("a rollout has 1 to 32 candidates, not " + std::to_string(candidates));
     }
     quantities_.resize(candidates);
     differences_.resize(pair_index(candidates, 0));
@@ -40,13 +40,14 @@ std::vector<std::byte> RolloutSums::bytes() const {
 
 void RolloutSums::add(const TrialDice& dice, std::span<const int> active, std::span<const Total> totals) {
     const int stratum = stratum_of(dice.roll(0), dice.roll(1));
-    const auto fixed = [&](std::size_t place, int index) { return Tally::fixed(totals[place].values[index]); };
+    const auto fixed = [&](std::size_t place, int index) { return Tally::fixed(totals[place].score.values[index]); };
     for (std::size_t later = 0; later < active.size(); ++later) {
         for (int index = 0; index < kQuantities; ++index) {
             quantities_[active[later]][index].add(stratum, fixed(later, index));
         }
         for (std::size_t earlier = 0; earlier < later; ++earlier) {
-            differences_[pair_index(active[later], active[earlier])].add(stratum, fixed(later, 0) - fixed(earlier, 0));
+            differences_[pair_index(active[later], active[earlier])].add(
+                stratum, fixed(later, kEquityQuantity) - fixed(earlier, kEquityQuantity));
         }
         if (totals[later].was_cut != 0) ++cut_trials_[active[later]];
     }

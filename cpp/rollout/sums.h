@@ -37,7 +37,7 @@ class RolloutSums {
     /// The same sums, with more candidates that have no trials yet.
     [[nodiscard]] RolloutSums widened(int candidates) const;
 
-    [[nodiscard]] std::uint64_t trials(int candidate) const { return quantity(candidate, 0).count(); }
+    [[nodiscard]] std::uint64_t trials(int candidate) const { return quantity(candidate, kEquityQuantity).count(); }
     /// How many of them the evaluator scored because they ran out of turns.
     [[nodiscard]] std::uint64_t cut_trials(int candidate) const { return cut_trials_.at(candidate); }
     [[nodiscard]] const Tally& quantity(int candidate, int index) const;

@@ -30,12 +30,6 @@ double unfinished_deck(std::uint64_t count, int size) {
     return drawn * (size - drawn) / (size - 1);
 }
 
-/// The 97.5% point of Student's t over the normal one: to within 2%.
-double widening(double freedom) {
-    const double x = 1 / freedom;
-    return 1 + x * (1.21 + x * (1.44 + x * (1.3 + x * 1.6)));
-}
-
 /// An outcome that n trials have not shown may still have a chance of 3 / n. This many unseen ones cover that, and the
 /// skew of a few that were seen.
 constexpr double kUnseenOutcomes = 3;
@@ -111,7 +105,7 @@ Estimate Tally::estimate(int first_throws, double swing) const {
         }
         variance_of_sum += unfinished_deck(trials, first_throws) * std::max(overall - within_first, 0.0);
     }
-    variance_of_sum *= widening(freedom) * widening(freedom);
+    variance_of_sum *= student_widening(freedom) * student_widening(freedom);
     return {total / n, std::sqrt(variance_of_sum + kUnseenOutcomes * swing * swing) / n};
 }
 

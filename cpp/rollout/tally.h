@@ -3,14 +3,10 @@
 #include <array>
 #include <cstdint>
 
+#include "base/statistics.h"
 #include "board/dice.h"
 
 namespace nardy {
-
-struct Estimate {
-    double mean;
-    double standard_error;
-};
 
 /// Trials are grouped by their first two rolls.
 constexpr int kStrata = kDistinctRolls * kDistinctRolls;

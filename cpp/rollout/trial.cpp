@@ -11,14 +11,14 @@ constexpr std::size_t kEarlyPositions = 2048;
 
 }  // namespace
 
-TrialPlayer::TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings,
-                         const StopFlag& stop)
-    : stakes_(stakes),
-      settings_(settings),
+TrialPlayer::TrialPlayer(const Model& model, const Rulebook& rulebook, const StopFlag& stop)
+    : rulebook_(rulebook),
+      stakes_(rulebook.stakes),
+      settings_(rulebook.settings),
       stop_(stop),
-      searcher_(model, rules, stakes, stop),
-      early_turns_(kEarlyPositions) {
-    if (settings.plies > 0) ranking_.reserve(kMostPlays);
+      searcher_(model, rulebook.rules, rulebook.stakes, stop),
+      early_choices_(kEarlyPositions) {
+    if (settings_.plies > 0) ranking_.reserve(kMostPlays);
 }
 
 Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
@@ -28,12 +28,12 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     for (int turn = 0;; ++turn) {
         stop_.check();
         const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
-        const bool settled = is_settled(position, stakes_, cube, turn, settings_.stop_at_database);
-        if (settled || turn == settings_.most_turns) {
+        const bool settled = settled_at(position, rulebook_, cube, turn) != Settled::No;
+        if (settled || turn == settings_.most_turns()) {
             const auto [chances, equities, action] =
                 settled ? searcher_.settled_verdict(position, cube)
                         : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
-            total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, 1);
+            total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player);
             total.was_cut = settled ? 0 : 1;
             return total;
         }
@@ -41,7 +41,7 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
             const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
             const std::optional<CubeState> taken = after_action(equities, stakes_, cube);
             if (!taken) {
-                total.add({chances, equities.double_pass}, cube.player, 1);
+                total.add({chances, equities.double_pass}, cube.player);
                 return total;
             }
             cube = *taken;
@@ -51,11 +51,11 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     }
 }
 
-TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube, int turn) {
+TrialPlayer::RollChoices& TrialPlayer::choices_at(const Position& position, CubeState cube, int turn) {
     // Every trial shares the first turn, so there the judge costs next to nothing.
     const Role measurer = turn == 0 ? Role::Judge : Role::Scout;
     const std::uint64_t key = random_word(position.key(), 2 * cube.index() + static_cast<int>(measurer));
-    Turn& found = turn < kEarlyTurns ? early_turns_[key % kEarlyPositions] : late_turn_;
+    RollChoices& found = turn < kEarlyTurns ? early_choices_[key % kEarlyPositions] : late_choices_;
     if (found.key != key) {
         found.key = key;
         found.measurer = measurer;
@@ -65,7 +65,7 @@ TrialPlayer::Turn& TrialPlayer::turn_of(const Position& position, CubeState cube
     return found;
 }
 
-const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
+const Choice& TrialPlayer::choice_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube) {
     if ((choices.known >> roll.index() & 1) == 0) {
         choices.choices[roll.index()] = searcher_.best_valued(position, roll, cube, choices.measurer);
         choices.known |= 1U << roll.index();
@@ -73,7 +73,7 @@ const Choice& TrialPlayer::choice_of(Turn& choices, const Position& position, Ro
     return choices.choices[roll.index()];
 }
 
-Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, CubeState cube) {
+Play TrialPlayer::play_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube) {
     if (choices.measurer == Role::Judge || is_quick_choice_final(position, stakes_, cube, searcher_.has_judge())) {
         return choice_of(choices, position, roll, cube).play;
     }
@@ -87,12 +87,12 @@ Play TrialPlayer::play_of(Turn& choices, const Position& position, Roll roll, Cu
 /// Chooses the play, and takes the roll's luck out of `total`.
 Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total) {
     if (settings_.variance_reduction) {
-        Turn& choices = turn_of(position, cube, turn);
-        total.subtract_luck(roll, turn == 0 && settings_.no_opening_double, cube.player,
+        RollChoices& choices = choices_at(position, cube, turn);
+        total.subtract_luck(roll, turn == 0 && rulebook_.no_opening_double, cube.player,
                             [&](Roll each) { return choice_of(choices, position, each, cube).value; });
     }
     if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
-        return play_of(turn_of(position, cube, turn), position, roll, cube);
+        return play_of(choices_at(position, cube, turn), position, roll, cube);
     }
     return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
 }

@@ -14,14 +14,13 @@ namespace nardy {
 /// Plays trials, for one thread. It keeps references to its arguments.
 class TrialPlayer {
    public:
-    TrialPlayer(const Model& model, Rules rules, const Stakes& stakes, const RolloutSettings& settings,
-                const StopFlag& stop);
+    TrialPlayer(const Model& model, const Rulebook& rulebook, const StopFlag& stop);
 
     Total play(const Start& start, const TrialDice& dice);
 
    private:
     /// The 0-ply choices of one position, for as many rolls as have been asked for.
-    struct Turn {
+    struct RollChoices {
         std::uint64_t key = 0;
         Role measurer = Role::Scout;  ///< of luck
         std::uint32_t known = 0;
@@ -30,18 +29,19 @@ class TrialPlayer {
         std::array<Play, kDistinctRolls> plays;      ///< the judge's, where `judged`
     };
 
-    Turn& turn_of(const Position& position, CubeState cube, int turn);
-    const Choice& choice_of(Turn& choices, const Position& position, Roll roll, CubeState cube);
-    Play play_of(Turn& choices, const Position& position, Roll roll, CubeState cube);
+    RollChoices& choices_at(const Position& position, CubeState cube, int turn);
+    const Choice& choice_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube);
+    Play play_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube);
     Play take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total);
 
+    const Rulebook& rulebook_;
     const Stakes& stakes_;
     const RolloutSettings& settings_;
     const StopFlag& stop_;
     Searcher searcher_;
     std::vector<RankedPlay> ranking_;
-    std::vector<Turn> early_turns_;
-    Turn late_turn_;
+    std::vector<RollChoices> early_choices_;
+    RollChoices late_choices_;
 };
 
 }  // namespace nardy

@@ -3,7 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "eval/bearoff.h"
+#include "board/luck.h"
+#include "cube/action.h"
+#include "cube/exact.h"
 #include "rollout/dice_stream.h"
 #include "search/choice.h"
 
@@ -17,13 +19,28 @@ constexpr int kPlayVersion = 3;
 /// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
 
+/// The options that decide how trials are played. They are those of docs/rollouts.md, under the same names.
 struct RolloutSettings {
     std::uint64_t seed = 0;
     int plies = 0;
     int cube_plies = 0;
-    int most_turns = kLongestTrial;
+    bool cubeful = true;
     bool variance_reduction = true;
     bool stop_at_database = true;
+    /// The evaluator scores a trial after this many turns. With 0, trials are played to their end.
+    int truncate = 0;
+    /// The first turn is that of a game: nobody doubles, and the rules say whether its roll can be a double.
+    bool opening = false;
+
+    [[nodiscard]] constexpr int most_turns() const { return truncate == 0 ? kLongestTrial : truncate; }
+};
+
+/// What all the trials of one rollout go by.
+struct Rulebook {
+    Stakes stakes;
+    Rules rules;
+    RolloutSettings settings;
+    /// The first roll is an opening throw, which cannot be a double.
     bool no_opening_double = false;
 };
 
@@ -35,35 +52,51 @@ struct Start {
     bool may_double = true;
 };
 
-/// The equity, then the five probabilities.
+/// A rollout measures the equity, and then the five chances in the order of Probabilities.
 constexpr int kQuantities = 6;
+constexpr int kEquityQuantity = 0;
+constexpr int kFirstChanceQuantity = 1;
 
-/// A trial's value for player 0.
-struct Total {
+/// A value for player 0, as numbers that can be summed without losing precision.
+struct Quantities {
     std::array<double, kQuantities> values{};
+
+    /// `value` belongs to `player`.
+    static Quantities of(const Value& value, int player) {
+        const auto [chances, equity] = player == 0 ? value : value.flipped();
+        return {{equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon,
+                 chances.lose_backgammon}};
+    }
+
+    friend Quantities operator+(Quantities sum, const Quantities& other) {
+        for (int index = 0; index < kQuantities; ++index) sum.values[index] += other.values[index];
+        return sum;
+    }
+    friend Quantities operator*(Quantities product, int factor) {
+        for (double& value : product.values) value *= factor;
+        return product;
+    }
+    friend Quantities operator/(Quantities quotient, int divisor) {
+        for (double& value : quotient.values) value /= divisor;
+        return quotient;
+    }
+    friend Quantities operator-(const Quantities& left, const Quantities& right) { return left + right * -1; }
+};
+
+/// What a trial has scored for player 0.
+struct Total {
+    Quantities score;
     /// 1 if the evaluator scored the trial because it ran out of turns, and otherwise 0. It is a double so that a
     /// Total is a plain row of numbers in the GPU's arrays.
     double was_cut = 0;
 
-    void add(const Value& value, int player, double weight) {
-        const auto [chances, equity] = player == 0 ? value : value.flipped();
-        const std::array<float, kQuantities> parts{equity,
-                                                   chances.win,
-                                                   chances.win_gammon,
-                                                   chances.win_backgammon,
-                                                   chances.lose_gammon,
-                                                   chances.lose_backgammon};
-        for (int index = 0; index < kQuantities; ++index) values[index] += weight * parts[index];
-    }
+    void add(const Value& value, int player) { score = score + Quantities::of(value, player); }
 
-    /// The roll that came is valued exactly as the others are, so luck averages to zero however poor the values.
+    /// `value_of(roll)` gives the value of each roll's best play to `player`, who is on roll.
     template <typename ValueOf>
-    void subtract_luck(Roll roll, bool no_double, int player, ValueOf value_of) {
-        for (const Roll other : kRolls) {
-            if (no_double && other.is_double()) continue;
-            add(value_of(other), player, static_cast<double>(other.ways()) / first_throws(no_double));
-        }
-        add(value_of(roll), player, -1);
+    void subtract_luck(Roll came, bool no_double, int player, ValueOf value_of) {
+        score = score - luck_of(came, {.may_be_double = !no_double},
+                                [&](Roll roll, bool /*is_movers*/) { return Quantities::of(value_of(roll), player); });
     }
 };
 
@@ -71,19 +104,20 @@ struct Total {
 /// so many bear-offs that solving them all would cost far more than it changes.
 constexpr int kTurnsToSolveBearoffs = 6;
 
-/// Whether the databases hold the value of a bear-off with this cube.
-inline bool is_in_the_databases(const Position& position, const Stakes& stakes, CubeState cube) {
-    return stakes.is_dead(cube) ? is_bearoff(position)
-                                : is_exact_bearoff(position) && stakes.is_unlimited(cube.level + 1);
-}
+/// Whether a trial can end at a position without being played on, and how well its value is then known.
+enum class Settled : std::uint8_t {
+    No,
+    Exactly,
+    /// The one-sided database assumes that each side plays for the fewest rolls.
+    Nearly,
+};
 
-/// Whether the rest of a trial is known without playing it.
-inline bool is_settled(const Position& position, const Stakes& stakes, CubeState cube, int turn,
-                       bool stop_at_database) {
-    if (position.is_over()) return true;
-    if (!stop_at_database) return false;
-    return is_small_ending(position) || is_in_the_databases(position, stakes, cube) ||
-           (is_exact_bearoff(position) && turn <= kTurnsToSolveBearoffs);
+inline Settled settled_at(const Position& position, const Rulebook& rulebook, CubeState cube, int turn) {
+    if (!rulebook.settings.stop_at_database) return position.is_over() ? Settled::Exactly : Settled::No;
+    // The value at a trial's end allows for the mover's double.
+    if (is_known_exactly(position, rulebook.stakes, cube, 1)) return Settled::Exactly;
+    if (is_exact_bearoff(position) && turn <= kTurnsToSolveBearoffs) return Settled::Exactly;
+    return rulebook.stakes.is_dead(cube) && is_bearoff(position) ? Settled::Nearly : Settled::No;
 }
 
 /// The cube after the best action and the best answer; none if that is a pass.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "eval/reading.h"
+#include "eval/output_reader.h"
 #include "search/choice.h"
 
 // In a bear-off the chances are known far more precisely than what the cube adds, so they alone choose the play.

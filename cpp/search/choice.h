@@ -31,6 +31,7 @@ struct Choice {
         const float other_cubeless = other.value.chances.equity();
         return cubeless != other_cubeless ? cubeless > other_cubeless : borne_off > other.borne_off;
     }
+    [[nodiscard]] bool ties_with(const Choice& other) const { return !beats(other) && !other.beats(*this); }
 };
 
 /// How many plays the scout sees inside a search, and to measure luck. The pruner learnt money play, so at a match
@@ -61,7 +62,7 @@ inline bool is_quick_choice_final(const Position& position, const Stakes& stakes
 constexpr int kMostJudged = 3;
 
 /// The judge is asked about the plays that the scout puts this near to the best.
-inline float judged_margin(const Position& position, const Stakes& stakes, CubeState cube) {
+inline float judged_equity_gap(const Position& position, const Stakes& stakes, CubeState cube) {
     return (position.is_race() ? 0.003F : 0.016F) * stakes.unit(cube);
 }
 

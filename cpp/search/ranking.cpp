@@ -1,17 +1,17 @@
 #include "search/ranking.h"
 
 #include <algorithm>
-#include <atomic>
+#include <memory>
 
 #include "search/bearoff_play.h"
 
 namespace nardy {
 namespace {
 
-/// Which plays go one ply deeper: at most `most`, within `margin` of the best.
+/// Which plays go one ply deeper: at most `most`, within `equity_gap` of the best.
 struct Filter {
     int most;
-    float margin;
+    float equity_gap;
 };
 
 /// By the depth reached so far.
@@ -23,7 +23,7 @@ constexpr Filter kJudgeFilter{4, 0.02F};
 void sort_best_first(std::span<RankedPlay> plays) {
     std::ranges::sort(plays, [](const RankedPlay& a, const RankedPlay& b) {
         if (a.plies != b.plies) return a.plies > b.plies;
-        return a.choice.beats(b.choice) || (!b.choice.beats(a.choice) && a.choice.play.packed < b.choice.play.packed);
+        return a.choice.ties_with(b.choice) ? a.choice.play.packed < b.choice.play.packed : a.choice.beats(b.choice);
     });
 }
 
@@ -32,7 +32,7 @@ void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState
     std::ranges::sort(plays, [&](const RankedPlay& a, const RankedPlay& b) {
         const Choice first = with_dead_cube(a.choice, stakes, cube);
         const Choice second = with_dead_cube(b.choice, stakes, cube);
-        return first.beats(second) || (!second.beats(first) && a.choice.beats(b.choice));
+        return first.ties_with(second) ? a.choice.beats(b.choice) : first.beats(second);
     });
     for (std::size_t rank = 1; rank < plays.size(); ++rank) {
         float& equity = plays[rank].choice.value.equity;
@@ -41,7 +41,7 @@ void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState
 }
 
 std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int least, float unit) {
-    const float floor = plays[0].choice.value.equity - filter.margin * unit;
+    const float floor = plays[0].choice.value.equity - filter.equity_gap * unit;
     int kept = 0;
     for (int rank = 0; rank < std::ssize(plays); ++rank) {
         const bool close = rank < filter.most && plays[rank].choice.value.equity >= floor;
@@ -55,22 +55,21 @@ std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int 
 
 void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies,
             int threads) {
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](Searcher& own) {
-        for (std::size_t index = next++; index < plays.size(); index = next++) {
-            plays[index].choice = own.judge(position, plays[index].choice.play, cube, plies);
-            plays[index].plies = plies;
-        }
+    const auto search = [&](Searcher& own, RankedPlay& ranked) {
+        ranked.choice = own.searched_play(position, ranked.choice.play, cube, plies);
+        ranked.plies = plies;
     };
-    if (threads <= 1 || plies < 3) {
-        work(searcher);
+    if (threads <= 1 || plies < kLeastSlowPlies) {
+        for (RankedPlay& ranked : plays) search(searcher, ranked);
         return;
     }
-    StopFlag unused;  // the searchers watch their own flag
-    run_workers(std::min(threads, static_cast<int>(plays.size())), unused, [&](int) {
-        Searcher own = searcher.sibling();
-        work(own);
-    });
+    std::vector<std::unique_ptr<Searcher>> siblings(threads);
+    const auto work = [&](int worker, std::size_t index, std::size_t /*last*/) {
+        if (!siblings[worker]) siblings[worker] = searcher.sibling();
+        search(*siblings[worker], plays[index]);
+    };
+    StopFlag unused;  // The searchers watch a flag of their own.
+    share_out(plays.size(), 1, threads, unused, work, {});
 }
 
 }  // namespace
@@ -125,13 +124,8 @@ void rank_turn(Searcher& searcher, const Position& position, Roll roll, const Ra
                std::vector<RankedPlay>& ranking) {
     const CubeState cube = searcher.stakes().start();
     rank_plays(searcher, position, roll, cube, request, ranking);
-    if (ranking.empty()) ranking.push_back({searcher.judge(position, Play{0}, cube, request.plies), request.plies});
-}
-
-Value value_of_roll(Searcher& searcher, const Position& position, Roll roll, int plies, int threads) {
-    std::vector<RankedPlay> ranking;
-    rank_turn(searcher, position, roll, {.plies = plies, .threads = threads}, ranking);
-    return ranking[0].choice.value;
+    if (ranking.empty())
+        ranking.push_back({searcher.searched_play(position, Play{0}, cube, request.plies), request.plies});
 }
 
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,

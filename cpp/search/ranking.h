@@ -40,9 +40,6 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
 void rank_turn(Searcher& searcher, const Position& position, Roll roll, const RankingRequest& request,
                std::vector<RankedPlay>& ranking);
 
-/// Of the first play in that hint.
-Value value_of_roll(Searcher& searcher, const Position& position, Roll roll, int plies, int threads);
-
 /// The play of a rollout at this depth; empty when blocked. `scratch` saves allocating.
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch);

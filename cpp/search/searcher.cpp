@@ -5,34 +5,45 @@
 
 #include "base/error.h"
 #include "cube/bounds.h"
-#include "eval/bearoff.h"
+#include "cube/exact.h"
 #include "search/bearoff_play.h"
 
 namespace nardy {
 namespace {
 
-constexpr std::size_t kAssessments = 1 << 10;
-constexpr std::size_t kSmallCache = 1 << 8;
-constexpr std::size_t kLargeCache = 1 << 15;
+/// How many of the networks' assessments a searcher remembers.
+constexpr std::size_t kAssessments = 1024;
+/// How many results of searches it remembers. A shallow search never repays the cost of clearing a large cache.
+constexpr std::size_t kCacheUpTo2Ply = 256;
+constexpr std::size_t kCacheFrom3Ply = 32'768;
+
+/// A search follows the cube through this many more doubles.
+constexpr int kDoublesFollowed = 2;
 
 constexpr CubeNetwork kFormulaAlone{};
 
-/// For each roll, the weights out of 36 of the next rolls that the judge sees. The 36 throws are paired with all 36
-/// next throws, so an error that belongs to either roll alone is corrected in full.
+/// The last two throws of a search can come in 1,296 ways, and the judge sees only 36 of them. In that sample each
+/// throw comes first once and second once, so an error of the scout that belongs to either roll alone is corrected in
+/// full.
+///
+/// Entry [roll][next] is the weight, out of 36, that the judge has for the `next` roll after that first one.
 constexpr auto kJudgedAfter = [] {
-    std::array<std::array<float, kDistinctRolls>, kDistinctRolls> table{};
-    for (int first = 0; first < 36; ++first) {
+    // Any stride that shares no factor with 36 visits every second throw once.
+    constexpr int kStride = 11;
+    constexpr int kOffset = 3;
+    std::array<std::array<float, kDistinctRolls>, kDistinctRolls> weights{};
+    for (int first = 0; first < kThrows; ++first) {
         const Roll roll = Roll::from_throw(first);
-        const Roll next = Roll::from_throw((11 * first + 3) % 36);
-        table[roll.index()][next.index()] += 36.F / static_cast<float>(roll.ways());
+        const Roll next = Roll::from_throw((kStride * first + kOffset) % kThrows);
+        weights[roll.index()][next.index()] += kThrows / static_cast<float>(roll.ways());
     }
-    return table;
+    return weights;
 }();
 
 }  // namespace
 
 int checked_plies(int plies) {
-    if (plies < 0 || plies > kMostPlies) throw Error("plies must be 0 to 4, not " + std::to_string(plies));
+    if (plies < 0 || plies > kMostPlies) throw bad_value("plies must be 0 to 4, not " + std::to_string(plies));
     return plies;
 }
 
@@ -52,14 +63,16 @@ void Searcher::play_for(const Stakes& stakes) {
 }
 
 CubeVerdict Searcher::verdict(const Position& position, CubeState cube, int plies) {
-    if (plies == 0 || is_known_exactly(position, cube)) {
+    if (plies == 0 || needs_no_search(position, cube)) {
         return verdict(position, assess(position, cube, Role::Judge), cube);
     }
     if (BearoffSolver::solves(position, cube)) return solved_verdict(position, cube);
     const Outlook outlook = look_ahead(position, cube, plies);
     // A sampled correction can also carry an equity a little beyond its bounds. The chances are those of this level.
-    const float kept = possible_equities(outlook.chances, stakes_, cube).nearest(outlook.no_double[0]);
-    const auto no_double = [&](CubeState state) { return state.level == cube.level ? kept : outlook.no_double[2]; };
+    const float kept = possible_equities(outlook.chances, stakes_, cube).nearest(outlook.no_double[kPresent]);
+    const auto no_double = [&](CubeState state) {
+        return state.level == cube.level ? kept : outlook.no_double[kOpponentsAfterOne];
+    };
     return verdict_from(position, outlook.chances, cube_equities(position, stakes_, cube, no_double), cube);
 }
 
@@ -86,8 +99,7 @@ CubeVerdict Searcher::solved_verdict(const Position& position, CubeState cube) {
 
 CubeVerdict Searcher::verdict_from(const Position& position, const Probabilities& chances, const CubeEquities& equities,
                                    CubeState cube) const {
-    if (!stakes_.may_double(cube) || position.is_over()) return {chances, equities};
-    return {chances, equities, CubeAction::of(equities, stakes_, cube)};
+    return {chances, equities, CubeAction::of(position, equities, stakes_, cube)};
 }
 
 CubeNetwork Searcher::cube_network_for(Role role) const {
@@ -104,7 +116,7 @@ bool Searcher::might_double(const Position& position, CubeState cube) {
     return is_near_a_double(verdict(position, assess(position, cube, Role::Scout), cube).equities, stakes_, cube);
 }
 
-Choice Searcher::judge(const Position& position, Play play, CubeState cube, int plies) {
+Choice Searcher::searched_play(const Position& position, Play play, CubeState cube, int plies) {
     if (plies == 0) return glance(position, play, cube, Role::Judge);
     const Position result = after(position, play);
     return {play, verdict(result, cube.flipped(), plies).value().flipped(), result.opponent.count[kOff], {}};
@@ -140,7 +152,7 @@ Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cu
         losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout, kFormulaAlone).value.equity, index};
     }
     std::sort(losses.begin(), losses.begin() + plays.size);
-    const float most_loss = losses[0].first + judged_margin(position, stakes_, cube);
+    const float most_loss = losses[0].first + judged_equity_gap(position, stakes_, cube);
     Shortlist close;
     while (close.size < std::min(plays.size, kMostJudged) && losses[close.size].first <= most_loss) {
         close.plays[close.size] = plays.plays[losses[close.size].second];
@@ -167,14 +179,15 @@ Play Searcher::best_play(const Position& position, Roll roll, CubeState cube, Ro
     return plays.size == 1 ? plays.plays[0] : best_of(position, plays, cube, role).play;
 }
 
-CubeState Searcher::cube_state(CubeState base, int index) {
-    if (index == 0) return base;
-    return {base.player, base.level + (index + 1) / 2, index % 2 == 1 ? Owner::Mover : Owner::Opponent};
+CubeState Searcher::cube_state(CubeState present, int followed) {
+    if (followed == kPresent) return present;
+    const bool is_after_one = followed == kMoversAfterOne || followed == kOpponentsAfterOne;
+    const bool is_movers = followed == kMoversAfterOne || followed == kMoversAfterTwo;
+    return {present.player, present.level + (is_after_one ? 1 : 2), is_movers ? Owner::Mover : Owner::Opponent};
 }
 
-bool Searcher::is_known_exactly(const Position& position, CubeState cube) const {
-    return position.is_over() || is_small_ending(position) ||
-           (is_exact_bearoff(position) && (stakes_.is_dead(cube) || stakes_.is_unlimited(cube.level + 2)));
+bool Searcher::needs_no_search(const Position& position, CubeState cube) const {
+    return is_known_exactly(position, stakes_, cube, kDoublesFollowed);
 }
 
 Assessment Searcher::assess(const Position& position, CubeState cube, Role role) {
@@ -188,8 +201,7 @@ Assessment Searcher::assess(const Position& position, CubeState cube, Role role)
 
 float Searcher::no_double(Appraisal& appraisal, CubeState cube) {
     const Position& position = appraisal.position();
-    const bool is_tabulated = is_exact_bearoff(position) && stakes_.is_unlimited(cube.level);
-    if (is_small_ending(position) && !is_tabulated && !stakes_.is_dead(cube)) {
+    if (is_small_ending(position) && !stakes_.is_dead(cube) && !is_in_the_database(position, stakes_, cube, 0)) {
         return endings_.before_roll(position, cube.player)[CubefulRace::index_of(cube)];
     }
     return appraisal.no_double(cube);
@@ -216,16 +228,23 @@ Searcher::Outlook Searcher::Outlook::divided_by(float total) const {
 }
 
 Searcher::Outlook Searcher::backed_up(Outlook reply, const Position& result, CubeState cube) const {
-    constexpr std::array<int, kCubeStates> kSeenByOpponent{0, 2, 1, 4, 3};
-    constexpr std::array<int, 3> kAfterDouble{2, 4, 4};
-    for (int index = 0; index < std::ssize(kAfterDouble) && !result.is_over(); ++index) {
-        const CubeState state = cube_state(cube.flipped(), index);
-        if (state.level >= stakes_.size() || !stakes_.may_double(state)) continue;
-        reply.no_double[index] =
-            cube_equities(reply.no_double[index], reply.no_double[kAfterDouble[index]], stakes_, state).best();
-    }
+    // First the opponent, who is on roll in `reply`, takes the best action with the cube in each state.
+    const auto act = [&](FollowedCube before, FollowedCube after_double) {
+        const CubeState state = cube_state(cube.flipped(), before);
+        if (state.level >= stakes_.size() || !may_double(result, stakes_, state)) return;
+        float& equity = reply.no_double[before];
+        equity = cube_equities(equity, reply.no_double[after_double], stakes_, state).best();
+    };
+    act(kPresent, kOpponentsAfterOne);
+    act(kMoversAfterOne, kOpponentsAfterTwo);
+
+    // Then the equities change sides, and so does the ownership of the cube.
     Outlook ours{reply.chances.flipped()};
-    for (int index = 0; index < kCubeStates; ++index) ours.no_double[index] = -reply.no_double[kSeenByOpponent[index]];
+    ours.no_double[kPresent] = -reply.no_double[kPresent];
+    ours.no_double[kMoversAfterOne] = -reply.no_double[kOpponentsAfterOne];
+    ours.no_double[kOpponentsAfterOne] = -reply.no_double[kMoversAfterOne];
+    ours.no_double[kMoversAfterTwo] = -reply.no_double[kOpponentsAfterTwo];
+    ours.no_double[kOpponentsAfterTwo] = -reply.no_double[kMoversAfterTwo];
     return ours;
 }
 
@@ -235,12 +254,11 @@ Searcher::Outlook Searcher::outlook_after(const Position& position, const Choice
 }
 
 Searcher::Outlook Searcher::look_ahead(const Position& position, CubeState cube, int plies) {
-    if (plies == 0 || is_known_exactly(position, cube)) {
+    if (plies == 0 || needs_no_search(position, cube)) {
         return leaf(position, assess(position, cube, Role::Judge), cube, Role::Judge);
     }
     stop_.check();
-    // A shallow search never repays the cost of a large cache.
-    const std::size_t entries = plies > 2 ? kLargeCache : kSmallCache;
+    const std::size_t entries = plies > 2 ? kCacheFrom3Ply : kCacheUpTo2Ply;
     if (cache_.size() < entries) cache_.resize(entries);
 
     const std::uint64_t key = random_word(position.key(), cube.index() * (kMostPlies + 1) + plies);
@@ -261,11 +279,11 @@ Searcher::Outlook Searcher::mean_over_rolls(const Position& position, CubeState 
             continue;
         }
         const Position result = after(position, best_play(position, roll, cube, Role::Scout));
-        const bool is_scouted = is_sampled && !is_known_exactly(result, next);
+        const bool is_scouted = is_sampled && !needs_no_search(result, next);
         const Outlook reply = is_scouted ? scouted_ply(result, next, roll) : look_ahead(result, next, plies - 1);
         sum.add(backed_up(reply, result, cube), ways);
     }
-    const Outlook mean = sum.divided_by(36);
+    const Outlook mean = sum.divided_by(kThrows);
     return is_sampled ? repaired(mean, cube) : mean;
 }
 
@@ -294,7 +312,7 @@ Searcher::Outlook Searcher::scouted_ply(const Position& position, CubeState cube
             sum.add(outlook_after(position, judged, cube, Role::Judge), weight);
         }
     }
-    return sum.divided_by(36);
+    return sum.divided_by(kThrows);
 }
 
 }  // namespace nardy

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,8 @@
 namespace nardy {
 
 constexpr int kMostPlies = 4;
+/// From this depth up a search can take seconds, so it is worth sharing among threads and must be able to stop.
+constexpr int kLeastSlowPlies = 3;
 
 /// Throws Error unless `plies` is 0..kMostPlies.
 int checked_plies(int plies);
@@ -42,7 +45,9 @@ class Searcher {
     void play_for(const Stakes& stakes);
 
     /// Another searcher of the same kind, for another thread.
-    [[nodiscard]] Searcher sibling() const { return {model_, rules(), stakes_, stop_}; }
+    [[nodiscard]] std::unique_ptr<Searcher> sibling() const {
+        return std::make_unique<Searcher>(model_, rules(), stakes_, stop_);
+    }
     [[nodiscard]] Rules rules() const { return evaluator_.rules(); }
     [[nodiscard]] const Stakes& stakes() const { return stakes_; }
     [[nodiscard]] bool has_judge() const { return model_.network.has_judge(); }
@@ -62,7 +67,7 @@ class Searcher {
     /// One play, as the network in `role` sees its result.
     Choice glance(const Position& position, Play play, CubeState cube, Role role);
     /// One play, looking `plies` beyond it.
-    Choice judge(const Position& position, Play play, CubeState cube, int plies);
+    Choice searched_play(const Position& position, Play play, CubeState cube, int plies);
 
     /// The best play at 0-ply, after pruning, with the value that the network in `role` gives it. The judge's is the
     /// play of rollouts; the scout's measures their luck, and is the play inside a search.
@@ -71,8 +76,16 @@ class Searcher {
     Play best_play(const Position& position, Roll roll, CubeState cube, Role role);
 
    private:
-    /// Equities are kept for the present cube, then for two more levels with the mover and the opponent owning it.
-    static constexpr int kCubeStates = 5;
+    /// The states of the cube for which a search keeps an equity: as it is now, and owned by either player after one
+    /// more double and after two.
+    enum FollowedCube : std::uint8_t {
+        kPresent,
+        kMoversAfterOne,
+        kOpponentsAfterOne,
+        kMoversAfterTwo,
+        kOpponentsAfterTwo,
+    };
+    static constexpr int kCubeStates = kOpponentsAfterTwo + 1;
 
     /// A position's chances, and its equities if the mover does not double this turn.
     struct Outlook {
@@ -93,8 +106,8 @@ class Searcher {
         Assessment assessment;
     };
 
-    static CubeState cube_state(CubeState base, int index);
-    [[nodiscard]] bool is_known_exactly(const Position& position, CubeState cube) const;
+    static CubeState cube_state(CubeState present, int followed);
+    [[nodiscard]] bool needs_no_search(const Position& position, CubeState cube) const;
     Assessment assess(const Position& position, CubeState cube, Role role);
     [[nodiscard]] bool has_cube_network() const { return model_.cube_network().weights != nullptr; }
     /// Where the scout compares the plays of a roll, or the rolls of a turn, it does without the cube network. That
@@ -130,21 +143,5 @@ class Searcher {
     /// Empty without a judge: a small network is as quick as looking it up.
     std::vector<Remembered> assessments_;
 };
-
-/// Puts `question` to a new Searcher. From 3-ply up that can take seconds, so it runs on another thread while this one
-/// calls `watch`, which may throw to stop it.
-template <typename Question>
-auto search(const Model& model, Rules rules, const Stakes& stakes, int plies, Question question,
-            const std::function<void()>& watch = {}) {
-    StopFlag stop;
-    const auto answer = [&] {
-        Searcher searcher(model, rules, stakes, stop);
-        return question(searcher);
-    };
-    if (checked_plies(plies) < 3 || !watch) return answer();
-    decltype(answer()) result{};
-    run_workers(1, stop, [&](int) { result = answer(); }, watch);
-    return result;
-}
 
 }  // namespace nardy

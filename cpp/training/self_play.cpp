@@ -10,7 +10,7 @@ namespace {
 
 constexpr Breadth kLabelBreadth{3.5F, 6};
 
-struct Candidate {
+struct ValuedPlay {
     Play play;
     Position result;
     Probabilities value;  ///< for the player on roll in `result`
@@ -37,29 +37,28 @@ class SelfPlayer {
         for (turn_ = 0; turn_ < most_turns && needs_network(position); ++turn_) {
             const Roll roll = Roll::from_throw(random_.below(36));
             rank_plays(position, roll);
-            if (candidates_.size() > 1) record_ranking(position, roll);
+            if (valued_.size() > 1) record_ranking(position, roll);
 
             std::size_t chosen = 0;
             std::size_t other =
-                draw_rival_rank(static_cast<int>(candidates_.size()), random_, [&](int rank) { return loss(rank); });
+                draw_rival_rank(static_cast<int>(valued_.size()), random_, [&](int rank) { return loss(rank); });
             if (random_.uniform() < kExploration) {
-                chosen = random_.below(4) == 0 ? random_.below(static_cast<int>(candidates_.size())) : other;
+                chosen = random_.below(4) == 0 ? random_.below(static_cast<int>(valued_.size())) : other;
                 other = 0;
             }
             visit(position, sibling, chosen == 0);
-            position = candidates_[chosen].result;
-            sibling = candidates_[other].result;
+            position = valued_[chosen].result;
+            sibling = valued_[other].result;
         }
         record_values();
     }
 
    private:
     void rank_plays(const Position& position, Roll roll) {
-        candidates_.clear();
+        valued_.clear();
         const auto add = [&](Play play) {
             const Position result = after(position, play);
-            candidates_.push_back(
-                {play, result, evaluator_.evaluate(result, turn_ + 1), static_cast<int>(candidates_.size())});
+            valued_.push_back({play, result, evaluator_.evaluate(result, turn_ + 1), static_cast<int>(valued_.size())});
         };
         const Shortlist likely = evaluator_.shortlist(position, roll, kEveryLikelyPlay, turn_);
         for (const Play play : likely) add(play);
@@ -70,19 +69,18 @@ class SelfPlayer {
                 if (std::ranges::find(likely, play.packed, &Play::packed) == likely.end()) add(play);
             }
         }
-        std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
-            return std::pair(candidate.value.equity(), candidate.pruner_rank);
-        });
+        std::ranges::sort(
+            valued_, {}, [](const ValuedPlay& valued) { return std::pair(valued.value.equity(), valued.pruner_rank); });
     }
 
     [[nodiscard]] float loss(std::size_t rank) const {
-        return candidates_[rank].value.equity() - candidates_[0].value.equity();
+        return valued_[rank].value.equity() - valued_[0].value.equity();
     }
 
     void record_ranking(const Position& position, Roll roll) {
         RankingSample sample{position, pruner_context(position, roll)};
-        for (std::size_t rank = 0; rank < candidates_.size(); ++rank) {
-            sample.add(candidates_[rank].play, loss(rank), candidates_[rank].pruner_rank);
+        for (std::size_t rank = 0; rank < valued_.size(); ++rank) {
+            sample.add(valued_[rank].play, loss(rank), valued_[rank].pruner_rank);
         }
         samples_.rankings.push_back(sample);
     }
@@ -101,7 +99,7 @@ class SelfPlayer {
     }
 
     void visit(const Position& position, const Position& sibling, bool continued_with_best) {
-        const Probabilities ahead = settings_.all_rolls ? mean_over_rolls(position) : candidates_[0].value.flipped();
+        const Probabilities ahead = settings_.all_rolls ? mean_over_rolls(position) : valued_[0].value.flipped();
         Visit visit{{position, position}, {ahead, ahead}, evaluator_.evaluate(position, turn_), continued_with_best};
         if (settings_.all_rolls && sibling.key() != position.key() && needs_network(sibling)) {
             visit.positions[1] = sibling;
@@ -133,7 +131,7 @@ class SelfPlayer {
     Random random_;
     Samples& samples_;
     int turn_ = 0;
-    std::vector<Candidate> candidates_;
+    std::vector<ValuedPlay> valued_;
     std::vector<Visit> visits_;
 };
 

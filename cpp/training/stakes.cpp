@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "cube/frame.h"
+#include "cube/scoring.h"
 
 namespace nardy {
 namespace {
@@ -19,21 +19,21 @@ int points_needed(Random& random) {
 /// A limit of 2, 4, 8 or 16.
 int low_limit(Random& random) { return 2 << random.below(4); }
 
-Frame limited_money(Random& random) {
-    Frame frame;
-    frame.rules.max_cube = low_limit(random);
-    frame.rules.jacoby = happens(random, 30);
-    return frame;
+Conditions limited_money(Random& random) {
+    Conditions conditions;
+    conditions.rules.max_cube = low_limit(random);
+    conditions.rules.jacoby = happens(random, 30);
+    return conditions;
 }
 
-Frame match_score(Random& random) {
-    Frame frame;
-    frame.away = {points_needed(random), points_needed(random)};
-    frame.rules.crawford = happens(random, 90);
-    const auto [leader, trailer] = std::minmax(frame.away[0], frame.away[1]);
-    frame.crawford = frame.rules.crawford && leader == 1 && trailer > 1 && happens(random, 50);
-    if (happens(random, 5)) frame.rules.max_cube = low_limit(random);
-    return frame;
+Conditions match_score(Random& random) {
+    Conditions conditions;
+    conditions.away = {points_needed(random), points_needed(random)};
+    conditions.rules.crawford = happens(random, 90);
+    const auto [leader, trailer] = std::minmax(conditions.away[0], conditions.away[1]);
+    conditions.crawford = conditions.rules.crawford && leader == 1 && trailer > 1 && happens(random, 50);
+    if (happens(random, 5)) conditions.rules.max_cube = low_limit(random);
+    return conditions;
 }
 
 /// Stretches what each player gains beyond a single win. Endings that were worth the same still are.
@@ -53,9 +53,9 @@ Stakes distorted(const Stakes& stakes, Random& random) {
 }  // namespace
 
 Stakes training_stakes(Random& random) {
-    const Frame frame = happens(random, 6) ? limited_money(random) : match_score(random);
-    const Stakes stakes = frame.terms(MatchEquities::standard(), true).stakes();
-    return frame.is_match() && happens(random, 20) ? distorted(stakes, random) : stakes;
+    const Conditions conditions = happens(random, 6) ? limited_money(random) : match_score(random);
+    const Stakes stakes = Scoring(conditions, MatchEquities::standard(), true).stakes();
+    return conditions.is_match() && happens(random, 20) ? distorted(stakes, random) : stakes;
 }
 
 }  // namespace nardy

@@ -10,6 +10,11 @@ export const RUSSIAN_RULES = Object.freeze({ ...STANDARD_RULES, hitAndHide: "nev
 
 export class NardyError extends Error {
   name = "NardyError";
+
+  constructor(message, reason = "bad_input") {
+    super(message);
+    this.reason = reason;
+  }
 }
 
 export async function createEngine({ network = "fast" } = {}) {
@@ -23,7 +28,7 @@ function withDefaults(defaults, given) {
 }
 
 function diceOf({ dice }) {
-  if (dice?.length !== 2) throw new NardyError("there are no dice to play");
+  if (dice?.length !== 2) throw new NardyError("there are no dice to play", "no_dice");
   return dice.map(c.toInt);
 }
 
@@ -51,7 +56,9 @@ class Engine {
     try {
       const error = scratch.room(ERROR_SIZE);
       return work(scratch, (name, ...values) => {
-        if (![OK, CANCELLED].includes(core[`_nardy_${name}`](...values, error))) throw new NardyError(core.UTF8ToString(error));
+        if (![OK, CANCELLED].includes(core[`_nardy_${name}`](...values, error))) {
+          throw new NardyError(core.UTF8ToString(error), core.UTF8ToString(core._nardy_error_reason(error)));
+        }
       });
     } finally {
       scratch.free();

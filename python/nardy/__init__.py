@@ -1,15 +1,24 @@
-"""A fast backgammon engine: rollouts, analysis and match records."""
+"""A fast backgammon engine: rollouts, analysis and match records.
 
-from nardy._core import VERSION as __version__  # noqa: N811
+Most work begins with a `Situation` and an `Engine`:
+
+>>> import nardy
+>>> situation = nardy.Situation.parse("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10")
+>>> print(nardy.Engine().hint(situation)[0].play)
+8/5 6/5
+"""
+
+from nardy import _core
+from nardy._support.watching import watched
 from nardy.analysis.evidence import RolledCube, RolledPlay
-from nardy.analysis.files import read_analysis, write_analysis
+from nardy.analysis.files import Record, read_analysis, read_record, write_analysis
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
 from nardy.board.batch import legal_plays_batch, points_batch
 from nardy.board.cube import Cube, CubeAction
-from nardy.board.position import Play, Position
+from nardy.board.position import Play, PlaySoFar, Position
 from nardy.board.rules import Rules
 from nardy.board.situation import Situation
-from nardy.bots.bot import Bot
+from nardy.bots.bot import Bot, Level
 from nardy.bots.duel import DuelResult, duel
 from nardy.engine import Engine
 from nardy.errors import (
@@ -20,26 +29,46 @@ from nardy.errors import (
     NardyError,
     RecordError,
     RecordWarning,
+    RolloutWarning,
 )
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.records import position_files as _position_files  # noqa: F401  # gives Situation.load its body
-from nardy.records.files import read_match, write_match
-from nardy.rollouts.options import RolloutOptions
+from nardy.games.schema import MatchDocument
+from nardy.games.state import Ending
+from nardy.records.files import RECORD_SUFFIXES, read_match, write_match
+from nardy.records.id_list import ListedId, read_ids
+from nardy.rollouts.options import (
+    DEFAULT_TRIALS,
+    LONGEST_TRIAL,
+    MOST_CANDIDATES,
+    RolloutOptions,
+    TrialOptions,
+    rollout_options,
+)
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
-from nardy.rollouts.saved import SavedRollout, read_rollout
+from nardy.rollouts.saved import SavedRollout, find_rollouts, read_rollout
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.self_play import SelfPlay
+from nardy.search.spec import MOST_PLIES
 from nardy.search.study import ScoreValues, TemperatureMap
 
-__all__ = [
-    "Action", "AmbiguousPlayError", "BatchRow", "Bot", "Cube", "CubeAction", "CubeDecision", "CubeRollout", "Decision",
-    "DuelResult", "Engine", "Evaluation", "Game", "IllegalActionError", "IllegalPlayError", "MalformedPlayError",
-    "Match", "MatchAnalysis", "MatchEquityTable", "Move", "NardyError", "Play", "PlayRollout", "PlayerSummary",
-    "Position", "Probabilities", "RankedPlay", "RecordError", "RecordWarning", "RollLuck", "RolledCube", "RolledPlay",
-    "RolloutOptions", "RolloutResult", "Rules", "SavedRollout", "ScoreValues", "SelfPlay", "Situation",
-    "TemperatureMap", "__version__", "duel", "legal_plays_batch", "points_batch", "read_analysis", "read_match",
-    "read_rollout", "write_analysis", "write_match",
+__version__ = _core.VERSION
+"""The release, such as "0.4.0"."""
+
+# The API reference follows this order.
+__all__ = [  # noqa: RUF022
+    "Position", "Play", "PlaySoFar", "Cube", "Rules", "Situation", "read_ids", "ListedId", "legal_plays_batch",
+    "points_batch",
+    "Engine", "Evaluation", "Probabilities", "RankedPlay", "CubeDecision", "CubeAction", "ScoreValues",
+    "TemperatureMap", "MatchEquityTable", "SelfPlay", "watched", "MOST_PLIES",
+    "TrialOptions", "RolloutOptions", "rollout_options", "RolloutResult", "PlayRollout", "CubeRollout", "BatchRow",
+    "read_rollout", "find_rollouts", "SavedRollout", "DEFAULT_TRIALS", "LONGEST_TRIAL", "MOST_CANDIDATES",
+    "Game", "Match", "Move", "Action", "Ending", "MatchDocument", "Bot", "Level", "duel", "DuelResult",
+    "read_match", "write_match", "read_record", "Record", "RECORD_SUFFIXES",
+    "read_analysis", "write_analysis", "MatchAnalysis", "Decision", "RollLuck", "PlayerSummary", "RolledPlay",
+    "RolledCube",
+    "NardyError", "IllegalActionError", "IllegalPlayError", "MalformedPlayError", "AmbiguousPlayError", "RecordError",
+    "RecordWarning", "RolloutWarning", "__version__",
 ]  # fmt: skip

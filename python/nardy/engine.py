@@ -1,38 +1,36 @@
-"""The engine: evaluation, search, rollouts and analysis behind one object."""
+"""The engine: evaluation, search, rollouts and analysis behind one object. It checks arguments and asks the core."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from nardy import _core
 from nardy._support import checks
-from nardy._support.files import PathLike, as_path, read_limited
-from nardy._support.progress import Progress
+from nardy._support.files import PathLike, as_path
+from nardy._support.machine import usable_cores
+from nardy._support.progress import Progress, counting
 from nardy._values import Value
-from nardy.analysis import judge
-from nardy.analysis.deepen import Budget, deepen
+from nardy.analysis import deepen, gaps, searching
 from nardy.analysis.results import MatchAnalysis
 from nardy.board.position import Play, named_plays
-from nardy.board.rules import STANDARD, Rules
-from nardy.board.situation import Situation, SituationLike, as_situation, dice_to_play, with_dice
+from nardy.board.rules import STANDARD, Rules, checked_rules
+from nardy.board.situation import Situation, SituationLike, as_situation
 from nardy.errors import NardyError
 from nardy.games.game import Game
 from nardy.games.match import Match, as_match
-from nardy.rollouts import batch, checkpoint, questions
-from nardy.rollouts.devices import DEVICES, gpu_of
-from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.questions import Asking
+from nardy.games.moves import Action
+from nardy.rollouts import batch, checkpoint, questions, saved
+from nardy.rollouts.devices import gpu_of
+from nardy.rollouts.options import DEVICES, RolloutOptions, checked_trials, rollout_options
 from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, PlayRollout, RolloutResult
-from nardy.rollouts.saved import Extension
-from nardy.search import many, self_play, study
-from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, Ranking
-from nardy.search.match_equity import MatchEquityTable
-from nardy.search.rows import read_rows
-from nardy.search.searcher import MOST_TOP, Searcher, checked_plies
+from nardy.search import self_play, study
+from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, ResultList, leading_fields
+from nardy.search.match_equity import MatchEquityTable, valuer_of
+from nardy.search.rows import Columns, read_rows
 from nardy.search.self_play import SelfPlay
+from nardy.search.spec import EVERY_PLAY, EngineSpec, checked_plies, name_or_bytes
 from nardy.search.study import ScoreValues, TemperatureMap
 
 if TYPE_CHECKING:
@@ -41,41 +39,26 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-MOST_THREADS = 1024
-_MOST_NETWORK_BYTES = 64 << 20
+
+def _checked_count(name: str, count: int | None) -> int | None:
+    return None if count is None else checks.whole_number(name, count, 1, EVERY_PLAY)
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _name_or_bytes(network: PathLike | bytes | None) -> str | bytes | None:
-    if network is None or isinstance(network, bytes):
-        return network
-    if isinstance(network, str) and network in _core.NETWORKS and not Path(network).is_file():
-        return network
-    try:
-        return read_limited(network, _MOST_NETWORK_BYTES)
-    except NardyError as error:
-        error.args = (f"{error}; a network is a file, or one of {', '.join(_core.NETWORKS)}",)
-        raise
-
-
-def network_file(network: PathLike | None) -> bytes:
-    """The bytes of a network, which is named as for an Engine. They are not checked."""
-    found = _name_or_bytes(network)
-    return found if isinstance(found, bytes) else _core.network_file(found or _core.DEFAULT_NETWORK)
+def _with_roll(situation: Situation, dice: Sequence[int] | str | None) -> _core.Situation:
+    return situation._for_core if dice is None else situation._for_core.with_roll(checks.dice(dice))
 
 
 class Engine(Value):
-    """Answers questions about backgammon. It may be shared between threads, and pickled.
+    """Answers questions about backgammon. An engine may be shared between threads, and pickled.
 
-    Wherever it takes a situation it also takes an id, or a bare Position, which means money with a centred cube.
-    Plies count as in GNU Backgammon: 0 is the bare network, and 4 the deepest search.
-
-    `threads` is for rollouts, batches, analysis and deep searches, and by default is every core that the process may
-    use. `network` is "strong" (the default), "fast", a network file or its bytes.
+    `threads` is how many it uses for rollouts, batches, analysis and deep searches. By default that is every core that
+    the process may use. `network` is "strong", which is the default, or "fast", or a network file or its bytes.
     `match_equities` replaces the Kazaross-XG2 table. With `device="cuda"`, rollouts and `evaluate_batch` run on a GPU.
+    Raises NardyError if the network cannot be read, or if there is no such GPU.
+
+    Wherever a method takes a situation, it also takes an id, or a bare `Position`, which means money with a centred
+    cube. `plies` is the depth of search, counted as in GNU Backgammon: 0 is the bare network, and 4 is the deepest.
+    Every method raises NardyError for a bad argument, and for a score beyond 256-away.
     """
 
     def __init__(
@@ -87,38 +70,64 @@ class Engine(Value):
         device: str = "cpu",
     ) -> None:
         checks.one_of("device", device, DEVICES)
-        self._asked_threads = None if threads is None else checks.whole_number("threads", threads, 1, MOST_THREADS)
-        table = None if match_equities is None else checks.instance("match_equities", match_equities, MatchEquityTable)
-        threads = self._asked_threads or min(usable_cores(), MOST_THREADS)
-        self._searcher = Searcher(_name_or_bytes(network), table, threads, device=str(device))
-        self._model = self._searcher.model  # so that a bad network is refused at once
+        if threads is not None:
+            threads = checks.whole_number("threads", threads, 1, _core.MOST_THREADS)
+        if match_equities is not None:
+            checks.instance("match_equities", match_equities, MatchEquityTable)
+        # A pickle keeps what was asked for, so that on another machine it takes that machine's cores.
+        self._asked_threads = threads
+        threads = threads or min(usable_cores(), _core.MOST_THREADS)
+        self._spec = EngineSpec(name_or_bytes(network), match_equities, threads, str(device))
+        # A bad network and a missing GPU are refused now, and not at the first question.
+        self._core = self._spec.core
         if device == "cuda":
-            gpu_of(self._searcher)  # and so is a missing GPU
+            gpu_of(self._spec)
 
     @property
     def device(self) -> str:
-        return self._searcher.device
+        """Where its rollouts are played: "cpu" or "cuda"."""
+        return self._spec.device
 
     @property
     def threads(self) -> int:
-        return self._searcher.threads
+        """How many threads it uses."""
+        return self._spec.threads
+
+    @property
+    def match_equities(self) -> MatchEquityTable | None:
+        """The match equity table that it was given. It is None if the engine uses Kazaross-XG2."""
+        return self._spec.table
 
     @property
     def network_id(self) -> str:
-        """The network's checksum."""
-        return self._searcher.network_id
+        """The checksum of its network, as eight hexadecimal digits."""
+        return self._spec.network_id
 
     @property
     def kernel(self) -> str:
-        """The instruction set in use: avx512, avx2, neon or portable. NARDY_KERNEL in the environment picks one."""
-        return self._model.kernel
+        """The instruction set in use: "avx512", "avx2", "neon" or "portable".
+
+        NARDY_KERNEL in the environment picks one.
+        """
+        return self._spec.model.kernel
 
     def evaluate(self, situation: SituationLike, plies: int = 0) -> Evaluation:
-        """The situation's value: given the best action with the cube or, if it has dice, the best play of them."""
-        return self._searcher.evaluate(as_situation(situation), checked_plies(plies))
+        """Returns the chances and the equity of the player on roll.
+
+        They follow from the best action with the cube or, if the situation has dice, from the best play of them.
+
+        >>> round(nardy.Engine().evaluate("4HPwATDgc/ABMA").probabilities.win, 2)
+        0.53
+        """
+        found = self._core.evaluate(as_situation(situation)._for_core, checked_plies(plies))
+        return Evaluation(*leading_fields(found), found.plies)
 
     def evaluate_batch(self, boards: ArrayLike) -> NDArray[np.float32]:
-        """The five 0-ply probabilities of each board: integers of shape (N, 2, 25), mover first, give (N, 5)."""
+        """Returns the five 0-ply chances of each board, for money, as an array of the shape (N, 5).
+
+        `boards` is an array of integers with the shape (N, 2, 25), with the mover's counts first. This is the quickest
+        way to evaluate. Raises NardyError if any board is impossible.
+        """
         import numpy as np
 
         try:
@@ -126,15 +135,20 @@ class Engine(Value):
         except (TypeError, ValueError) as error:
             raise NardyError("boards must be an array of integers with the shape (N, 2, 25)") from error
         if self.device == "cuda":
-            return gpu_of(self._searcher).player.evaluate_batch(self._model, array, self.threads)
-        return self._model.evaluate_batch(array, self.threads)
+            return gpu_of(self._spec).player.evaluate_batch(self._core, array)
+        return self._core.evaluate_batch(array)
 
     def best_play(
         self, situation: SituationLike, dice: Sequence[int] | str | None = None, plies: int = 0, cubeful: bool = False
     ) -> Play | None:
-        """The play that a rollout with these settings would make, or None if the roll is blocked."""
-        situation, cubeful = as_situation(situation), checks.flag("cubeful", cubeful)
-        return self._searcher.best_play(situation, dice_to_play(situation, dice), checked_plies(plies), cubeful=cubeful)
+        """Returns the play that a rollout with these settings would make, or None if the roll is blocked.
+
+        `dice` replaces the situation's own. At 0-ply this looks only at the promising plays, so it is quicker than
+        `hint` and may differ from it on a close play. Raises NardyError if there are no dice.
+        """
+        situation = as_situation(situation)
+        steps = self._core.best_play(_with_roll(situation, dice), checked_plies(plies), checks.flag("cubeful", cubeful))
+        return Play(situation.position, steps) if steps else None
 
     def hint(
         self,
@@ -147,41 +161,103 @@ class Engine(Value):
         plays: Iterable[Play | str] | None = None,
         width: int | None = None,
     ) -> list[RankedPlay]:
-        """Every legal play, or the first `top`. Only promising ones are searched to `plies`, and they come first.
+        """Returns the legal plays with their values, the best first. The list is empty if the roll is blocked.
 
-        Those are the plays near the best, or else the `width` best. `plays` join them, and are listed whatever `top`.
+        Only the plays near the best are searched to `plies`, or with `width`, exactly that many. They come first, and
+        each play says how deep it was searched. `top` cuts the list short. Any `plays` that you name are searched in
+        full, and are listed whatever `top`. `dice` replaces the situation's own. Without `cubeful`, plays are ranked as
+        if there were no cube.
+
+        Raises NardyError if there are no dice or the game is over, and IllegalPlayError if a named play is not legal.
+
+        >>> [str(each.play) for each in nardy.Engine().hint(nardy.Position.start(), dice="61", top=1)]
+        ['13/7 8/7']
         """
-        top = None if top is None else checks.whole_number("top", top, 1, MOST_TOP)
-        situation, plies, cubeful = as_situation(situation), checked_plies(plies), checks.flag("cubeful", cubeful)
-        roll = dice_to_play(situation, dice)
-        least, most = (
-            (_core.LEAST_HINTED, MOST_TOP) if width is None else [checks.whole_number("width", width, 1, MOST_TOP)] * 2
-        )
-        named = [] if plays is None else named_plays(situation.position, plays, roll, situation.rules)
-        return Ranking(
-            self._searcher.hint(situation, roll, plies, cubeful=cubeful, top=top, least=least, most=most, named=named)
-        )
+        top = _checked_count("top", top) or EVERY_PLAY
+        width = _checked_count("width", width)
+        situation = as_situation(situation)
+        asked = _with_roll(situation, dice)
+        named = [] if plays is None else named_plays(situation.position, plays, asked.roll_to_play(), situation.rules)
+        required = [play.result.key for play in named]
+        found = self._core.hint(asked, checked_plies(plies), checks.flag("cubeful", cubeful), top, width, required)
+        return ResultList([RankedPlay._of(each, situation) for each in found])
 
     def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
-        """The action with the cube at the start of the turn, whatever dice the situation has."""
-        return self._searcher.cube(as_situation(situation), checked_plies(plies))
+        """Returns the right action with the cube at the start of the turn, whatever dice the situation has.
 
-    def score_table(self, situation: SituationLike, most_away: int = 5, plies: int = 2) -> many.Columns:
-        """The best play or, without dice, the cube action for money and at each score up to `most_away`.
+        A double that awaits its answer is judged as the position just before it.
 
-        The columns are `away`, `opponent_away` (both 0 for money), `crawford`, and those of `hint_many` or `cube_many`.
+        >>> decision = nardy.Engine().cube("XGID=--A--A------------------a-:0:0:1:00:0:0:0:0:10")
+        >>> print(decision.action, round(decision.no_double, 3), round(decision.double_take, 3))
+        double/take 0.056 0.111
+        """
+        situation = as_situation(situation)
+        return CubeDecision._of(self._core.cube(situation._for_core, checked_plies(plies)), warning=situation.warning)
+
+    def luck(self, situation: SituationLike, *, opening: bool = False) -> float:
+        """Returns the luck of the situation's dice: the 0-ply equity after them, less its mean over all rolls.
+
+        With `opening`, the roll is a game's first, so it might also have gone to the opponent. Raises NardyError if
+        there are no dice.
+
+        >>> round(nardy.Engine().luck(nardy.Situation(dice=(3, 1)), opening=True), 1)
+        0.2
+        """
+        return self._core.luck(as_situation(situation)._for_core, checks.flag("opening", opening))
+
+    def stake(self, situation: SituationLike) -> float:
+        """Returns what an equity of 1 is worth in the situation: in the chance of winning the match, or in points."""
+        return valuer_of(as_situation(situation), self._spec.table).stake()
+
+    def loss(self, game: Game, choice: Play | Action, plies: int = 2) -> float:
+        """Returns the equity that the player who must act in `game` would lose by this `choice`.
+
+        The game is not changed.
+
+        The choice is a play, or an action such as `Action.DOUBLE`. To roll is to choose not to double. The loss is 0
+        for the best choice, and for an action that is not allowed or has no alternative. Raises IllegalPlayError for a
+        play that is not legal.
+
+        >>> game = nardy.Game(dice="31")
+        >>> dice = game.roll()
+        >>> nardy.Engine().loss(game, game.situation.parse_play("24/20")) > 0.2
+        True
+        """
+        situation = checks.instance("the game", game, Game).situation
+        if isinstance(choice, Play):
+            gap = gaps.play_gap(self.hint(situation, plies, top=1, plays=[choice]), choice)
+        else:
+            action = checks.instance("the choice", choice, Action)
+            gap = gaps.action_gap(game, action, lambda before: self.cube(before, plies))
+        return gap.loss if gap else 0.0
+
+    def score_table(self, situation: SituationLike, most_away: int = 5, plies: int = 2) -> Columns:
+        """Returns the best play for money and at each score up to `most_away`. Without dice it gives the cube action.
+
+        The answer is a dict of NumPy columns with a row for each score. They are `away` and `opponent_away`, which are
+        both 0 for money, `crawford`, and the answers of `hint_many` or `cube_many`.
         """
         most_away = checks.whole_number("most_away", most_away, 1, study.MOST_AWAY)
-        return study.score_table(self._searcher, as_situation(situation), most_away, checked_plies(plies))
+        return study.score_table(self._core, as_situation(situation), most_away, checked_plies(plies))
 
     def temperature_map(self, situation: SituationLike, plies: int = 2, *, cubeful: bool = True) -> TemperatureMap:
-        """The best play of each roll and its equity, whatever dice the situation has."""
+        """Returns the best play of each of the 21 rolls and its equity, whatever dice the situation has.
+
+        Raises NardyError if the game is over.
+        """
         cubeful = checks.flag("cubeful", cubeful)
-        return study.temperature_map(self._searcher, as_situation(situation), checked_plies(plies), cubeful=cubeful)
+        return study.temperature_map(self._core, as_situation(situation), checked_plies(plies), cubeful=cubeful)
 
     def score_values(self, situation: SituationLike) -> ScoreValues:
-        """Both players' take points and gammon values, at the situation's score and cube."""
-        return study.score_values(self._searcher, as_situation(situation))
+        """Returns both players' take points and gammon values, at the situation's score and cube."""
+        found = valuer_of(as_situation(situation), self._spec.table).score_values()
+        return ScoreValues(
+            dead_take_points=found.dead_take_points,
+            live_take_points=found.live_take_points,
+            gammon_values=found.gammon_values,
+            backgammon_values=found.backgammon_values,
+            doubled_gammon_values=found.doubled_gammon_values,
+        )
 
     def evaluate_many(
         self,
@@ -190,13 +266,23 @@ class Engine(Value):
         *,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
-    ) -> many.Columns:
-        """`evaluate` for a sequence or Series of situations, or an (N, 2, 25) array, as a dict of NumPy columns.
+    ) -> Columns:
+        """Evaluates many situations, and returns a dict of NumPy columns that `pandas.DataFrame` takes as it is.
 
-        `row` is the place in the input, and `error` is "" or why that row has no answer. `rules` supplies what ids,
-        positions and boards leave open. `progress` gets the number of rows done, and of all rows.
+        `situations` is a sequence or a Series of ids, situations and positions, or an array of the shape (N, 2, 25).
+        `rules` supplies what ids, positions and boards leave open. `progress` is called with the number of rows that
+        are done, and of all rows.
+
+        The columns are the five chances, `cubeless_equity` and `equity`. `row` is the place in the input. A bad row
+        raises nothing: it has its cause in `error` and `reason`, which are otherwise empty.
+
+        >>> columns = nardy.Engine().evaluate_many(["4HPwATDgc/ABMA", "XGID=hello"])
+        >>> columns["win"].round(1).tolist(), columns["reason"].tolist()
+        ([0.5, nan], ['', 'bad_input'])
         """
-        return many.evaluate(self._searcher, read_rows(situations, rules), checked_plies(plies), progress)
+        rows = read_rows(situations, rules)
+        with counting(progress, len(rows)) as count:
+            return self._core.evaluate_many(rows, checked_plies(plies), count)
 
     def hint_many(
         self,
@@ -208,14 +294,21 @@ class Engine(Value):
         cubeful: bool = True,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
-    ) -> many.Columns:
-        """Likewise for `hint`, with a row for each of the `top` plays. `dice` is one roll, or one for each situation.
+    ) -> Columns:
+        """Finds the `top` plays of many situations, and returns a dict of NumPy columns with a row for each play.
 
-        `result` is a position ID. A blocked roll has one row, with no `play`.
+        `dice` is one roll for all, or one for each situation, where a blank leaves the situation its own. The other
+        arguments and the first columns are those of `evaluate_many`. The further columns are `rank`, which counts from
+        1, `play` in standard notation, its `result` as a position ID, `plies`, and the situation's `warning`.
+        A blocked roll has one row, whose `play` is empty.
+
+        >>> nardy.Engine().hint_many(["4HPwATDgc/ABMA"] * 2, dice=["31", "42"])["play"].tolist()
+        ['8/5 6/5', '8/4 6/4']
         """
-        top = MOST_TOP if top is None else checks.whole_number("top", top, 1, MOST_TOP)
-        rows, cubeful = read_rows(situations, rules, dice), checks.flag("cubeful", cubeful)
-        return many.hint(self._searcher, rows, checked_plies(plies), top, cubeful=cubeful, progress=progress)
+        top = _checked_count("top", top) or EVERY_PLAY
+        rows = read_rows(situations, rules, dice)
+        with counting(progress, len(rows)) as count:
+            return self._core.hint_many(rows, checked_plies(plies), checks.flag("cubeful", cubeful), top, count)
 
     def cube_many(
         self,
@@ -224,9 +317,18 @@ class Engine(Value):
         *,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
-    ) -> many.Columns:
-        """Likewise for `cube`."""
-        return many.cube(self._searcher, read_rows(situations, rules), checked_plies(plies), progress)
+    ) -> Columns:
+        """Finds the cube action of many situations, and returns a dict of NumPy columns with a row for each.
+
+        The arguments and the first columns are those of `evaluate_many`. The further columns are `no_double`,
+        `double_take`, `double_pass`, `action`, and the situation's `warning`.
+
+        >>> nardy.Engine().cube_many(["4HPwATDgc/ABMA"])["action"].tolist()
+        ['no double']
+        """
+        rows = read_rows(situations, rules)
+        with counting(progress, len(rows)) as count:
+            return self._core.cube_many(rows, checked_plies(plies), count)
 
     def self_play(
         self,
@@ -239,16 +341,26 @@ class Engine(Value):
         rules: Rules = STANDARD,
         progress: Progress | None = None,
     ) -> SelfPlay:
-        """Whole games against itself, from the opening throw or from `start`, whose dice are the first roll.
+        """Plays whole games against itself, and returns them as arrays.
 
-        `rules` supplies what `start` leaves open. `progress` gets the number of games done, and of all games.
+        They begin with the opening throw, or from `start`, whose dice are then the first roll. `rules` supplies what
+        `start` leaves open. Without `cubeful` nobody doubles, and the Jacoby rule is off. Each game depends only on
+        `seed` and its own number. `progress` is called with the number of games that are done, and of all games.
+        Raises NardyError if the game is already over in `start`.
+
+        >>> len(nardy.Engine(network="fast").self_play(10, seed=1))
+        10
         """
-        situation = Situation(rules=rules) if start is None else as_situation(start, rules)
-        return self_play.play(
-            self._searcher, situation, checks.whole_number("games", games, 0, self_play.MOST_GAMES),
-            checked_plies(plies), checks.seed(seed), progress,
-            has_opening_throw=start is None, cubeful=checks.flag("cubeful", cubeful),
-        )  # fmt: skip
+        return self_play.play_games(
+            self._core,
+            Situation(rules=rules) if start is None else as_situation(start, rules),
+            games=checks.whole_number("games", games, 0, self_play.MOST_GAMES),
+            plies=checked_plies(plies),
+            seed=checks.seed(seed),
+            has_opening_throw=start is None,
+            cubeful=checks.flag("cubeful", cubeful),
+            progress=progress,
+        )
 
     def rollout(
         self,
@@ -258,13 +370,20 @@ class Engine(Value):
         progress: Callable[[RolloutResult], object] | None = None,
         **options: Unpack[RolloutOptions],
     ) -> RolloutResult:
-        """Plays the situation out many times; if it has dice, from the best play of them.
+        """Plays the situation out many times, and returns the mean result. If it has dice, their best play comes first.
 
-        There are 1,296 trials unless `trials`, `seconds` or `target_error` says when to stop. RolloutOptions lists the
-        options. `progress` gets the result so far several times a second.
+        There are 1,296 trials, unless `trials`, `seconds` or `target_error` says when to stop. `RolloutOptions` lists
+        the options. `progress` is called with the result so far, several times a second.
+
+        Raises NardyError if no game can end from here, or if the checkpoint or the cluster fails. If there is a result
+        by then, the error has it in `fields["result"]`.
+
+        >>> result = nardy.Engine().rollout(nardy.Position.start(), 72, seed=1)
+        >>> result.trials, result.interval[0] < result.equity < result.interval[1]
+        (72, True)
         """
         question = questions.of_position(as_situation(situation))
-        return cast("RolloutResult", questions.roll_out(self._searcher, question, Plan.of(trials, options), progress))
+        return cast("RolloutResult", self._roll_out(question, trials, options, progress))
 
     def rollout_plays(
         self,
@@ -278,13 +397,18 @@ class Engine(Value):
         progress: Callable[[list[PlayRollout]], object] | None = None,
         **options: Unpack[RolloutOptions],
     ) -> list[PlayRollout]:
-        """Rolls out the `top` plays of a 2-ply hint, or `plays`, with the same dice. The best comes first.
+        """Rolls out several plays with the same dice, and returns their results with the best first.
 
-        With `drop_beaten`, a play that is clearly worse than another gets no more trials.
+        The plays are the `top` ones of a 2-ply hint, or else those that `plays` names. `dice` replaces the situation's
+        own. With `drop_beaten`, a play that is clearly worse than another gets no more trials. The other arguments and
+        the errors are those of `rollout`. It also raises NardyError if there are no dice, or a named play is not legal.
+
+        >>> best, second = nardy.Engine().rollout_plays(nardy.Position.start(), 2, dice="31", trials=72, seed=1)
+        >>> print(best.play, second.difference < 0)
+        8/5 6/5 True
         """
-        question = questions.of_plays(with_dice(as_situation(situation), dice), top, plays, drop_beaten=drop_beaten)
-        rolled = questions.roll_out(self._searcher, question, Plan.of(trials, options), progress)
-        return cast("list[PlayRollout]", rolled)
+        question = questions.of_plays(as_situation(situation).with_dice(dice), top, plays, drop_beaten=drop_beaten)
+        return cast("list[PlayRollout]", self._roll_out(question, trials, options, progress))
 
     def rollout_cube(
         self,
@@ -294,9 +418,14 @@ class Engine(Value):
         progress: Callable[[CubeRollout], object] | None = None,
         **options: Unpack[RolloutOptions],
     ) -> CubeRollout:
-        """Rolls out no double against double/take, with the same dice."""
-        question = questions.of_cube(as_situation(situation))
-        return cast("CubeRollout", questions.roll_out(self._searcher, question, Plan.of(trials, options), progress))
+        """Rolls out no double against double/take with the same dice, and returns both equities and the action.
+
+        The arguments and the errors are those of `rollout`. It also raises IllegalActionError if the player on roll may
+        not double.
+        """
+        return cast(
+            "CubeRollout", self._roll_out(questions.of_cube(as_situation(situation)), trials, options, progress)
+        )
 
     def extend_rollout(
         self,
@@ -309,12 +438,22 @@ class Engine(Value):
         progress: Callable[[Any], object] | None = None,
         **options: Unpack[RolloutOptions],
     ) -> AnyRollout:
-        """Carries a checkpoint on with its own options: to `trials` in all, or with more `plays` or a larger `top`.
+        """Carries on the checkpoint at `path` with its own options, and returns what its kind of rollout returns.
 
-        New plays, and dropped ones that are named again, catch up on the same dice.
+        It goes on to `trials` in all, or until `seconds` or `target_error` stops it. `plays` and a larger `top` add
+        plays, which catch up on the same dice. So does a dropped play that is named again.
+
+        Raises NardyError if the file is no checkpoint, or if an option contradicts it. One that was begun by a release
+        which plays differently takes no more trials: the error then has the reason "other_play", and the saved result
+        in `fields["result"]`.
         """
-        extension = Extension(trials, top, plays, drop_beaten, options)
-        return questions.roll_out(*extension.of(checkpoint.load(as_path(path)), self._searcher), progress)
+        stored = checkpoint.load(as_path(path))
+        question = saved.question_to_extend(stored, top, plays, drop_beaten)
+        options = saved.options_to_extend(stored, options)
+        # With nothing to say when to stop, new plays catch up with the others and no trial is added.
+        has_goal = trials is not None or options["seconds"] or options["target_error"]
+        spec = replace(self._spec, table=self._spec.table or stored.state.job.spec.table)
+        return questions.roll_out(spec, question, checked_trials(trials, options) if has_goal else 0, options, progress)
 
     def rollout_many(
         self,
@@ -323,15 +462,36 @@ class Engine(Value):
         *,
         top: int = 5,
         cube: bool = False,
+        drop_beaten: bool = True,
+        rules: Rules = STANDARD,
+        progress: Callable[[BatchRow], object] | None = None,
         **options: Unpack[RolloutOptions],
     ) -> Iterator[BatchRow]:
-        """Rolls out each situation, or each id in a text or CSV file. A bad one gives a row with an error.
+        """Rolls out each of many situations, or each id in a text or CSV file. Yields a row for each as it is done.
 
-        Situations with dice have their `top` plays compared; with `cube`, the others have their cube action rolled out.
-        Here `checkpoint` is a folder, which gets a file for each situation.
+        A situation with dice has its `top` plays compared. One without gets its equity or, with `cube`, its cube
+        action. `rules` supplies what ids and positions leave open. `checkpoint` is here a folder, which gets a file for
+        each situation. `progress` is called with a row whose result is the one so far. On a cluster or a GPU several
+        situations run at once, so it may then be called from several threads.
+
+        A bad situation gives a row with an error, and the rest go on. Raises NardyError if the file is no list of ids,
+        or if the cluster is lost.
+
+        >>> [row.error is None for row in nardy.Engine().rollout_many(["4HPwATDgc/ABMA", "hello"], trials=36)]
+        [True, False]
         """
-        asking = Asking(checks.flag("cube", cube), top)
-        return batch.roll_out_many(self._searcher, batch.items_of(situations), asking, Plan.of(trials, options))
+        checks.callback("progress", progress)
+        options = rollout_options(**options)
+        return batch.Batch(
+            spec=replace(self._spec, device=options["device"]) if options["device"] else self._spec,
+            trials=checked_trials(trials, options),
+            options=options,
+            top=questions.checked_top(top),
+            cube=checks.flag("cube", cube),
+            drop_beaten=checks.flag("drop_beaten", drop_beaten),
+            rules=checked_rules(rules),
+            progress=progress,
+        ).rows(batch.items_of(situations))
 
     def analyse(
         self,
@@ -345,32 +505,45 @@ class Engine(Value):
         seed: int | None = None,
         checkpoint: PathLike | None = None,
         cancel: Event | None = None,
+        force: bool = False,
     ) -> MatchAnalysis:
-        """Judges a match or a lone game, and rolls out each mistake that loses more than `rollout_over`.
+        """Judges every decision and roll of a match or a lone game, and returns the analysis.
 
-        An analysis is not searched again, only rolled out. A rollout ends when its mark is clear, or after `trials`
-        (5,184); all end after `seconds`, or when `cancel` is set. `checkpoint` is a folder to save to and resume from.
-        `progress` gets the number of turns done and of all turns, and then the same for the rollouts.
+        With `rollout_over`, each mistake that loses more than that is then rolled out, the worst first. If `match` is
+        already an analysis, it is only rolled out. One rollout ends when its mark is clear, or after `trials`, which is
+        5,184 by default. All of them end after `seconds`, or when `cancel` is set, and a RolloutWarning then counts the
+        mistakes that are left. `seed`, `checkpoint` and `force` are as in `RolloutOptions`, but the checkpoint is a
+        folder. `progress` is called with the number of turns that are done and of all turns, and then with the same for
+        the rollouts.
+
+        If a rollout fails, the NardyError has the analysis so far in `fields["result"]`.
+
+        >>> analysis = nardy.Engine().analyse(nardy.read_match("final.mat"), plies=0)
+        >>> analysis.mistakes[0].mark
+        'very bad'
         """
         checks.callback("progress", progress)
-        budget, plies = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel), checked_plies(plies)
-        found = (
-            match
-            if isinstance(match, MatchAnalysis)
-            else judge.analyse(self._searcher, as_match(match), plies, progress)
-        )
-        return deepen(self._searcher, found, budget, progress).analysis if budget else found
+        plies = checked_plies(plies)
+        options = RolloutOptions(seconds=seconds, seed=seed, checkpoint=checkpoint, cancel=cancel, force=force)
+        budget = deepen.Budget.of(rollout_over, trials, options)
+        if not isinstance(match, MatchAnalysis):
+            match = searching.analyse(self._spec, as_match(match), plies, progress)
+        return deepen.deepen(self._spec, match, budget, progress) if budget else match
+
+    def _roll_out(
+        self,
+        question: questions.Question,
+        trials: int | None,
+        options: RolloutOptions,
+        progress: Callable[[Any], object] | None,
+    ) -> AnyRollout:
+        options = rollout_options(**options)
+        return questions.roll_out(self._spec, question, checked_trials(trials, options), options, progress)
 
     def _fields(self) -> dict[str, Any]:
-        searcher = self._searcher
-        fields = {"threads": self._asked_threads, "network": searcher.network, "match_equities": searcher.table}
+        fields = {"threads": self._asked_threads, "network": self._spec.network, "match_equities": self._spec.table}
         return fields if self.device == "cpu" else {**fields, "device": self.device}
 
     def __repr__(self) -> str:
         device = "" if self.device == "cpu" else f" device={self.device}"
         return f"<Engine network={self.network_id} kernel={self.kernel} threads={self.threads}{device}>"
-
-
-def searcher_of(engine: Engine) -> Searcher:
-    """For the layers above, which need more than the public methods."""
-    return engine._searcher

@@ -5,11 +5,10 @@
 #include <iostream>
 #include <set>
 
-#include "cube/match_values.h"
+#include "engine/engine.h"
 #include "games/duel.h"
 #include "games/records.h"
 #include "rollout/rollout.h"
-#include "search/many.h"
 #include "training/starts.h"
 
 namespace nardy {
@@ -52,14 +51,10 @@ void add_batches(const Model& model, Checksum& checksum) {
 
 void add_search(const Model& model, int threads, Checksum& checksum) {
     const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
-    const auto rank = [&](Searcher& searcher) {
-        std::vector<RankedPlay> ranking;
-        rank_plays(searcher, Position::start(), {3, 1}, kMoneyStakes.start(), {.plies = plies, .threads = threads},
-                   ranking);
-        return ranking;
-    };
-    for (const RankedPlay& ranked : search(model, {}, kMoneyStakes, plies, rank, [] {}))
-        checksum.add(ranked.choice.value.equity);
+    const Engine engine(model, MatchEquities::standard(), threads);
+    const Situation opening({.board = Position::start().board(), .dice = {3, 1}});
+    for (const HintedPlay& play : engine.hint(opening, {.plies = plies}, [] {}))
+        checksum.add(static_cast<float>(play.equity));
 }
 
 /// A match score, so that the cube's formula, its network and both solvers of endings are covered.
@@ -89,7 +84,7 @@ void add_match_cubes(const Model& model, Checksum& checksum) {
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
     const Stakes& stakes = kMoneyStakes;
     const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
-    Rollout rollout(model, {{}, stakes, starts, {.seed = 7}}, threads);
+    Rollout rollout(model, {{stakes, {}, {.seed = 7}}, starts}, threads);
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
     sums.merge(rollout.run(5, 7, std::array{0, 1}, [] {}));
     for (const std::byte byte : sums.bytes()) checksum.add_word(std::to_integer<std::uint64_t>(byte));
@@ -98,29 +93,29 @@ void add_rollout(const Model& model, int threads, Checksum& checksum) {
 
 /// Self-play, hints for its turns at two scores, and a duel of matches.
 void add_games(const Model& model, int threads, Checksum& checksum) {
-    const Judgement judgement{&model, &MatchEquities::standard()};
-    const GamesRequest request{{judgement, {}}, {}, std::nullopt, std::nullopt, false, 5, threads};
+    const Knowledge knowledge{&model, &MatchEquities::standard()};
+    const GamesRequest request{{knowledge, {}}, {}, std::nullopt, std::nullopt, false, 5, threads};
     const GameRecord game = play_games(request, 6, {}).back();
     std::vector<Board> boards(game.turns.size());
     write_boards(request, game, boards.data());
-    std::vector<Dice> dice;
-    std::vector<std::int32_t> frame_numbers;
-    for (const Turn& turn : game.turns) {
-        dice.push_back(turn.dice);
-        frame_numbers.push_back(turn.dice[0] % 2);
+    Rows rows(boards.size());
+    for (std::size_t row = 0; row < boards.size(); ++row) {
+        const auto [high, low] = game.turns[row].dice;
+        rows.set(row, boards[row], Roll{high, low}, high % 2 == 0 ? Conditions{} : Conditions{.away = {3, 5}});
     }
-    const std::array frames{Frame{}, Frame{.away = {3, 5}}};
-    std::vector<Hint> hints;
-    hint_many({boards, dice, frame_numbers, frames}, {judgement, 0, threads, {}}, 2, true, hints);
-    for (const Hint& hint : hints) checksum.add(hint.valuation.value.equity);
+    std::vector<RowHint> hints;
+    Engine(model, MatchEquities::standard(), threads)
+        .hint_many(rows, {.top = 2, .values_blocked_roll = true}, {}, hints);
+    for (const RowHint& hint : hints) checksum.add(static_cast<float>(hint.play.equity));
 
-    const DuelRequest contest{{Bot{judgement, {}}, Bot{judgement, {0, 0.1F}}}, &model, {}, 2, true, 5, threads};
-    checksum.add_word(std::bit_cast<std::uint64_t>(duel(contest, 2, {}).sum));
+    constexpr int kPairs = 2;
+    const DuelRequest contest{{Bot{knowledge, {}}, Bot{knowledge, {0, 0.1F}}}, &model, {}, 2, true, 5, threads};
+    checksum.add_word(std::bit_cast<std::uint64_t>(kPairs * duel(contest, kPairs, {}).mean));
 }
 
 bool stops_when_told(const Model& model) {
     const Stakes& stakes = kMoneyStakes;
-    Rollout rollout(model, {{}, stakes, {{Position::start(), stakes.start()}}, {.plies = 3}}, 3);
+    Rollout rollout(model, {{stakes, {}, {.plies = 3}}, {{Position::start(), stakes.start()}}}, 3);
     try {
         rollout.run(0, kMostTrials, std::array{0}, [] { throw Stopped{}; });
     } catch (const Stopped&) {

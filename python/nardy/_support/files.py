@@ -1,20 +1,22 @@
 """Reading users' files and writing ours."""
 
-import codecs
 import errno
 import io
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, NamedTuple
 
 from nardy._support.checks import quoted
 from nardy.errors import NardyError
 
 PathLike = str | os.PathLike[str]
 
+OUR_ENCODING = "utf_8"
+"""All that nardy writes is UTF-8, so that is what a file which says nothing is taken to declare."""
+_HEAD_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
 
 
@@ -32,10 +34,11 @@ def read_limited(path: PathLike, most_bytes: int) -> bytes:
     """The file's bytes. Raises NardyError if it cannot be opened or is longer than `most_bytes`."""
     try:
         with as_path(path).open("rb") as file:
-            data = b"" if (large := os.fstat(file.fileno()).st_size > most_bytes) else file.read(most_bytes + 1)
+            is_large = os.fstat(file.fileno()).st_size > most_bytes
+            data = b"" if is_large else file.read(most_bytes + 1)
     except OSError as error:
         raise _failure("read", path, error) from error
-    if large or len(data) > most_bytes:
+    if is_large or len(data) > most_bytes:
         raise NardyError(f"{path} is larger than the limit of {most_bytes >> 20} MB", reason="too_large", path=path)
     return data
 
@@ -70,11 +73,14 @@ def write_stream(file: IO[Any], data: bytes) -> None:
 def read_lines(path: PathLike, longest: int) -> Iterator[str]:
     """A text file's lines, as they are asked for. Its beginning tells its encoding; what misfits is replaced."""
     try:
-        with as_path(path).open("rb", buffering=1 << 16) as file:
+        with as_path(path).open("rb", buffering=_HEAD_BYTES) as file:
             head = file.peek(1)  # type: ignore[attr-defined]
-            if len(head) == 1 << 16:  # it may end within a character
-                head = head[: head.rfind(b"\n") // 4 * 4 if 0 in head else head.rfind(b"\n")]
-            text = io.TextIOWrapper(file, _likeliest_encoding(head) or "utf_8", "replace")
+            if len(head) == _HEAD_BYTES:
+                # The head may end within a character, so it is cut at a line's end, in whole units if it is UTF-16 or
+                # 32.
+                end = head.rfind(b"\n")
+                head = head[: end - end % 4 if 0 in head else end]
+            text = io.TextIOWrapper(file, _encoding_of(head, OUR_ENCODING)[0], "replace")
             while line := text.readline(longest + 1):
                 if len(line) > longest:
                     raise NardyError(f"{path} has a line of more than {longest:,} characters")
@@ -83,32 +89,37 @@ def read_lines(path: PathLike, longest: int) -> Iterator[str]:
         raise _failure("read", path, error) from error
 
 
-def decode(data: bytes | str, encoding: str | None = None) -> str:
-    """Text with plain line ends. Without `encoding`, bytes are in one of _ENCODINGS."""
-    try:
-        text = data if isinstance(data, str) else data.decode(encoding or _likeliest_encoding(data) or "utf_8")
-    except LookupError:
-        raise NardyError(f"there is no encoding called {quoted(encoding)}") from None
-    except UnicodeError as error:
-        raise NardyError(f"the text is not valid {encoding or 'Unicode or Windows text'}", reason="not_text") from error
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+class Decoded(NamedTuple):
+    text: str
+    is_guessed: bool
 
 
-def is_encoding_certain(data: bytes | str) -> bool:
-    """Whether `decode` has no need to guess."""
-    if isinstance(data, str) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        return True
-    return 0 not in data and data.decode(errors="ignore").encode() == data
+def decode(data: bytes | str, encoding: str | None = None, *, declared: str | None = None) -> Decoded:
+    """Gives text with plain line ends. `encoding` is what the user says, and `declared` is what the file says."""
+    is_guessed = False
+    if isinstance(data, bytes):
+        chosen, is_guessed = (encoding, False) if encoding else _encoding_of(data, declared or OUR_ENCODING)
+        try:
+            data = data.decode(chosen)
+        except LookupError:
+            raise NardyError(f"there is no encoding called {quoted(encoding)}") from None
+        except UnicodeError as error:
+            wanted = encoding or "Unicode or Windows text"
+            raise NardyError(f"the text is not valid {wanted}", reason="not_text") from error
+    return Decoded(data.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n"), is_guessed)
 
 
-def _likeliest_encoding(data: bytes) -> str | None:
+def _encoding_of(data: bytes, declared: str) -> tuple[str, bool]:
+    """The encoding, and whether it is a guess. A declaration holds unless an editor has saved the file in another."""
+    with suppress(UnicodeError, LookupError):
+        if "\0" not in data.decode(declared):
+            return declared, False
+
     from charset_normalizer import from_bytes
 
-    # Names stand at the top of a record, and the rest looks like noise and like no language.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=99, language_threshold=0.6)
-    # What nardy wrote must read back, however odd its names. It is UTF-8 and, unlike UTF-16, has no NUL.
-    best = max(readings, key=lambda reading: reading.encoding == "utf_8" and 0 not in data, default=None)
-    return best.encoding if best else None
+    # Names stand at the top of a record. The rest looks like noise and like no language, so the limits are loose.
+    best = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=99, language_threshold=0.6).best()
+    return (best.encoding, not best.bom) if best else (OUR_ENCODING, True)
 
 
 def is_same_file(first: Path, second: Path) -> bool:

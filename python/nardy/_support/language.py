@@ -2,9 +2,14 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nardy.errors import NardyError
+
+if TYPE_CHECKING:
+    from nardy._support.messages import Messages
+
+_LOCALES = Path(__file__).with_name("locale")
 
 
 class Language:
@@ -15,13 +20,13 @@ class Language:
     def _words(self) -> Any:
         import gettext
 
-        return gettext.translation("nardy", Path(__file__).with_name("locale"), [self.code], fallback=self.code == "en")
+        return gettext.translation("nardy", _LOCALES, [self.code], fallback=self.code == "en")
 
     def __call__(self, phrase: str, **values: object) -> str:
         return self.template(phrase).format(**values)
 
     def template(self, phrase: str) -> str:
-        """With its braces still to be filled."""
+        """The phrase in this language, with its braces still to be filled."""
         return str(self._words.gettext(phrase))
 
     def action(self, name: str) -> str:
@@ -31,11 +36,23 @@ class Language:
     def play(self, notation: str) -> str:
         return notation.replace("bar", self("bar")).replace("off", self("off")) or self("no move")
 
+    def message(self, english: str) -> str:
+        """An error or a warning in this language."""
+        return english if self.code == "en" else self._messages.translate(english)
+
+    @cached_property
+    def _messages(self) -> "Messages":
+        from nardy._support.messages import Messages
+
+        return Messages(_LOCALES / self.code / "messages.toml")
+
     def cause(self, error: NardyError) -> str:
-        """Worded from the error's reason and fields, where the catalogue has that reason."""
+        """Says why a move is refused, in the few words of a game's prompt if the catalogue has them for that reason."""
         phrase: str = self._words.pgettext("reason", error.reason)
         plays = f" {self('or')} ".join(self.play(str(play)) for play in error.fields.get("plays", ()))
-        return str(error) if phrase == error.reason else phrase.format_map(error.fields | {"plays": plays})
+        return (
+            self.message(str(error)) if phrase == error.reason else phrase.format_map(error.fields | {"plays": plays})
+        )
 
 
 ENGLISH = Language("en")

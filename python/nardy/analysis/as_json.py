@@ -5,17 +5,26 @@ from dataclasses import fields
 from typing import Any
 
 from nardy._support import checks
-from nardy.analysis.evidence import Evidence, Findings, Rolled, RolledCube, RolledPlay, Valuer, plain_take
-from nardy.analysis.turns import Turn
+from nardy.analysis.evidence import Evidence, Findings, ResultMaker, Rolled, RolledCube, RolledPlay
+from nardy.analysis.turns import Place, Turn
 from nardy.board.position import checked_play
-from nardy.board.situation import dice_to_play
 from nardy.diagram.notation import WrittenPlay
 from nardy.errors import NardyError
-from nardy.games.documents import Document, field
+from nardy.games.schema import missing
 from nardy.search.evaluation import CubeDecision, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 
 VERSION = 1
+
+Document = dict[str, Any]
+
+
+def field(document: object, name: str, kind: type, default: Any = ...) -> Any:
+    """The value of a key, checked to be of this kind. Without a `default`, the key must be there."""
+    value = checks.instance("an entry", document, dict).get(name)
+    if value is None and default is ...:
+        raise missing(name)
+    return default if value is None else checks.instance(repr(name), value, kind)
 
 
 def _errors(kind: type[Rolled]) -> list[str]:
@@ -35,7 +44,7 @@ def _turn_document(game: int, move: int, evidence: Evidence) -> Document:
     candidates, cube, luck = evidence
     document: Document = {"game": game, "move": move, "luck": luck}
     if cube:
-        document["cube"] = _value_document(cube, no_double=cube.no_double, double_take=plain_take(cube))
+        document["cube"] = _value_document(cube, no_double=cube.no_double, double_take=cube._plain_take)
     document["candidates"] = [
         _value_document(each, play=str(WrittenPlay(each.play.steps)) if each.play.steps else "", equity=each.equity)
         for each in candidates
@@ -80,15 +89,16 @@ def _rolled(document: Any, kind: type[Rolled]) -> dict[str, Any]:
     }
 
 
-def _read_turn(document: Any, valuer: Valuer) -> Evidence:
-    situation, candidates = valuer.situation, []
+def _read_turn(document: Any, maker: ResultMaker) -> Evidence:
+    situation = maker.situation
+    candidates = []
     for each in field(document, "candidates", list):
-        play = checked_play(situation.position, field(each, "play", str), dice_to_play(situation), situation.rules)
+        play = checked_play(situation.position, field(each, "play", str), situation._dice_to_play(), situation.rules)
         values = _five(each, "chances"), _number(each, "equity"), _plies(each)
-        candidates.append(valuer.play(play, *values, **_rolled(each, RolledPlay)))
+        candidates.append(maker.play(play, *values, **_rolled(each, RolledPlay)))
     if (cube := field(document, "cube", dict, None)) is not None:
         equities = _number(cube, "no_double"), _number(cube, "double_take")
-        cube = valuer.cube(_five(cube, "chances"), *equities, _plies(cube), **_rolled(cube, RolledCube))
+        cube = maker.cube(_five(cube, "chances"), *equities, _plies(cube), **_rolled(cube, RolledCube))
     return Evidence(tuple(candidates), cube, None if document.get("luck") is None else _number(document, "luck"))
 
 
@@ -98,11 +108,12 @@ def read(document: Any, turns: list[Turn]) -> Findings:
     if (table := field(document, "match_equities", dict, None)) is not None:
         rows = field(table, "before_crawford", list), field(table, "after_crawford", list)
         table = MatchEquityTable(field(table, "name", str), *rows)
-    situations, evidence = {turn.place: turn.situation for turn in turns}, {}
+    situations = {turn.place: turn.situation for turn in turns}
+    evidence = {}
     for each in field(document, "turns", list):
-        game, move = place = field(each, "game", int), field(each, "move", int)
-        with checks.located(f"game {game}, move {move}"):
+        place = Place(field(each, "game", int), field(each, "move", int))
+        with checks.located(f"game {place.game}, move {place.move}"):
             if place not in situations:
                 raise NardyError("the match has no such roll or double")
-            evidence[place] = _read_turn(each, Valuer(situations[place], table))
+            evidence[place] = _read_turn(each, ResultMaker(situations[place], table))
     return Findings(field(document, "analyser", str), _plies(document), table, evidence)

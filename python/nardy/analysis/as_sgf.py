@@ -8,17 +8,17 @@ from dataclasses import replace
 from typing import Any
 
 from nardy._support import checks
-from nardy.analysis.evidence import ROLLOUT, Evidence, Rolled, RolledCube, RolledPlay, Valuer, beaver_factor
+from nardy.analysis.evidence import ROLLOUT, Evidence, ResultMaker, Rolled, RolledCube, RolledPlay
 from nardy.analysis.results import Decision, MatchAnalysis
 from nardy.analysis.turns import Place, Turn
 from nardy.board.position import find_play
-from nardy.board.situation import Situation, dice_to_play
+from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.records.sgf_nodes import Node
 from nardy.records.sgf_reader import COLOURS, written_play
 from nardy.records.sgf_writer import letters
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
-from nardy.search.stakes import stakes_of, unit_of_equity
+from nardy.search.match_equity import valuer_of
 
 _MARKS = {"doubtful": "DO[]", "bad": "BM[1]", "very bad": "BM[2]"}
 _MISSED_DOUBLE_MARKS = {"doubtful": "DC[]", "bad": "BC[1]", "very bad": "BC[2]"}
@@ -35,6 +35,7 @@ _STAGES = (
     "cheqtrunc",
 )
 
+# An output is seven numbers: the five chances, the cubeless equity and the cubeful one.
 _SEVEN = r"((?: +[-+.\de]+){7})"
 _SAMPLE = rf" +Output{_SEVEN} +StdDev{_SEVEN}"
 _SETTINGS = r".*? cheq0 ver 3 (\d)(?:.*? Paired ([-+.\de]+))?.*"
@@ -50,8 +51,9 @@ class _Scale:
     def __init__(self, situation: Situation) -> None:
         # It looks the table up as if there were always a Crawford game.
         situation = replace(situation, rules=replace(situation.rules, crawford=True))
-        match = stakes_of(situation, None, cubeful=False).match
-        self.zero, self.unit = (match.winning_chance(0), unit_of_equity(situation, None)) if match else (0.0, 1.0)
+        valuer = valuer_of(situation, None)
+        self.zero = valuer.match_winning_chance(0) or 0.0
+        self.unit = valuer.stake() if situation.match_length else 1.0
 
     def stored(self, equity: float) -> float:
         return self.zero + self.unit * equity
@@ -90,7 +92,8 @@ def _candidate(ranked: RankedPlay, situation: Situation) -> str:
 
 
 def _cube(cube: CubeDecision, situation: Situation) -> str:
-    scale, factor = _Scale(situation), beaver_factor(cube)
+    scale = _Scale(situation)
+    factor = cube._beaver_factor
     if not isinstance(cube, RolledCube):
         kept, taken = (_output(cube, scale.stored(each)) for each in (cube.no_double, cube.double_take / factor))
         return f"DA[E ver 3 {cube.plies}C 1 0.000000 1 {kept} {taken}]"
@@ -112,14 +115,14 @@ def _properties(decision: Decision) -> str:
     return f"A[{made}]{''.join(_candidate(ranked, decision.situation) for ranked in decision.candidates)}{mark}"
 
 
-def write(analysis: MatchAnalysis) -> dict[Place, str]:
-    properties: dict[Place, str] = defaultdict(str)
+def write(analysis: MatchAnalysis) -> dict[tuple[int, int], str]:
+    properties: dict[tuple[int, int], str] = defaultdict(str)
     for decision in analysis.decisions:
-        properties[decision.game, decision.move or 0] += _properties(decision)
+        properties[Place(decision.game, decision.move or 0)] += _properties(decision)
     for roll in analysis.rolls:
         favoured = COLOURS[roll.player if roll.luck > 0 else 1 - roll.player]
         mark = f"G{favoured}[{2 if roll.mark.startswith('very') else 1}]" if roll.mark else ""
-        properties[roll.game, roll.move or 0] += f"LU[{roll.luck:.9g}]{mark}"
+        properties[Place(roll.game, roll.move or 0)] += f"LU[{roll.luck:.9g}]{mark}"
     return properties
 
 
@@ -149,54 +152,61 @@ def _parts(text: str, searched: str, rolled: str) -> tuple[bool, tuple[Any, ...]
 def _read_errors(stored: str, scale: _Scale) -> tuple[Probabilities | None, float]:
     """Zeros stand for errors that are not known."""
     errors = [abs(each) for each in _read_numbers(stored)]
-    return (Probabilities(*errors[:5]) if any(errors[:5]) else None), errors[6] / scale.unit if any(
-        errors
-    ) else math.inf
+    *of_chances, _, of_equity = errors
+    chance_errors = Probabilities(*of_chances) if any(of_chances) else None
+    return chance_errors, of_equity / scale.unit if any(errors) else math.inf
 
 
 def _read_paired(stored: str | None) -> float:
     return abs(_read_numbers(stored)[0]) if stored else math.inf
 
 
-def _read_candidates(values: list[str], valuer: Valuer) -> Iterator[RankedPlay]:
-    situation = valuer.situation
+def _read_candidates(values: list[str], maker: ResultMaker) -> Iterator[RankedPlay]:
+    situation = maker.situation
     for text in values:
         is_rolled, (steps, *parts) = _parts(text, _SEARCHED_PLAY, _ROLLED_PLAY)
         play = find_play(
-            situation.position, written_play(steps, situation.seat), dice_to_play(situation), situation.rules
+            situation.position, written_play(steps, situation.seat), situation._dice_to_play(), situation.rules
         )
         if not is_rolled:
             *chances, equity = _read_numbers(parts[0])
-            yield valuer.play(play, chances, equity, int(parts[1]))
+            yield maker.play(play, chances, equity, int(parts[1]))
             continue
         score, trials, output, spread, plies, paired = parts
         errors, error = _read_errors(spread, _Scale(situation))
-        yield valuer.play(
+        yield maker.play(
             play, _read_numbers(output)[:5], _read_numbers(score)[0], int(plies), trials=int(trials),
             probability_errors=errors, standard_error=error,
             difference_error=_read_paired(paired),
         )  # fmt: skip
 
 
-def _read_cube(text: str, valuer: Valuer) -> CubeDecision:
-    scale, rolled = _Scale(valuer.situation), dict[str, Any]()
+def _read_cube(text: str, maker: ResultMaker) -> CubeDecision:
+    scale = _Scale(maker.situation)
+    rolled: dict[str, Any] = {}
     is_rolled, parts = _parts(text, _SEARCHED_CUBE, _ROLLED_CUBE)
     if is_rolled:
         trials, kept, kept_spread, taken, taken_spread, plies, paired = parts
-        (errors, kept_error), (_, taken_error) = _read_errors(kept_spread, scale), _read_errors(taken_spread, scale)
-        rolled = {"trials": int(trials), "probability_errors": errors}
-        rolled |= {"no_double_error": kept_error, "double_take_error": taken_error}
-        rolled |= {"difference_error": _read_paired(paired)}
+        errors, kept_error = _read_errors(kept_spread, scale)
+        _, taken_error = _read_errors(taken_spread, scale)
+        rolled = {
+            "trials": int(trials),
+            "probability_errors": errors,
+            "no_double_error": kept_error,
+            "double_take_error": taken_error,
+            "difference_error": _read_paired(paired),
+        }
     else:
         plies, kept, taken = parts
-    kept, taken = _read_numbers(kept), _read_numbers(taken)
-    return valuer.cube(kept[:5], scale.equity(kept[6]), scale.equity(taken[6]), int(plies), **rolled)
+    *chances, _, no_double = _read_numbers(kept)
+    *_, double_take = _read_numbers(taken)
+    return maker.cube(chances, scale.equity(no_double), scale.equity(double_take), int(plies), **rolled)
 
 
 def read_turn(node: Node, turn: Turn) -> Evidence:
-    valuer = Valuer(turn.situation)
+    maker = ResultMaker(turn.situation)
     return Evidence(
-        tuple(_read_candidates(node.get("A", [])[1:], valuer)),
-        _read_cube(node["DA"][0], valuer) if "DA" in node else None,
+        tuple(_read_candidates(node.get("A", [])[1:], maker)),
+        _read_cube(node["DA"][0], maker) if "DA" in node else None,
         next(iter(_read_numbers(node.get("LU", [""])[0])), None),
     )

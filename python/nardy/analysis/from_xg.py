@@ -1,14 +1,13 @@
 """The analysis in eXtreme Gammon's files. The layout is from GameSite 2000's description of them."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from nardy._support import checks
-from nardy.analysis.evidence import ROLLOUT, Evidence, Valuer
+from nardy.analysis.evidence import ROLLOUT, Evidence, ResultMaker
 from nardy.analysis.turns import Turn
 from nardy.board.position import Play
-from nardy.board.situation import dice_to_play
-from nardy.records.xg_records import Analysed, Record
+from nardy.records.xg_records import MOST_CANDIDATES, Analysed, CubeRecord, Evaluation, MoveRecord, Rollout, position_of
 from nardy.rollouts.results import margin
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
@@ -22,58 +21,72 @@ _METHODS = {
     1002: "XG Roller++",
 }
 _REDUCED_3_PLY = 12
-_MOST_CANDIDATES = 32
 _NOT_ANALYSED = -1000
 
 
-def _floats(record: Record, offset: int, count: int) -> list[float]:
-    return [checks.real_number("a value", each) for each in record.fields(f"{count}f", offset)]
+class _Method(NamedTuple):
+    """How a value was found."""
+
+    plies: int
+    rolled: dict[str, Any]
+    """The fields that a rolled-out value has. It is empty for a search."""
 
 
-def _evaluation(record: Record, offset: int) -> tuple[list[float], float]:
-    lose_backgammon, lose_gammon, _, *wins, equity = _floats(record, offset, 7)
-    return [*wins, lose_gammon, lose_backgammon], equity
+def _checked(value: float) -> float:
+    return checks.real_number("a value", value)
+
+
+def _chances(found: Evaluation) -> list[float]:
+    in_our_order = found.win, found.win_gammon, found.win_backgammon, found.lose_gammon, found.lose_backgammon
+    return [_checked(chance) for chance in in_our_order]
 
 
 def _plies(level: int) -> int:
-    """Its 1-ply is our 0-ply, and so are its codes."""
-    return 2 if level == _REDUCED_3_PLY else level if 0 <= level < 10 else 0
+    """What it calls 1-ply is our 0-ply, and its code for that is 0."""
+    if level == _REDUCED_3_PLY:
+        return 2
+    return level if 0 <= level < 10 else 0
 
 
-def _study(level: int, index: int, rollouts: list[Record]) -> tuple[int, dict[str, Any], list[float]]:
-    """The plies, the fields of what was rolled out, and the errors of the play or no double and of double/take."""
+def _method(level: int, index: int, rollouts: list[Rollout], names_of_errors: list[str]) -> _Method:
+    """An index may outlive its rollout, so it is followed only if the level is that of a rollout."""
     if level != _ROLLOUT_LEVEL or not 0 <= index < len(rollouts):
-        return _plies(level), {"method": _METHODS[level]} if level in _METHODS else {}, []
+        return _Method(_plies(level), {"method": _METHODS[level]} if level in _METHODS else {})
     rollout = rollouts[index]
-    errors = [abs(half) / margin(1) for half in _floats(rollout, 2020, 2)]
-    return _plies(rollout.number(28)), {"trials": max(rollout.number(84), 0)}, errors
+    errors = [abs(_checked(half)) / margin(1) for half in rollout.half_intervals]
+    rolled = {"trials": max(rollout.trials, 0), **dict(zip(names_of_errors, errors, strict=False))}
+    return _Method(_plies(rollout.checker_level), rolled)
 
 
-def _candidates(record: Record, rollouts: list[Record], valuer: Valuer) -> Iterator[RankedPlay]:
-    """An illegal play that was made stands among them, and is passed over."""
-    position = valuer.situation.position
-    legal = position.legal_plays(dice_to_play(valuer.situation), valuer.situation.rules) or [Play(position, ())]
+def _candidates(record: MoveRecord, rollouts: list[Rollout], maker: ResultMaker) -> Iterator[RankedPlay]:
+    """If an illegal play was made, it stands among them, and is passed over."""
+    legal = maker.situation.legal_plays() or [Play(maker.situation.position, ())]
     plays = {play.result: play for play in legal}
-    for index in range(min(record.number(188), _MOST_CANDIDATES)):
-        (level,) = record.fields("h", 1280 + 4 * index)
-        if level < 0 or (play := plays.pop(record.board(192 + 26 * index).flipped(), None)) is None:
+    analysis = record.analysis
+    for index in range(min(analysis.candidates, MOST_CANDIDATES)):
+        level = analysis.levels[index].level
+        if level < 0:
             continue
-        plies, rolled, errors = _study(level, record.number(2344 + 4 * index), rollouts)
-        rolled |= zip(["standard_error"], errors, strict=False)
-        yield valuer.play(play, *_evaluation(record, 1408 + 28 * index), plies, **rolled)
+        play = plays.pop(position_of(analysis.results[index]).flipped(), None)
+        if play is None:
+            continue
+        plies, rolled = _method(level, record.rollouts[index], rollouts, ["standard_error"])
+        evaluation = analysis.evaluations[index]
+        yield maker.play(play, _chances(evaluation), _checked(evaluation.equity), plies, **rolled)
 
 
-def _cube(record: Record, rollouts: list[Record], valuer: Valuer) -> CubeDecision:
-    plies, rolled, errors = _study(record.number(92), record.number(224), rollouts)
-    rolled |= zip(["no_double_error", "double_take_error"], errors, strict=False)
-    kept, taken = _floats(record, 152, 2)
-    return valuer.cube(_evaluation(record, 124)[0], kept, taken, plies, **rolled)
+def _cube(record: CubeRecord, rollouts: list[Rollout], maker: ResultMaker) -> CubeDecision:
+    analysis = record.analysis
+    plies, rolled = _method(analysis.level, record.rollout, rollouts, ["no_double_error", "double_take_error"])
+    chances = _chances(analysis.evaluation)
+    return maker.cube(chances, _checked(analysis.no_double), _checked(analysis.double_take), plies, **rolled)
 
 
 def read_turn(records: Analysed, turn: Turn) -> Evidence:
-    (cube, move, rollouts), valuer = records, Valuer(turn.situation)
+    cube, move, rollouts = records
+    maker = ResultMaker(turn.situation)
     return Evidence(
-        tuple(_candidates(move, rollouts, valuer)) if move else (),
-        _cube(cube, rollouts, valuer) if cube else None,
-        checks.real_number("the luck", move.real(2320)) if move and move.real(2320) != _NOT_ANALYSED else None,
+        candidates=tuple(_candidates(move, rollouts, maker)) if move else (),
+        cube=_cube(cube, rollouts, maker) if cube else None,
+        luck=checks.real_number("the luck", move.luck) if move and move.luck != _NOT_ANALYSED else None,
     )

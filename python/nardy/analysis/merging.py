@@ -6,14 +6,15 @@ from typing import NamedTuple, Self
 from nardy.analysis.evidence import Evidence, Rolled
 from nardy.analysis.results import MatchAnalysis
 from nardy.analysis.turns import turns_of
-from nardy.analysis.verdicts import conclude, grounds
+from nardy.analysis.verdicts import analysis_from, parts_of
 from nardy.games.match import Match
 from nardy.search.match_equity import MatchEquityTable
 
 
-def is_of(analysis: MatchAnalysis, match: Match) -> bool:
-    """Whether `match` has the turns that were analysed, under the same rules, and perhaps later ones."""
-    analysed, turns = grounds(analysis)[1], list(turns_of(match))
+def is_analysis_of(analysis: MatchAnalysis, match: Match) -> bool:
+    """Returns whether `match` has the turns that were analysed, under the same rules. It may have later ones too."""
+    _, analysed, _ = parts_of(analysis)
+    turns = list(turns_of(match))
     return len(analysed) <= len(turns) and all(
         (old.place, old.situation, old.move.play) == (new.place, new.situation, new.move.play)
         for old, new in zip(analysed, turns, strict=False)
@@ -22,27 +23,31 @@ def is_of(analysis: MatchAnalysis, match: Match) -> bool:
 
 
 def moved_to(analysis: MatchAnalysis, match: Match) -> MatchAnalysis:
-    """The same findings, with the names, tags and comments of `match`."""
-    return conclude(match, list(turns_of(match)), grounds(analysis)[2])
+    """Returns the same findings with the names, tags and comments of `match`, which `is_analysis_of` must accept."""
+    return analysis_from(match, list(turns_of(match)), parts_of(analysis).findings)
 
 
-class Search(NamedTuple):
-    """How an analysis is made, rollouts aside."""
+class Method(NamedTuple):
+    """How an analysis is made, apart from its rollouts."""
 
     analyser: str
+    """The program, such as "nardy"."""
     plies: int
+    """The depth of its search."""
     table: MatchEquityTable | None
+    """Its match equity table. None stands for Kazaross-XG2."""
 
     @classmethod
     def of(cls, analysis: MatchAnalysis) -> Self:
+        """Returns the method by which `analysis` was made."""
         return cls(analysis.analyser, analysis.plies, analysis.match_equities)
 
     def shares_values_with(self, saved: MatchAnalysis) -> bool:
-        """Whether their equities mean the same, so that the saved rollouts still hold."""
+        """Returns whether its equities mean the same as those of `saved`, whose rollouts then still hold."""
         return not saved.match_length or saved.match_equities == self.table
 
     def loss_of(self, saved: MatchAnalysis) -> str | None:
-        """What is lost if this search takes the place of the saved one."""
+        """Names what is lost if an analysis by this method takes the place of `saved`. Returns None if nothing is."""
         if not self.analyser.startswith(saved.analyser):
             return f"its analysis by {saved.analyser}"
         if saved.plies > self.plies:
@@ -50,20 +55,22 @@ class Search(NamedTuple):
         return None if self.shares_values_with(saved) else "its analysis with another match equity table"
 
 
-def lost_rollouts(saved: MatchAnalysis, new: MatchAnalysis) -> str | None:
-    evidence = grounds(new)[2].evidence
-    for place, old in grounds(saved)[2].evidence.items():
-        if _with_longer_rollouts(old, now := evidence.get(place, Evidence())) is not now:
-            return "its rollouts"
-    return None
+def lacks_rollouts_of(saved: MatchAnalysis, new: MatchAnalysis) -> bool:
+    """Returns whether `saved` has a rollout that `new` lacks, or a longer one."""
+    evidence = parts_of(new).findings.evidence
+    for place, old in parts_of(saved).findings.evidence.items():
+        now = evidence.get(place, Evidence())
+        if _with_longer_rollouts(old, now) is not now:
+            return True
+    return False
 
 
 def with_rollouts_of(saved: MatchAnalysis, analysis: MatchAnalysis) -> MatchAnalysis:
-    """`analysis`, with each rollout of `saved` that has more trials than its own."""
-    match, turns, findings = grounds(analysis)
-    for place, old in grounds(saved)[2].evidence.items():
+    """Returns `analysis` with each rollout of `saved` that has more trials than its own."""
+    match, turns, findings = parts_of(analysis)
+    for place, old in parts_of(saved).findings.evidence.items():
         findings.evidence[place] = _with_longer_rollouts(old, findings.evidence.get(place, Evidence()))
-    return conclude(match, turns, findings)
+    return analysis_from(match, turns, findings)
 
 
 def _with_longer_rollouts(old: Evidence, new: Evidence) -> Evidence:

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
-from nardy.analysis.evidence import plain_take
-from nardy.analysis.results import Decision, Interval, LuckMark, Mark, MatchAnalysis, PlayerSummary, RollLuck
+from nardy.analysis.results import Decision, Interval, LuckMark, Mark, PlayerSummary, RollLuck
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
 _MARKS: tuple[tuple[float, Mark], ...] = ((0.12, "very bad"), (0.06, "bad"), (0.03, "doubtful"))
@@ -20,17 +18,23 @@ _LEAST_CUBE_ERROR = 1e-5
 
 
 def mark(loss: float) -> Mark | None:
+    """Returns "doubtful" for a `loss` of 0.03 or more, "bad" from 0.06 and "very bad" from 0.12.
+
+    A smaller one gets None.
+    """
     return next((name for least, name in _MARKS if loss >= least), None)
 
 
 def luck_mark(luck: float) -> LuckMark | None:
     if abs(luck) > 0.6:
         return "very lucky" if luck > 0 else "very unlucky"
-    return None if abs(luck) <= 0.3 else "lucky" if luck > 0 else "unlucky"
+    if abs(luck) > 0.3:
+        return "lucky" if luck > 0 else "unlucky"
+    return None
 
 
 def is_close_for_gnubg(cube: CubeDecision) -> bool:
-    return cube.no_double - min(plain_take(cube), cube.double_pass) < 0.16
+    return cube.no_double - min(cube._plain_take, cube.double_pass) < 0.16
 
 
 def is_choice_for_xg(candidates: Sequence[RankedPlay]) -> bool:
@@ -59,8 +63,10 @@ def summarise(
     name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck], *, result: float, luck_adjusted_result: float
 ) -> PlayerSummary:
     """For one player's decisions and rolls, from one match or several."""
-    plays, cubes = ([each for each in decisions if (each.kind == "play") == wanted] for wanted in (True, False))
-    checker_loss, cube_loss = (sum(each.gnubg_loss for each in kind) for kind in (plays, cubes))
+    plays = [each for each in decisions if each.kind == "play"]
+    cubes = [each for each in decisions if each.kind != "play"]
+    checker_loss = sum(each.gnubg_loss for each in plays)
+    cube_loss = sum(each.gnubg_loss for each in cubes)
     missed, doubles, takes, passes = (
         [each.gnubg_loss for each in cubes if each.made == made and each.gnubg_loss > _LEAST_CUBE_ERROR]
         for made in ("no double", "double", "take", "pass")
@@ -70,7 +76,8 @@ def summarise(
     scale = 1000 / max(counted, 1)
     rate = scale * (checker_loss + cube_loss)
     for_xg = [decision for decision in decisions if decision.counts_for_xg]
-    xg_loss, xg_scale = sum(decision.loss for decision in for_xg), 500 / max(len(for_xg), 1)
+    xg_loss = sum(decision.loss for decision in for_xg)
+    xg_scale = 500 / max(len(for_xg), 1)
     return PlayerSummary(
         name=name,
         checker_loss=checker_loss,
@@ -104,33 +111,3 @@ def summarise(
         result=result,
         luck_adjusted_result=luck_adjusted_result,
     )
-
-
-Seats = list[tuple[MatchAnalysis, int]]
-
-
-def seats_by_name(analyses: Iterable[MatchAnalysis]) -> dict[str, Seats]:
-    """Each player's matches, and the player's number in each."""
-    seats: dict[str, Seats] = {}
-    for analysis in analyses:
-        for player, summary in enumerate(analysis.players):
-            seats.setdefault(summary.name, []).append((analysis, player))
-    return seats
-
-
-def _over_matches(name: str, seats: Seats) -> PlayerSummary:
-    decisions = [each for analysis, player in seats for each in analysis.decisions if each.player == player]
-    rolls = [each for analysis, player in seats for each in analysis.rolls if each.player == player]
-    parts = [analysis.players[player] for analysis, player in seats]
-    result, adjusted = sum(part.result for part in parts), sum(part.luck_adjusted_result for part in parts)
-    whole = summarise(name, decisions, rolls, result=result, luck_adjusted_result=adjusted)
-    if len({analysis.match_length > 0 for analysis, _ in seats}) == 1:
-        return whole
-    nan = math.nan
-    return replace(whole, checker_cost=nan, cube_cost=nan, luck_worth=nan, result=nan, luck_adjusted_result=nan)
-
-
-def standings(analyses: Iterable[MatchAnalysis], only: str | None = None) -> list[PlayerSummary]:
-    """Over all matches, by name, the best player first."""
-    summaries = [_over_matches(name, seats) for name, seats in seats_by_name(analyses).items() if only in (None, name)]
-    return sorted(summaries, key=lambda summary: (not summary.gnubg_decisions, summary.gnubg_error_rate))

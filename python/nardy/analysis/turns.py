@@ -9,9 +9,14 @@ from nardy.board.situation import Situation
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
 
-# A game's number, from 1, and an index into its moves.
-Place = tuple[int, int]
 _ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
+
+
+class Place(NamedTuple):
+    game: int
+    """This counts from 1."""
+    move: int
+    """This is an index into the game's moves."""
 
 
 class Turn(NamedTuple):
@@ -36,13 +41,16 @@ class Turn(NamedTuple):
 
 def turns_of(match: Match) -> Iterator[Turn]:
     for game_number, game in enumerate(match.games, 1):
-        entries, number = list(game.replay()), 1
+        entries = list(game.replay())
+        number = 1
         for index, (situation, move) in enumerate(entries):
-            place, follows_play = (game_number, index), index > 0 and entries[index - 1][1].action == Action.PLAY
+            place = Place(game_number, index)
+            follows_play = index > 0 and entries[index - 1][1].action == Action.PLAY
             if move.action == Action.DOUBLE:
                 answers = takewhile(lambda entry: entry[1].action in _ANSWERS, entries[index + 1 :])
-                yield Turn(place, number, situation, move, list(answers), False, follows_play)
+                yield Turn(place, number, situation, move, list(answers), is_opening=False, follows_play=follows_play)
             elif move.dice:
                 rolled = replace(situation, dice=move.dice, seat=move.player)
-                yield Turn(place, number, rolled, move, [], index == 0 and game.start is None, follows_play)
+                is_opening = index == 0 and game.start is None
+                yield Turn(place, number, rolled, move, [], is_opening, follows_play)
                 number += 1

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from nardy.analysis import ratings
-from nardy.analysis.evidence import Evidence, Findings, plain_take
+from nardy.analysis.evidence import Evidence, Findings
 from nardy.analysis.gaps import Gap, answer_gap, double_gap, play_gap
 from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary, RollLuck
 from nardy.analysis.turns import Place, Turn, turns_of
@@ -16,8 +16,7 @@ from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay
-from nardy.search.match_equity import MatchEquityTable
-from nardy.search.stakes import unit_of_equity
+from nardy.search.match_equity import MatchEquityTable, default_table, valuer_of
 
 
 def _winning_chance(value: Evaluation | None, *, for_mover: bool = True) -> float | None:
@@ -31,8 +30,8 @@ def _decision(turn: Turn, gap: Gap | None, **fields: Any) -> Decision:
     """Without a gap it is not judged."""
     loss = gap.loss if gap else 0.0
     usual: dict[str, Any] = {
-        "game": turn.place[0],
-        "move": turn.place[1],
+        "game": turn.place.game,
+        "move": turn.place.move,
         "turn": turn.number,
         "player": turn.move.player,
         "best": gap.rival if gap and loss else fields["made"],
@@ -55,23 +54,39 @@ def _play_decision(turn: Turn, play: Play, candidates: tuple[RankedPlay, ...], s
     gap = play_gap(candidates, play) if legal else None
     best = candidates[0].play if candidates and (not legal or (gap and gap.loss)) else play
     return _decision(
-        turn, gap, kind="play", situation=turn.situation, made=str(play), best=str(best), play=play, best_play=best,
+        turn,
+        gap,
+        kind="play",
+        situation=turn.situation,
+        made=str(play),
+        best=str(best),
+        play=play,
+        best_play=best,
         winning_chance=_winning_chance(candidates[0] if candidates else None),
         counts_for_gnubg=gap is not None and len(candidates) > 1,
         counts_for_xg=gap is not None and ratings.is_choice_for_xg(candidates),
-        legal=legal, candidates=candidates, stake=stake,
-    )  # fmt: skip
+        legal=legal,
+        candidates=candidates,
+        stake=stake,
+    )
 
 
 def _double_decision(turn: Turn, cube: CubeDecision | None, stake: float) -> Decision:
     doubled = turn.move.action == Action.DOUBLE
     legal = turn.move.legal or not doubled
-    fields = {"kind": "double", "situation": turn.before_roll, "made": "double" if doubled else "no double"}
-    fields |= {"winning_chance": _winning_chance(cube), "legal": legal, "cube": cube, "stake": stake}
+    fields = {
+        "kind": "double",
+        "situation": turn.before_roll,
+        "made": "double" if doubled else "no double",
+        "winning_chance": _winning_chance(cube),
+        "legal": legal,
+        "cube": cube,
+        "stake": stake,
+    }
     if cube is None or not legal:
         return _decision(turn, None, **fields)
     gap = double_gap(cube, doubled=doubled)
-    gain = min(plain_take(cube), cube.double_pass) - cube.no_double
+    gain = min(cube._plain_take, cube.double_pass) - cube.no_double
     # GNU Backgammon does not judge the cube before a roll that was never played.
     is_seen = turn.move.action != Action.ROLL
     return _decision(
@@ -88,16 +103,23 @@ def _answer_decisions(turn: Turn, cube: CubeDecision | None, table: MatchEquityT
     legal = turn.move.legal
     for count, (situation, answer) in enumerate(turn.answers, 1):
         by_doubler = answer.player == turn.move.player
-        fields = {"kind": "take", "move": turn.place[1] + count, "player": answer.player, "made": answer.action.value}
-        fields |= {"situation": replace(turn.situation, double_offered=legal), "cube": cube, "legal": legal}
-        fields |= {"winning_chance": _winning_chance(cube, for_mover=by_doubler)}
-        fields |= {"stake": unit_of_equity(situation, table)}
+        fields = {
+            "kind": "take",
+            "move": turn.place.move + count,
+            "player": answer.player,
+            "made": answer.action.value,
+            "situation": replace(turn.situation, double_offered=legal),
+            "cube": cube,
+            "legal": legal,
+            "winning_chance": _winning_chance(cube, for_mover=by_doubler),
+            "stake": valuer_of(situation, table).stake(),
+        }
         if cube is None or not legal:
             yield _decision(turn, None, **fields)
             continue
         gap = answer_gap(cube, answer.action, by_doubler=by_doubler)
         # GNU Backgammon skips beavers, and judges the last answer as if it had been the first.
-        excess = plain_take(cube) - cube.double_pass
+        excess = cube._plain_take - cube.double_pass
         yield _decision(
             turn,
             gap,
@@ -108,55 +130,82 @@ def _answer_decisions(turn: Turn, cube: CubeDecision | None, table: MatchEquityT
         )
 
 
+def _roll_luck(turn: Turn, luck: float, stake: float) -> RollLuck:
+    return RollLuck(
+        game=turn.place.game,
+        turn=turn.number,
+        player=turn.move.player,
+        situation=turn.situation,
+        luck=luck,
+        mark=ratings.luck_mark(luck),
+        move=turn.place.move,
+        stake=stake,
+    )
+
+
 def _gain(game: Game, table: MatchEquityTable | None) -> float:
-    """Player 0's, in points or in the chance of winning the match."""
+    """What the game gained player 0, in points or in the chance of winning the match."""
     if game.winner is None or not game.match_length:
         return game.points if game.winner == 0 else -game.points
-    chance, before = (
-        (table or MatchEquityTable.default()).chance,
-        [game.match_length - each for each in game.start_score],
-    )
-    after = [away - game.points * (player == game.winner) for player, away in enumerate(before)]
-    crawford_is_over = 1 in before or not game.rules.crawford
-    return chance(*after, after_crawford=crawford_is_over) - chance(
-        *before, after_crawford=crawford_is_over and not game.crawford
-    )
+    table = table or default_table()
+    away_before = [game.match_length - points for points in game.start_score]
+    away_after = [away - game.points if player == game.winner else away for player, away in enumerate(away_before)]
+    crawford_is_over = 1 in away_before or not game.rules.crawford
+    before = table.chance(*away_before, after_crawford=crawford_is_over and not game.crawford)
+    return table.chance(*away_after, after_crawford=crawford_is_over) - before
 
 
 def _summaries(match: Match, decisions: list[Decision], rolls: list[RollLuck], gain: float) -> Iterator[PlayerSummary]:
-    net_luck = sum(roll.luck * roll.stake * (1 - 2 * roll.player) for roll in rolls)
+    """`gain` is player 0's."""
+    net_luck = sum(roll.luck * roll.stake * (1 if roll.player == 0 else -1) for roll in rolls)
     for player, sign in enumerate((1, -1)):
-        own = [each for each in decisions if each.player == player], [each for each in rolls if each.player == player]
         yield ratings.summarise(
-            match.players[player], *own, result=sign * gain, luck_adjusted_result=sign * (gain - net_luck)
+            match.players[player],
+            [each for each in decisions if each.player == player],
+            [each for each in rolls if each.player == player],
+            result=sign * gain,
+            luck_adjusted_result=sign * (gain - net_luck),
         )
 
 
-def conclude(match: Match, turns: list[Turn], findings: Findings) -> MatchAnalysis:
+def analysis_from(match: Match, turns: list[Turn], findings: Findings) -> MatchAnalysis:
     """The analysis keeps `match`, which nobody else may change."""
     decisions: list[Decision] = []
     rolls: list[RollLuck] = []
     for turn in turns:
         candidates, cube, luck = findings.evidence.get(turn.place, Evidence())
-        stake, (game, move) = unit_of_equity(turn.situation, findings.table), turn.place
+        stake = valuer_of(turn.situation, findings.table).stake()
         if turn.has_cube_decision:
             decisions += [_double_decision(turn, cube, stake), *_answer_decisions(turn, cube, findings.table)]
         if turn.move.play is not None:
             decisions.append(_play_decision(turn, turn.move.play, candidates, stake))
         if luck is not None:
-            rolled = turn.move.player, turn.situation, luck, ratings.luck_mark(luck)
-            rolls.append(RollLuck(game, turn.number, *rolled, move, stake))
+            rolls.append(_roll_luck(turn, luck, stake))
 
     first, second = _summaries(match, decisions, rolls, sum(_gain(game, findings.table) for game in match.games))
     left_out = tuple(f"game {number}, {game.damage}" for number, game in enumerate(match.games, 1) if game.damage)
     return MatchAnalysis(
-        match.length, match.score, findings.plies, (first, second), tuple(decisions), tuple(rolls), left_out,
-        findings.analyser, match, findings.table,
-    )  # fmt: skip
+        match_length=match.length,
+        score=match.score,
+        plies=findings.plies,
+        players=(first, second),
+        decisions=tuple(decisions),
+        rolls=tuple(rolls),
+        left_out=left_out,
+        analyser=findings.analyser,
+        match=match,
+        match_equities=findings.table,
+    )
 
 
-def grounds(analysis: MatchAnalysis) -> tuple[Match, list[Turn], Findings]:
-    """What `conclude` made it from."""
+class Parts(NamedTuple):
+    match: Match
+    turns: list[Turn]
+    findings: Findings
+
+
+def parts_of(analysis: MatchAnalysis) -> Parts:
+    """Takes an analysis apart, into what `analysis_from` made it from."""
     if analysis.match is None:
         raise NardyError("this analysis is an older release's, which kept neither match nor evidence: analyse again")
     turns = list(turns_of(analysis.match))
@@ -164,7 +213,7 @@ def grounds(analysis: MatchAnalysis) -> tuple[Match, list[Turn], Findings]:
     situations: dict[Place, Situation] = {turn.place: turn.situation for turn in turns}
 
     def add(entry: Decision | RollLuck, **found: Any) -> None:
-        place = entry.game, entry.move or 0
+        place = Place(entry.game, entry.move or 0)
         if place not in situations or situations[place].position != entry.situation.position:
             raise NardyError("the analysis's match has been changed since it was analysed")
         evidence[place] = evidence[place]._replace(**found)
@@ -176,4 +225,4 @@ def grounds(analysis: MatchAnalysis) -> tuple[Match, list[Turn], Findings]:
             add(decision, cube=decision.cube)
     for roll in analysis.rolls:
         add(roll, luck=roll.luck)
-    return analysis.match, turns, Findings(analysis.analyser, analysis.plies, analysis.match_equities, evidence)
+    return Parts(analysis.match, turns, Findings(analysis.analyser, analysis.plies, analysis.match_equities, evidence))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from nardy import _core
 from nardy._support import checks
-from nardy.board.rules import STANDARD, Rules, core_rules
+from nardy.board.rules import STANDARD, Rules, checked_rules
 from nardy.errors import NardyError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def integer_array(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[Any]:
-    """Of the shape (N, *row)."""
+    """Returns `value` as an array of integers with the shape (N, *row), or raises NardyError."""
     import numpy as np
 
     wanted = f"{name} must be an array of integers with the shape (N, {', '.join(map(str, row))})"
@@ -32,7 +32,7 @@ def integer_array(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[
 
 
 def rows_outside(array: NDArray[Any], least: int, most: int) -> list[int]:
-    """Those with a number that is out of range."""
+    """Returns the rows that have a number which is out of range."""
     import numpy as np
 
     if array.size == 0 or least <= array.min() <= array.max() <= most:
@@ -64,10 +64,17 @@ def _bytes(name: str, value: ArrayLike, row: tuple[int, ...]) -> NDArray[np.uint
 def legal_plays_batch(
     boards: ArrayLike, dice: ArrayLike, rules: Rules = STANDARD
 ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    """Every result of N boards, of the shape (N, 2, 25), and their rolls, of the shape (N, 2) or one for all.
+    """Finds every legal play of many boards at once, as arrays.
 
-    Board i's results are `results[offsets[i]:offsets[i + 1]]`, with the opponent on roll and in the order of
-    `legal_plays`. A blocked roll or a finished game has one: the turn passed.
+    `boards` has the shape (N, 2, 25), with the mover's counts first. `dice` has the shape (N, 2), or is one roll for
+    all. Returns `results` and `offsets`. The results of board i are `results[offsets[i]:offsets[i + 1]]`, each with the
+    opponent on roll, in the order of `Position.legal_plays`. A blocked roll or a finished game has one result, in which
+    the turn has passed. Raises NardyError if any board or roll is impossible.
+
+    >>> start = nardy.Position.start()
+    >>> results, offsets = nardy.legal_plays_batch([(start.mover, start.opponent)] * 2, [(3, 1), (6, 5)])
+    >>> results.shape, offsets.tolist()
+    ((23, 2, 25), [0, 16, 23])
     """
     import numpy as np
 
@@ -76,12 +83,13 @@ def legal_plays_batch(
     rolls = _bytes("dice", rolls, (2,))
     if len(rolls) != len(boards):
         raise NardyError(f"there are {len(boards):,} boards but {len(rolls):,} rolls")
-    return _core.legal_plays_batch(boards, rolls, core_rules(rules))
+    return _core.legal_plays_batch(boards, rolls, checked_rules(rules)._for_core)
 
 
 def points_batch(boards: ArrayLike, rules: Rules = STANDARD) -> NDArray[np.int8]:
-    """The points of each board's player on roll, without the cube: 0 while the game goes on.
+    """Scores boards of the shape (N, 2, 25). Returns the points of each one's player on roll, without the cube.
 
-    The play that ends a game leaves its loser on roll, so that result has -1, -2 or -3.
+    The score is 0 while a game goes on. The play that ends a game leaves its loser on roll, so that result has -1, -2
+    or -3. Raises NardyError if any board is impossible.
     """
-    return _core.points_batch(_bytes("boards", boards, (2, 25)), core_rules(rules))
+    return _core.points_batch(_bytes("boards", boards, (2, 25)), checked_rules(rules)._for_core)

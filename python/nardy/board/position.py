@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from nardy import _core
 from nardy._support import checks
 from nardy._values import Value
-from nardy.board.rules import STANDARD, Rules, core_rules
+from nardy.board.rules import STANDARD, Rules, checked_rules
 from nardy.diagram import ids, notation
 from nardy.diagram.board_svg import board_svg
 from nardy.diagram.board_text import board_text
@@ -45,7 +46,17 @@ def _side(name: str, counts: Iterable[int]) -> list[int]:
 
 
 class Position(Value):
-    """The checkers, seen by the player on roll. Each side is 25 counts: its own points 1 to 24, then its bar."""
+    """The checkers alone, seen by the player on roll. A position never changes.
+
+    `mover` and `opponent` are 25 counts each: the checkers on that side's own points 1 to 24, and then on its bar.
+    The rest of its 15 are borne off. Raises NardyError for a position that cannot exist.
+
+    `print` draws a position as text, and a notebook shows it as a picture.
+
+    >>> position = nardy.Position([0, 2] + [0] * 23, [1] + [0] * 24)
+    >>> position.pips, position.borne_off
+    ((4, 1), (13, 14))
+    """
 
     __slots__ = ("_board",)
     _board: bytes
@@ -62,24 +73,30 @@ class Position(Value):
 
     @classmethod
     def start(cls) -> Self:
+        """Returns the position in which every game begins."""
         return cls._of(bytes(_START * 2))
 
     @classmethod
     def from_id(cls, text: str) -> Self:
-        """Reads a GNU Position ID. `Situation.parse` reads the other kinds of id."""
+        """Returns the position that a GNU Position ID describes. Raises NardyError if `text` is not one.
+
+        `Situation.parse` reads the other kinds of id.
+        """
         return cls(*ids.read_position_id(checks.instance("a position ID", text, str)))
 
     @property
     def id(self) -> str:
-        """The GNU Position ID."""
+        """The GNU Position ID, such as "4HPwATDgc/ABMA"."""
         return _core.write_position_id(self._board)
 
     @property
     def mover(self) -> tuple[int, ...]:
+        """The counts of the player on roll: points 1 to 24, and then the bar."""
         return tuple(self._board[:BAR])
 
     @property
     def opponent(self) -> tuple[int, ...]:
+        """The counts of the other player, in that player's own numbering."""
         return tuple(self._board[BAR:])
 
     @property
@@ -89,7 +106,10 @@ class Position(Value):
 
     @property
     def effective_pips(self) -> tuple[float | None, float | None]:
-        """For each side that has every checker home: its mean number of rolls, times the 8.167 pips of a mean roll."""
+        """The effective pip counts of the mover and the opponent. Each is None unless that side has every checker home.
+
+        A side's count is the mean number of rolls that it needs, times the 8.167 pips of a mean roll.
+        """
         return _core.effective_pips(self._board), _core.effective_pips(self.flipped()._board)
 
     @property
@@ -99,37 +119,60 @@ class Position(Value):
 
     @property
     def is_over(self) -> bool:
+        """Whether either side has borne off all its checkers."""
         return CHECKERS in self.borne_off
 
     @property
+    def is_race(self) -> bool:
+        """Whether the two sides have passed each other, so that no checker can be hit or blocked."""
+        return _core.is_race(self._board)
+
+    @property
     def key(self) -> int:
-        """A 64-bit hash, the same on every machine and in every release."""
+        """A 64-bit hash of the position. It is the same on every machine and in every release."""
         return _core.key(self._board)
 
     def flipped(self) -> Self:
-        """The same checkers with the other player on roll."""
+        """Returns the same checkers with the other player on roll."""
         return self._of(self._board[BAR:] + self._board[:BAR])
 
     def legal_plays(self, dice: Sequence[int] | str, rules: Rules = STANDARD) -> list[Play]:
-        """One play for each distinct result; none if the roll is blocked."""
-        packed = _core.legal_plays(self._board, *checks.dice(dice), core_rules(rules))
+        """Returns one play for each distinct result of `dice`, or none if the roll is blocked.
+
+        Dice are a pair such as (3, 1), or text such as "31". Raises NardyError for dice that cannot be.
+
+        >>> len(nardy.Position.start().legal_plays((3, 1)))
+        16
+        """
+        packed = _core.legal_plays(self._board, checks.dice(dice), checked_rules(rules)._for_core)
         return [Play(self, steps) for steps in packed]
 
     def next_steps(
         self, dice: Sequence[int] | str, made: Iterable[Sequence[int]] = (), rules: Rules = STANDARD
     ) -> list[DieStep]:
-        """Each (source, target, die) that can still become a legal play after the steps `made`; none once it is whole.
+        """Returns each step that can still become a legal play of `dice`, after the steps that were `made`.
 
-        The bar is 25 and off is 0. A step that was made may leave out its die. Raises IllegalPlayError.
+        A step is (source, target, die), where the bar is 25 and off is 0. One that was made may leave out its die.
+        There are no next steps once the play is whole. Raises IllegalPlayError unless `made` begins a legal play.
+
+        >>> nardy.Position.start().next_steps((6, 5), made=[(24, 18)])
+        [(18, 13, 5), (13, 8, 5), (8, 3, 5)]
         """
         return play_so_far(self, dice, made, rules).next
 
     def parse_play(self, text: str, dice: Sequence[int] | str, rules: Rules = STANDARD) -> Play:
-        """The legal play that `text` describes, such as "8/5 6/5".
+        """Returns the legal play of `dice` that `text` describes in standard notation.
 
-        Raises MalformedPlayError, IllegalPlayError or AmbiguousPlayError.
+        Raises MalformedPlayError if the text is no play, IllegalPlayError if it is not legal here, and
+        AmbiguousPlayError if it fits several plays.
+
+        >>> nardy.Position.start().parse_play("8-5, 6-5", (3, 1))
+        <Play 8/5 6/5>
         """
         return find_play(self, notation.parse(checks.instance("a play", text, str)), checks.dice(dice), rules)
+
+    def _diagram(self) -> Diagram:
+        return Diagram((self.opponent, self.mover))
 
     def _opposing(self, point: int) -> int:
         """The opponent's checkers on the mover's point."""
@@ -148,27 +191,22 @@ class Position(Value):
         return f"Position.from_id({self.id!r})"
 
     def __str__(self) -> str:
-        return board_text(Diagram((self.opponent, self.mover)))
+        return board_text(self._diagram())
 
     def _repr_svg_(self) -> str:
-        return board_svg(Diagram((self.opponent, self.mover)))
-
-
-def is_race(position: Position) -> bool:
-    """Whether the two sides have passed each other, so that no checker can be hit or blocked."""
-    return _core.is_race(position._board)
-
-
-def core_board(position: Position) -> bytes:
-    return position._board
-
-
-def from_core_board(board: bytes) -> Position:
-    return Position._of(board)
+        return board_svg(self._diagram())
 
 
 class Play(Value):
-    """A way to play a roll. Get one from a position or an engine. Plays are equal when their results are."""
+    """A way to play a roll. Get one from a position, a situation or an engine.
+
+    `str(play)` is its standard notation, such as "bar/22 13/7*(2)". Two plays are equal if they lead from the same
+    position to the same result.
+
+    >>> play = nardy.Position.start().parse_play("8/5 6/5", "31")
+    >>> play.steps, play.result.id
+    (((8, 5), (6, 5)), 'sGfwATDgc/ABMA')
+    """
 
     __slots__ = ("_position", "_result", "_steps")
 
@@ -185,15 +223,16 @@ class Play(Value):
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        """(from, to) for each die, in a legal order. The bar is 25 and off is 0."""
+        """The source and the target for each die, in a legal order. The bar is 25 and off is 0."""
         if not isinstance(self._steps, int):
             return self._steps
+        # The core packs each step into two bytes, and leaves zeros for those that are not made.
         places = self._steps.to_bytes(8, "little")
         return tuple(step for step in zip(places[::2], places[1::2], strict=True) if step[0])
 
     @property
     def hits(self) -> tuple[int, ...]:
-        """The mover's points on which it hits, highest first."""
+        """The points on which it hits, in the mover's numbering and with the highest first."""
         return tuple(sorted({end for _, end in self.steps if self._position._opposing(end) == 1}, reverse=True))
 
     @property
@@ -233,26 +272,35 @@ class Play(Value):
         return f"<Play {str(self) or 'with no steps'}>"
 
 
-class PlaySoFar(NamedTuple):
+@dataclass(frozen=True)
+class PlaySoFar(Value):
+    """A play that is being made step by step. A step is (source, target, die), where the bar is 25 and off is 0."""
+
     position: Position
-    """With the same player on roll."""
+    """The checkers after the steps that were made, with the same player still on roll."""
     made: list[DieStep]
+    """The steps that were made, each with its die."""
     next: list[DieStep]
+    """Each step that can still become a legal play. There are none once the play is whole."""
 
 
-def _die_step(step: object) -> list[int]:
+def _die_step(step: object) -> DieStep:
+    """A step that leaves out its die gets 0 for it."""
     if isinstance(step, str) or not isinstance(step, Iterable) or len(numbers := list(step)) not in (2, 3):
         raise checks.refusal("a step", step, "(source, target) or (source, target, die)")
-    places = [checks.whole_number("a step's place", place, OFF, BAR) for place in numbers[:2]]
-    return [*places, checks.whole_number("a step's die", numbers[2], 1, 6) if numbers[2:] else 0]
+    source, target, *die = numbers
+    source, target = (checks.whole_number("a step's place", place, OFF, BAR) for place in (source, target))
+    return source, target, checks.whole_number("a step's die", die[0], 1, 6) if die else 0
 
 
 def play_so_far(position: Position, dice: Sequence[int] | str, made: Iterable[object], rules: Rules) -> PlaySoFar:
     if isinstance(made, str) or not isinstance(made, Iterable):
         raise checks.refusal("the steps", made, "a list such as [(8, 5), (6, 5)]")
-    roll, core, steps = checks.dice(dice), core_rules(rules), [*map(_die_step, made)]
+    roll = checks.dice(dice)
+    core_rules = checked_rules(rules)._for_core
+    steps = [_die_step(step) for step in made]
     try:
-        board, steps_made, next_steps = _core.play_so_far(position._board, *roll, core, steps)
+        board, steps_made, next_steps = _core.play_so_far(position._board, roll, core_rules, steps)
     except NardyError as error:
         raise IllegalPlayError(str(error), dice=roll) from None
     return PlaySoFar(Position._of(board), steps_made, next_steps)
@@ -299,14 +347,16 @@ def find_play(position: Position, written: notation.WrittenPlay, dice: checks.Di
 
 
 def _fitting(position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules) -> list[Play]:
-    found = _core.fitting_plays(position._board, written.packed(dice), core_rules(rules))
+    found = _core.fitting_plays(position._board, written.packed(dice), checked_rules(rules)._for_core)
     return [Play(position, steps) for steps in found if steps]
 
 
 def _objection(
     position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules
 ) -> tuple[str, dict[str, Any]]:
-    counts = [0, *position.mover]  # after the steps, beginning with the checkers that they bear off
+    """Finds why a play is illegal. Returns a key of OBJECTIONS, and the fields that its message needs."""
+    # These are the mover's checkers after the steps, beginning with those that the steps bear off.
+    counts = [0, *position.mover]
     for start, end in written.steps:
         counts[start] -= 1
         counts[end] += 1

@@ -2,196 +2,267 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike
 from nardy._values import Value
 from nardy.board import scoring
 from nardy.board.cube import Cube
-from nardy.board.position import Play, Position
-from nardy.board.rules import STANDARD, Rules
+from nardy.board.position import Play, PlaySoFar, Position, play_so_far
+from nardy.board.rules import STANDARD, Rules, checked_rules
 from nardy.diagram import ids, pasted
 from nardy.diagram.board_svg import arrows, board_svg
 from nardy.diagram.board_text import board_text
 from nardy.diagram.diagram import Diagram, from_seat
 from nardy.errors import NardyError
 
+_CORE_OWNERS = {owner.name: owner for owner in _core.Owner}
+
 
 @dataclass(frozen=True)
 class Situation(Value):
-    """A position with dice, cube, score and rules: what an XGID or a full GNU ID holds."""
+    """A position with its dice, cube, score and rules, as an XGID or a full GNU ID holds them. It never changes.
+
+    With no arguments it is the starting position, for money. `print` draws a situation as text, and a notebook shows it
+    as a picture. Raises NardyError for one that cannot arise, such as a cube that is turned in the Crawford game.
+
+    >>> situation = nardy.Situation(dice=(3, 1), score=(2, 4), match_length=7)
+    >>> situation.away, situation.xgid
+    ((5, 3), 'XGID=-b----E-C---eE---c-e----B-:0:0:1:31:2:4:0:7:10')
+    """
 
     position: Position = field(default_factory=Position.start)
+    """The checkers, seen by the player on roll."""
     dice: tuple[int, int] | None = None
-    """The higher first; None before the roll."""
+    """The roll, with the higher die first. It is None before the roll."""
     cube: Cube = field(default_factory=Cube)
+    """The cube's value and its owner."""
     score: tuple[int, int] = (0, 0)
     """The mover's points, and the opponent's."""
     match_length: int = 0
-    """0 for money."""
+    """The points that win the match. It is 0 for money."""
     crawford: bool = False
     """Whether this is the Crawford game."""
     rules: Rules = STANDARD
+    """The rules of the game."""
     seat: int = 1
-    """Where the mover sits, which ids and pictures keep: 0 at the top, 1 at the bottom."""
+    """Where the mover sits in ids and pictures: 0 is at the top, and 1 at the bottom."""
     double_offered: bool = False
-    """Whether the mover has doubled and awaits the answer. `cube` is still the old one."""
+    """Whether the mover has doubled and awaits the answer. `cube` is then still the old one."""
+
+    if TYPE_CHECKING:
+        _for_core: _core.Situation = field(init=False)
 
     def __post_init__(self) -> None:
-        checks.instance("the position", self.position, Position)
-        checks.instance("the cube", self.cube, Cube)
-        checks.instance("rules", self.rules, Rules)
+        """Python checks and converts the types, and the core says whether the whole can arise."""
+        position = checks.instance("the position", self.position, Position)
+        cube = checks.instance("the cube", self.cube, Cube)
+        rules = checked_rules(self.rules)
         length = checks.whole_number("the match length", self.match_length, 0, ids.MOST_POINTS)
         score = tuple(checks.whole_number("a score", each, 0, 10**9) for each in checks.pair("the score", self.score))
-        # At 1-away 1-away the cube is dead anyway, and programs differ on the flag.
-        crawford = checks.flag("crawford", self.crawford) and not (length and min(score) == length - 1)
-        for name, value in (
-            ("dice", None if self.dice is None else checks.dice(self.dice)),
-            ("match_length", length),
-            ("score", score),
-            ("crawford", crawford),
-            ("seat", checks.whole_number("the seat", self.seat, 0, 1)),
-            ("double_offered", checks.flag("double_offered", self.double_offered)),
-        ):
-            object.__setattr__(self, name, value)
-        self._check_consistency()
-
-    def _check_consistency(self) -> None:
-        if self.match_length and max(self.score) >= self.match_length:
-            raise NardyError(f"a {self.match_length}-point match is over at a score of {self.score[0]}-{self.score[1]}")
-        if self.cube.value > self.rules.max_cube:
-            raise NardyError(f"the cube is {self.cube.value}, above its limit of {self.rules.max_cube}")
-        if self.crawford and not (self.rules.crawford and max(self.score) == self.match_length - 1):
-            raise NardyError("the Crawford game needs a match with the Crawford rule in which a player is 1-away")
-        if self.crawford and (self.cube.value > 1 or self.double_offered):
-            raise NardyError("the cube cannot be turned in the Crawford game")
-        if self.double_offered and (self.dice or self.cube.owner == "opponent"):
-            raise NardyError("a player cannot double after rolling, or with the opponent's cube")
+        crawford = checks.flag("crawford", self.crawford)
+        dice = None if self.dice is None else checks.dice(self.dice)
+        seat = checks.whole_number("the seat", self.seat, 0, 1)
+        double_offered = checks.flag("double_offered", self.double_offered)
+        for_core = _core.Situation(
+            position._board,
+            dice or (0, 0),
+            cube.value,
+            _CORE_OWNERS[cube.owner],
+            score,
+            length,
+            crawford,
+            double_offered,
+            rules._for_core,
+        )
+        vars(self).update(
+            dice=dice,
+            score=score,
+            match_length=length,
+            crawford=crawford and for_core.crawford,
+            seat=seat,
+            double_offered=double_offered,
+            _for_core=for_core,
+        )
 
     @classmethod
     def parse(cls, text: str, rules: Rules = STANDARD) -> Situation:
-        """Finds an XGID, a GNU ID, an OGID or Snowie's line in the text. `rules` supplies what the id leaves open."""
-        return situation_of(pasted.parse(checks.instance("an id", text, str)), checks.instance("rules", rules, Rules))
+        """Returns the situation of the XGID, GNU ID, OGID or Snowie line in `text`, whatever else was copied with it.
+
+        `rules` supplies what the id leaves open. Raises NardyError if there is no id, or if it is damaged.
+
+        >>> nardy.Situation.parse("Position ID: 4HPwATDgc/ABMA Match ID: QYkqASAAIAAA").cube
+        Cube(value=2, owner='opponent')
+        """
+        return cls._of_diagram(pasted.parse(checks.instance("an id", text, str)), checked_rules(rules))
 
     @classmethod
     def load(cls, path: PathLike, rules: Rules = STANDARD) -> Situation:
-        """Reads a file of one position: an .xgp, an .sgf, or text with an id in it."""
-        return _file_readers[0](path, checks.instance("rules", rules, Rules))
+        """Returns the situation in a file of one position: an .xgp, an .sgf, or text with an id in it.
+
+        `rules` supplies what the file leaves open. Raises NardyError if the file cannot be read, or holds a whole match
+        or several positions.
+        """
+        # The layer that knows the formats is above this one, and import-linter allows this one import by name.
+        from nardy.records.position_files import load
+
+        return load(path, checked_rules(rules))
 
     @property
     def xgid(self) -> str:
-        return ids.write_xgid(diagram_of(self))
+        """The situation as an XGID, which is eXtreme Gammon's kind of id."""
+        return ids.write_xgid(self._diagram())
 
     @property
     def gnubg_id(self) -> str:
-        return ids.write_gnubg_id(diagram_of(self))
+        """The situation as GNU Backgammon's position ID and match ID, joined by a colon."""
+        return ids.write_gnubg_id(self._diagram())
 
     @property
     def away(self) -> tuple[int, int] | None:
-        """The points that the mover and the opponent still need, or None for money."""
+        """The points that the mover and the opponent still need. It is None for money."""
         return (self.match_length - self.score[0], self.match_length - self.score[1]) if self.match_length else None
+
+    @property
+    def cube_holder(self) -> int | None:
+        """The seat of the player who owns the cube. It is None while the cube is in the centre."""
+        return {"centre": None, "mover": self.seat, "opponent": 1 - self.seat}[self.cube.owner]
 
     @property
     def may_double(self) -> bool:
         """Whether the mover may double at the start of this turn."""
-        limit = scoring.cube_limit(self.away[0] if self.away else None, crawford=self.crawford, rules=self.rules)
-        return self.cube.value < limit and self.cube.owner != "opponent" and not self.position.is_over
+        reason = scoring.why_no_double(
+            self.cube.value,
+            has_access=self.cube.owner != "opponent",
+            away=self.away[0] if self.away else None,
+            crawford=self.crawford,
+            rules=self.rules,
+        )
+        return reason is None and not self.position.is_over
+
+    @property
+    def warning(self) -> str | None:
+        """A warning to show if the rules have no cube at all, and otherwise None.
+
+        An XGID that ends in ":0" says so, but some programs mean "no limit" by that.
+        """
+        return self._for_core.warning or None
+
+    def with_dice(self, dice: Sequence[int] | str | None) -> Situation:
+        """Returns this situation with `dice` in place of its own, or as it is if `dice` is None.
+
+        Raises NardyError for dice that cannot be.
+        """
+        return self if dice is None else replace(self, dice=checks.dice(dice), double_offered=False)
+
+    def legal_plays(self) -> list[Play]:
+        """Returns the legal plays of its dice under its rules. Raises NardyError if it has no dice."""
+        return self.position.legal_plays(self._dice_to_play(), self.rules)
+
+    def parse_play(self, text: str) -> Play:
+        """Returns the legal play of its dice that `text` describes.
+
+        Raises NardyError if it has no dice, and the errors of `Position.parse_play`.
+        """
+        return self.position.parse_play(text, self._dice_to_play(), self.rules)
+
+    def after_steps(self, made: Iterable[Sequence[int]]) -> PlaySoFar:
+        """Returns the board after some steps of a play, and the steps that may follow.
+
+        Each step that was `made` is (source, target) or (source, target, die). Raises IllegalPlayError unless they
+        begin a legal play, and NardyError if there are no dice.
+
+        >>> nardy.Situation(dice=(6, 5)).after_steps([(24, 18)]).made
+        [(24, 18, 6)]
+        """
+        return play_so_far(self.position, self._dice_to_play(), made, self.rules)
 
     def after(self, play: Play | None) -> Situation:
-        """The opponent's turn after `play`, or after no move."""
+        """Returns the opponent's turn after `play`, or after no move if it is None.
+
+        Raises NardyError if the play belongs to another position.
+        """
         if play is not None and checks.instance("the play", play, Play).position != self.position:
             raise NardyError(f"the play {play} belongs to another position")
         return replace(
             self,
             position=self.position.flipped() if play is None else play.result,
             dice=None,
-            cube=Cube.held_by(self.cube.holder(self.seat), self.cube.value, 1 - self.seat),
+            cube=Cube._held_by(self.cube_holder, self.cube.value, 1 - self.seat),
             score=self.score[::-1],
             seat=1 - self.seat,
             double_offered=False,
         )
 
     def svg(self, play: Play | None = None, *, players: tuple[str, str] | None = None) -> str:
-        """A picture of the board, with arrows for `play`. `players` names seat 0 and seat 1."""
+        """Returns a picture of the board as SVG, with arrows for `play`.
+
+        `players` has the names for seat 0 and seat 1. Raises NardyError if the play belongs to another position.
+        """
         if play is not None and (not isinstance(play, Play) or play.position != self.position):
             raise NardyError("the play to draw must be a Play of this position")
         for name in checks.pair("players", players) if players else ():
             checks.instance("a player's name", name, str)
-        diagram = diagram_of(self)
-        return board_svg(diagram, *([arrows(diagram, play.steps, play.hits)] if play else []), players=players)
+        diagram = self._diagram()
+        on_top = [arrows(diagram, play.steps, play.hits)] if play else []
+        return board_svg(diagram, *on_top, players=players)
+
+    def _dice_to_play(self) -> checks.Dice:
+        """The core words the refusal if there are none."""
+        return self.dice or self._for_core.roll_to_play()
+
+    def _diagram(self) -> Diagram:
+        return Diagram(
+            sides=from_seat((self.position.mover, self.position.opponent), self.seat),
+            seat=self.seat,
+            dice=self.dice,
+            cube=self.cube.value,
+            holder=self.cube_holder,
+            score=from_seat(self.score, self.seat),
+            length=self.match_length,
+            crawford=self.crawford,
+            double_offered=self.double_offered,
+            jacoby=self.rules.jacoby,
+            beavers=self.rules.beavers,
+            max_cube=self.rules.max_cube,
+        )
+
+    @staticmethod
+    def _of_diagram(diagram: Diagram, rules: Rules) -> Situation:
+        """`rules` supplies what the diagram leaves open."""
+        max_cube = diagram.max_cube or max(rules.max_cube, diagram.cube)
+        if diagram.jacoby or diagram.beavers or max_cube != rules.max_cube:
+            rules = replace(
+                rules,
+                jacoby=rules.jacoby or diagram.jacoby,
+                beavers=rules.beavers or diagram.beavers,
+                max_cube=max_cube,
+            )
+        return Situation(
+            position=Position(*from_seat(diagram.sides, diagram.seat)),
+            dice=diagram.dice,
+            cube=Cube._held_by(diagram.holder, diagram.cube, diagram.seat),
+            score=from_seat(diagram.score, diagram.seat),
+            match_length=diagram.length,
+            crawford=diagram.crawford,
+            rules=rules,
+            seat=diagram.seat,
+            double_offered=diagram.double_offered,
+        )
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def __str__(self) -> str:
-        return board_text(diagram_of(self))
+        return board_text(self._diagram())
 
     def __repr__(self) -> str:
-        plain = Situation.parse(self.xgid).rules == self.rules
-        return f"Situation.parse({self.xgid!r}{'' if plain else f', {self.rules!r}'})"
-
-
-FileReader = Callable[[PathLike, Rules], Situation]
-_file_readers: list[FileReader] = []
-
-
-def reads_files(reader: FileReader) -> FileReader:
-    """The layer that knows the formats lends `Situation.load` its body, as this one may not import it."""
-    _file_readers.append(reader)
-    return reader
-
-
-def diagram_of(situation: Situation) -> Diagram:
-    seat, position, cube, rules = situation.seat, situation.position, situation.cube, situation.rules
-    return Diagram(
-        from_seat((position.mover, position.opponent), seat), seat, situation.dice, cube.value, cube.holder(seat),
-        from_seat(situation.score, seat), situation.match_length, situation.crawford, situation.double_offered,
-        rules.jacoby, rules.beavers, rules.max_cube,
-    )  # fmt: skip
-
-
-def situation_of(diagram: Diagram, rules: Rules) -> Situation:
-    """`rules` supplies what the diagram leaves open."""
-    seat, max_cube = diagram.seat, diagram.max_cube or max(rules.max_cube, diagram.cube)
-    if diagram.jacoby or diagram.beavers or max_cube != rules.max_cube:
-        jacoby, beavers = rules.jacoby or diagram.jacoby, rules.beavers or diagram.beavers
-        rules = replace(rules, jacoby=jacoby, beavers=beavers, max_cube=max_cube)
-    return Situation(
-        Position(*from_seat(diagram.sides, seat)), diagram.dice, Cube.held_by(diagram.holder, diagram.cube, seat),
-        from_seat(diagram.score, seat), diagram.length, diagram.crawford, rules, seat, diagram.double_offered,
-    )  # fmt: skip
-
-
-_LIMIT_OF_ONE = "its limit is 1: an XGID that ends in 0 has no cube, so end it in 10 to play with one"
-# Some programs mean "no limit" by that 0, so whoever gives such an id must be told.
-NO_CUBE = f"the cube is not available, as {_LIMIT_OF_ONE}"
-
-
-def why_no_double(situation: Situation) -> str:
-    """For a situation in which the mover may not double."""
-    if situation.rules.max_cube == 1:
-        return _LIMIT_OF_ONE
-    reasons = {
-        "the game is over": situation.position.is_over,
-        "the opponent owns it": situation.cube.owner == "opponent",
-        "this is the Crawford game": situation.crawford,
-        "it is at its limit": situation.cube.value >= situation.rules.max_cube,
-    }
-    return next((reason for reason, holds in reasons.items() if holds), "winning this game already wins the match")
-
-
-def dice_to_play(situation: Situation, dice: Sequence[int] | str | None = None) -> checks.Dice:
-    """`dice`, or else the situation's own."""
-    roll = situation.dice if dice is None else checks.dice(dice)
-    if roll is None:
-        raise NardyError("there are no dice to play: give them, or use an id that has them", reason="no_dice")
-    return roll
-
-
-def with_dice(situation: Situation, dice: Sequence[int] | str | None) -> Situation:
-    return situation if dice is None else replace(situation, dice=checks.dice(dice), double_offered=False)
+        id_has_the_rules = Situation.parse(self.xgid).rules == self.rules
+        return f"Situation.parse({self.xgid!r}{'' if id_has_the_rules else f', {self.rules!r}'})"
 
 
 SituationLike = Situation | Position | str

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,9 +10,9 @@ from nardy import _core
 from nardy._support import checks
 from nardy._support.progress import Progress, counting
 from nardy._values import Value
-from nardy.board.rules import STANDARD, Rules, core_rules
-from nardy.bots.bot import Bot, core_bot
-from nardy.engine import Engine, searcher_of
+from nardy.board.rules import STANDARD, Rules, checked_rules
+from nardy.bots.bot import Bot
+from nardy.engine import Engine
 from nardy.errors import NardyError
 from nardy.search.self_play import MOST_GAMES
 
@@ -22,22 +21,23 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Scorer = Callable[["NDArray[np.uint8]"], "ArrayLike"]
-# A pair gives exactly 0 until the two players first disagree, so a short duel may see no spread at all. The error is
-# reckoned as if one more pair had strayed this far.
-_UNSEEN_DEVIATION = 0.1
+_LONGEST_MATCH = 256
 
 
 @dataclass(frozen=True)
 class DuelResult(Value):
-    """For the first duellist: points a game, or matches won less matches lost, per match."""
+    """What `duel` found, for its first duellist."""
 
     games: int
-    """Or matches."""
+    """How many games were played, or how many matches."""
     mean: float
+    """For money, the points won per game. For matches, the share that were won less the share that were lost."""
     standard_error: float
+    """The standard error of the mean."""
     interval: tuple[float, float]
-    """95%."""
+    """The 95% interval of the mean. For matches it lies within -1 and +1."""
     seed: int
+    """The seed of the dice. Giving it again repeats the duel."""
 
 
 def duel(
@@ -51,37 +51,43 @@ def duel(
     rules: Rules = STANDARD,
     progress: Progress | None = None,
 ) -> DuelResult:
-    """Plays `games` money games, or as many matches, rounded up to pairs that have the same dice.
+    """Measures duellist `a` against `b`, over pairs of games that have the same dice. The luck is taken out.
 
-    A duellist is a Bot, or a function from (M, 2, 25) results of plays, with the opponent on roll, to M scores; the
-    highest score of a roll is played. A function cannot handle the cube. `progress` gets the games done, and of how
-    many. The duel uses as many threads as the bots' engines have.
+    It plays `games` money games or, with a `match_length`, that many matches. Without `cubeful` nobody doubles.
+    `progress` is called with the number that are done, and of all. It uses as many threads as the bots' engines have.
+
+    A duellist is a Bot, or a function that scores plays. The function gets an array of the shape (M, 2, 25), with the
+    board after each play and the opponent on roll. It returns M scores, and the highest of each roll is played.
+    Raises NardyError if a function is asked to handle the cube, or gives bad scores.
+
+    >>> nardy.duel(nardy.Bot("expert"), nardy.Bot("beginner"), games=200, seed=1).mean > 0
+    True
     """
-    pairs, seed = (checks.whole_number("games", games, 1, MOST_GAMES) + 1) // 2, checks.seed(seed)
-    length, cubeful = checks.whole_number("the match length", match_length, 0, 256), checks.flag("cubeful", cubeful)
-    measurer = searcher_of(Engine(network="strong"))
-    threads = max((each.engine.threads for each in (a, b) if isinstance(each, Bot)), default=measurer.threads)
+    pairs = (checks.whole_number("games", games, 1, MOST_GAMES) + 1) // 2
+    seed = checks.seed(seed)
+    measurer = Engine(network="strong")
     with counting(progress, 2 * pairs) as count:
-        total, squares = _core.duel(
-            _for_core(a), _for_core(b), measurer.model, core_rules(rules), length, cubeful, seed, pairs, threads, count
+        found = _core.duel(
+            first=_for_core(a),
+            second=_for_core(b),
+            measurer=measurer._spec.model,
+            rules=checked_rules(rules)._for_core,
+            match_length=checks.whole_number("the match length", match_length, 0, _LONGEST_MATCH),
+            cubeful=checks.flag("cubeful", cubeful),
+            seed=seed,
+            pairs=pairs,
+            threads=max((each.engine.threads for each in (a, b) if isinstance(each, Bot)), default=measurer.threads),
+            progress=count,
         )
-    mean = total / pairs
-    spread = max(squares - total * mean, 0) + _UNSEEN_DEVIATION**2
-    error = math.sqrt(spread / (pairs - 1) / pairs) if pairs > 1 else math.inf
-    margin = _student_quantile(max(pairs - 1, 1)) * error
-    return DuelResult(2 * pairs, mean, error, (mean - margin, mean + margin), seed)
-
-
-def _student_quantile(freedom: int) -> float:
-    """Of 97.5%, within 1%."""
-    return 1.96 + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3 + 3 / freedom**4
+    low, high = found.interval
+    return DuelResult(2 * pairs, found.mean, found.standard_error, (low, high), seed)
 
 
 def _for_core(duellist: Bot | Scorer) -> _core.Bot | Callable[[Any], Any]:
     import numpy as np
 
     if isinstance(duellist, Bot):
-        return core_bot(duellist)
+        return duellist._for_core()
     if not callable(duellist):
         raise checks.refusal("a duellist", duellist, "a Bot, or a function from results to scores")
 

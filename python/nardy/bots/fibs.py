@@ -2,7 +2,7 @@
 
 from nardy._support.checks import quoted
 from nardy.board.rules import Rules
-from nardy.board.situation import Situation, situation_of
+from nardy.board.situation import Situation
 from nardy.diagram.diagram import Diagram
 from nardy.errors import NardyError
 
@@ -37,4 +37,4 @@ def parse(line: str, rules: Rules) -> tuple[Situation, bool]:
         double_offered=bool(doubled) and holder != 1 - seat,
         max_cube=2**15 if cube >= rules.max_cube else None,
     )
-    return situation_of(diagram, rules), bool(doubled)
+    return Situation._of_diagram(diagram, rules), bool(doubled)

@@ -1,7 +1,7 @@
 """Which losses are still possible in a race that no dice can win."""
 
 from nardy.board import scoring
-from nardy.board.position import Position, is_race
+from nardy.board.position import Position
 from nardy.board.rules import Rules
 
 _BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
@@ -9,7 +9,7 @@ _BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
 
 def possible_losses(position: Position, rules: Rules) -> range:
     """The sizes of loss that the player on roll may come to. It is empty unless the loss is sure."""
-    if position.is_over or not is_race(position):
+    if position.is_over or not position.is_race:
         return range(0)
     least = _loss_with(position, _BEST_ROLL, _WORST_ROLL, rules)
     return range(least, _loss_with(position, _WORST_ROLL, _BEST_ROLL, rules) + 1) if least else range(0)
@@ -31,8 +31,10 @@ def _loss_with(position: Position, our_roll: tuple[int, int], their_roll: tuple[
 
 
 def _raced(position: Position, dice: tuple[int, int], rules: Rules) -> Position:
-    """After the play that bears off most, and otherwise moves the rearmost checkers. With 66 nothing is quicker, and
-    any other roll can do as well as this does with 21."""
+    """Makes the play that bears off most, and otherwise moves the rearmost checkers.
+
+    With 66 no other play is quicker, and any other roll can do as well as this play does with 21.
+    """
 
     def distance(result: Position) -> tuple[int, list[int]]:
         points = _points_from_the_rear(result.opponent)

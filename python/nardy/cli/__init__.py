@@ -9,10 +9,9 @@ from typing import Annotated
 
 import typer
 
-from nardy import __version__
-from nardy.cli import analyse, contests, convert, positions, rollout, services, terminal_game
-from nardy.cli.common import complain
-from nardy.errors import NardyError, RecordWarning
+from nardy import NardyError, RecordWarning, __version__
+from nardy.cli import analyse, contests, convert, positions, rollout, services, speech, terminal_game
+from nardy.cli.speech import complain
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -44,6 +43,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    speech.choose(None)
     # Without its prefix an XGID would look like an option.
     given = sys.argv[1:] if arguments is None else arguments
     prefixed = [f"XGID={word}" if re.match(r"-[-A-Za-z]{20,30}:", word) else word for word in given]
@@ -59,7 +59,15 @@ def main(arguments: list[str] | None = None) -> None:
             complain(str(error))
         except MemoryError:
             complain("there is not enough memory; fewer --threads need less")
-        except OSError as error:  # files and sockets have errors of their own, so this is the standard output
-            complain(f"cannot write the output: {error.strerror}")
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again on exit
+        except OSError as error:
+            _complain_of_system(error)
         sys.exit(2)
+
+
+def _complain_of_system(error: OSError) -> None:
+    if error.filename is not None:
+        complain(f"cannot use {os.fsdecode(error.filename)}: {error.strerror}")
+        return
+    # Files and sockets have errors of their own, so this one is about the standard output.
+    complain(f"cannot write the output: {error.strerror}")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Otherwise Python would try again on exit.

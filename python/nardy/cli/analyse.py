@@ -1,43 +1,51 @@
 """`nardy analyse`."""
 
+import warnings
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import takewhile
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from nardy import (
+    Engine,
+    Match,
+    MatchAnalysis,
+    NardyError,
+    Record,
+    RolloutWarning,
+    read_record,
+    write_analysis,
+)
 from nardy._support.checks import located, quoted
 from nardy._support.files import write_atomically
 from nardy._support.language import Language
 from nardy._support.text import one_line
-from nardy.analysis import files as analysis_files
-from nardy.analysis import ratings
-from nardy.analysis.deepen import Budget, deepen
-from nardy.analysis.evidence import OURS
-from nardy.analysis.merging import Search, with_rollouts_of
-from nardy.analysis.results import MatchAnalysis
-from nardy.cli import common, tables
+from nardy.analysis import Method, standings, with_rollouts_of
+from nardy.cli import common, speech
 from nardy.cli.common import option
 from nardy.cli.overwriting import UNLESS_PAGE, ForceOption, Output, check_outputs
+from nardy.cli.repeats import repeats
 from nardy.cli.saved_analyses import Saver
-from nardy.engine import Engine, searcher_of
-from nardy.errors import NardyError
-from nardy.records.files import Reading, read_record
-from nardy.reports import analysis_words, documents
+from nardy.reports import analysis_words, documents, terminal
 from nardy.reports.report import report_html
-from nardy.search.searcher import checked_plies
 
-_ROLL, _OUT = "Rolling out mistakes", "Output"
+_ROLL = "Rolling out mistakes"
+_OUT = "Output"
+_USUAL_PLIES = 2
+_NARDY = "nardy"
 
 
 def analyse(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files, or folders of them.")],
     plies: Annotated[int | None, typer.Option(help="The depth of search, 0 to 4. By default 2, or as saved.")] = None,
     stored: Annotated[bool, typer.Option("--stored", help="Show the file's analysis, whoever made it.")] = False,
-    player: Annotated[str | None, typer.Option(help="Only this player's matches and mistakes.")] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(help="Only this player's matches and mistakes. Repeat it for each name that the player uses."),
+    ] = None,
     rollout_over: Annotated[float | None, option(_ROLL, "Roll out each mistake that loses more than this.")] = None,
     trials: Annotated[int | None, option(_ROLL, "The most for one mistake; by default 5,184.")] = None,
     seconds: Annotated[float | None, option(_ROLL, "The most for one match.")] = None,
@@ -56,109 +64,178 @@ def analyse(
     device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
-    lang: common.LanguageOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Find the errors, luck and ratings of matches. An analysis that nardy saved is shown as it is."""
     common.one_format(json=as_json, csv=as_csv)
     if stored and (plies is not None or met):
         raise NardyError("--stored shows the analysis as it is, so it cannot go with --plies or --met")
-    files, cancel = list(common.match_files(files)), Event()
+    files = list(common.match_files(files))
     outputs = [Output("--html", html, UNLESS_PAGE), Output("--checkpoint", checkpoint, is_always_written=False)]
     check_outputs(outputs, [*files, network, met], force=force)
-    saver = Saver(files, save, [network, met, html, checkpoint], force=force) if save else None
-    budget = Budget.of(rollout_over, trials, seconds, seed, checkpoint, cancel)
-    budget = budget and budget._replace(plan=replace(budget.plan, force=force))
-    engine, say = common.make_engine(threads, network, met, device), common.language(lang)
-    depth, wants_new = checked_plies(2 if plies is None else plies), bool(network or met or rules) and not stored
-    analyses: list[tuple[Path, MatchAnalysis]] = []
-    failures, names = [], dict[str, None]()
+    saver = Saver(files, save, [network, met], outputs, force=force) if save else None
+    cancel = Event()
+    batch = _Batch(
+        engine=common.make_engine(threads, network, met, device),
+        plies=plies,
+        shows_anyones=stored,
+        wants_new=bool(network or met or rules) and not stored,
+        rollouts={
+            "rollout_over": rollout_over,
+            "trials": trials,
+            "seconds": seconds,
+            "seed": seed,
+            "checkpoint": checkpoint,
+            "cancel": cancel,
+            "force": force,
+        },
+        saver=saver,
+        watched=player or [],
+        top=None if as_json or as_csv else top,
+    )
+    batch.analyse_all(files, rules, encoding)
 
-    def fail(path: Path, error: NardyError) -> None:
-        failures.append({"file": str(path), "error": str(error)})
-        common.complain(str(error))
-
-    def study(path: Path, reading: Reading) -> None:
-        """An analysis is shown even if its rollouts or its saving fail."""
-        found = None if wants_new else _stored(reading, path, plies, anyones=stored)
-        search = Search.of(found) if found else Search(OURS, depth, searcher_of(engine).table)
-        target = saver and saver.target_of(path, reading, search)
-        with located(path), common.progress_bar(say("Analysing")) as progress:
-            found = found or engine.analyse(reading.match, depth, progress=progress)
-        if target and target.earlier:
-            found = with_rollouts_of(target.earlier, found)
-        try:
-            if budget:
-                with common.ctrl_c_sets(cancel):
-                    found = _rolled_out(path, engine, found, budget, say)
-        except NardyError as error:
-            found = error.fields.get("result", found)
-            fail(path, error)
-        analyses.append((path, found))
-        try:
-            if target:
-                analysis_files.write_analysis(found, target.path)
-        finally:
-            if not (as_json or as_csv):
-                _print_match(path, found, top, player, say)
-
-    for path in takewhile(lambda _: not cancel.is_set(), files):
-        try:
-            reading = read_record(path, rules=rules, encoding=encoding, with_analysis=bool(save) or not wants_new)
-            names |= dict.fromkeys(reading.match.players)
-            if player in (None, *reading.match.players):
-                common.warn_of(reading.warnings)
-                study(path, reading)
-        except NardyError as error:
-            fail(path, error)
-    if names and player not in (None, *names):
-        raise NardyError(f"nobody is called {quoted(player)}; the players are {', '.join(map(quoted, names))}")
-
-    players = ratings.standings((analysis for _, analysis in analyses), player)
+    say = speech.language()
+    analyses = [analysis for _, analysis in batch.analyses]
+    players = standings(analyses, *batch.watched)
     if as_json:
-        matches = [{"file": str(path), **documents.plain(analysis)} for path, analysis in analyses]
-        common.print_json({"matches": matches, "players": documents.plain(players), "errors": failures})
+        matches = [{"file": str(path), **documents.plain(analysis)} for path, analysis in batch.analyses]
+        common.print_json({"matches": matches, "players": documents.plain(players), "errors": batch.failures})
     elif as_csv:
-        common.print_csv_rows(_csv_rows(analyses, player))
+        common.print_csv_rows(_csv_rows(batch.analyses, batch.watched))
     elif len(analyses) > 1:
         print(say("All matches"))
-        common.console().print(tables.table(analysis_words.summary_rows(players, say)))
+        common.console().print(terminal.table(analysis_words.summary_rows(players, say)))
     if html and analyses:
-        write_atomically(html, report_html([analysis for _, analysis in analyses], say, player).encode())
-    if failures or cancel.is_set():
+        write_atomically(html, report_html(analyses, say, batch.watched).encode())
+    if batch.failures or cancel.is_set():
         raise typer.Exit(common.INTERRUPTED if cancel.is_set() else 2)
 
 
-def _rolled_out(path: Path, engine: Engine, analysis: MatchAnalysis, budget: Budget, say: Language) -> MatchAnalysis:
-    with located(path), common.progress_bar(say("Rolling out")) as progress:
-        analysis, rolled, wanted = deepen(searcher_of(engine), analysis, budget, progress)
-    if rolled < wanted:
-        count = f"only {rolled} of {wanted} mistakes were" if rolled else "nothing was"
-        common.complain(f"warning: {path}: {count} rolled out before the rollouts were stopped; give more --seconds")
-    return analysis
+@dataclass(eq=False, kw_only=True)
+class _Batch:
+    """The work on one command's files. A file that fails does not stop the others."""
+
+    engine: Engine
+    plies: int | None
+    shows_anyones: bool
+    wants_new: bool
+    """Whether the options ask for another analysis than any that was saved."""
+    rollouts: dict[str, Any]
+    """The arguments of `Engine.analyse` that are about rollouts."""
+    saver: Saver | None
+    watched: list[str]
+    top: int | None
+    """How many mistakes to print for each match. With None, nothing is printed."""
+    analyses: list[tuple[Path, MatchAnalysis]] = field(default_factory=list)
+    failures: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def _depth(self) -> int:
+        return _USUAL_PLIES if self.plies is None else self.plies
+
+    def analyse_all(self, files: list[Path], rules: str | None, encoding: str | None) -> None:
+        # An empty match takes no time, and has bad options refused once and not for each file.
+        self.engine.analyse(Match(), self._depth, **self.rollouts)
+        originals = repeats(files, rules, encoding)
+        names: dict[str, None] = {}
+        for place, path in enumerate(files):
+            if self.rollouts["cancel"].is_set():
+                break
+            if place in originals:
+                speech.complain(f"{path} is the same match as {originals[place]}, so it counts once")
+                if self.saver is None:
+                    continue
+            try:
+                needs_saved = self.saver is not None or not self.wants_new
+                record = read_record(path, rules=rules, encoding=encoding, analysis=needs_saved)
+                names |= dict.fromkeys(record.match.players)
+                if any(_is_watched(name, self.watched) for name in record.match.players):
+                    speech.warn_of(record.warnings)
+                    self._analyse(path, record, counts=place not in originals)
+            except NardyError as error:
+                self._fail(path, error)
+        _check_names(self.watched, list(names))
+
+    def _fail(self, path: Path, error: NardyError) -> None:
+        self.failures.append({"file": str(path), "error": str(error)})
+        speech.complain(str(error))
+
+    def _analyse(self, path: Path, record: Record, *, counts: bool) -> None:
+        """An analysis is shown even if its rollouts or its saving fail."""
+        say = speech.language()
+        found = None if self.wants_new else self._stored(path, record)
+        method = Method.of(found) if found else Method(_NARDY, self._depth, self.engine.match_equities)
+        target = self.saver and self.saver.target_of(path, record, method)
+        with located(path), common.progress_bar(say("Analysing")) as progress:
+            found = found or self.engine.analyse(record.match, self._depth, progress=progress)
+        if target and target.earlier:
+            found = with_rollouts_of(target.earlier, found)
+        try:
+            if self.rollouts["rollout_over"] is not None:
+                found = self._rolled_out(path, found, say)
+        except NardyError as error:
+            found = error.fields.get("result", found)
+            self._fail(path, error)
+        if counts:
+            self.analyses.append((path, found))
+        try:
+            if target:
+                write_analysis(found, target.path)
+        finally:
+            if counts and self.top is not None:
+                _print_match(path, found, self.top, self.watched, say)
+
+    def _stored(self, path: Path, record: Record) -> MatchAnalysis | None:
+        """The file's own analysis, if that is what is wanted."""
+        if not (self.shows_anyones or record.is_analysed_by_nardy):
+            return None
+        speech.warn_of(record.analysis_warnings)
+        found = record.analysis
+        if found is None and self.shows_anyones:
+            raise NardyError(f"{path}: the file has no analysis of any move")
+        if found and self.plies is not None and (found.plies, found.analyser) != (self.plies, _NARDY):
+            return None
+        return found
+
+    def _rolled_out(self, path: Path, analysis: MatchAnalysis, say: Language) -> MatchAnalysis:
+        with (
+            common.ctrl_c_sets(self.rollouts["cancel"]),
+            located(path),
+            common.progress_bar(say("Rolling out")) as progress,
+            warnings.catch_warnings(record=True, action="always", category=RolloutWarning) as caught,
+        ):
+            analysis = self.engine.analyse(analysis, progress=progress, **self.rollouts)
+        speech.warn_of(f"{path}: {each.message}; give more --seconds" for each in caught)
+        return analysis
 
 
-def _stored(reading: Reading, path: Path, plies: int | None, *, anyones: bool) -> MatchAnalysis | None:
-    """The file's own analysis, if that is what is wanted."""
-    if not (anyones or analysis_files.is_ours(reading)):
-        return None
-    found, notes = analysis_files.stored_analysis(reading, str(path))
-    common.warn_of(notes)
-    if found is None and anyones:
-        raise NardyError(f"{path}: {analysis_files.NO_ANALYSIS}")
-    return found if found and (plies is None or (found.plies, found.analyser) == (plies, OURS)) else None
+def _is_watched(name: str, watched: list[str]) -> bool:
+    return not watched or name in watched
 
 
-def _print_match(path: Path, analysis: MatchAnalysis, top: int, player: str | None, say: Language) -> None:
+def _check_names(watched: list[str], names: list[str]) -> None:
+    """A name that nobody has is an error, unless another of the names was found."""
+    unknown = [name for name in watched if name not in names]
+    if not unknown or not names:
+        return
+    cause = f"nobody is called {quoted(unknown[0])}; the players are {', '.join(map(quoted, names))}"
+    if len(unknown) == len(watched):
+        raise NardyError(cause)
+    speech.warn_of([cause])
+
+
+def _print_match(path: Path, analysis: MatchAnalysis, top: int, watched: list[str], say: Language) -> None:
     out = common.console()
-    mistakes = [each for each in analysis.mistakes if analysis_words.is_by(player, analysis, each)]
+    mistakes = [each for each in analysis.mistakes if _is_watched(analysis.players[each.player].name, watched)]
     notes = analysis_words.left_out(analysis, say)
     print(one_line(str(path)), analysis_words.heading(analysis, say), *notes, "", sep="\n")
-    out.print(tables.table(analysis_words.totals(analysis, say)), "")
+    out.print(terminal.table(analysis_words.totals(analysis, say)), "")
     if not mistakes:
         print(say("No mistakes."))
     elif top:
-        out.print(tables.table(analysis_words.mistake_rows(analysis, mistakes[:top], say), left=[0, 3, 5, 6]))
+        out.print(terminal.table(analysis_words.mistake_rows(analysis, mistakes[:top], say), left=[0, 3, 5, 6]))
     if len(mistakes) > top:
         print(say("{count} smaller mistakes are not shown.", count=len(mistakes) - top))
     if any(each.loss_interval for each in analysis.decisions):
@@ -166,9 +243,9 @@ def _print_match(path: Path, analysis: MatchAnalysis, top: int, player: str | No
     print()
 
 
-def _csv_rows(analyses: list[tuple[Path, MatchAnalysis]], player: str | None) -> Iterator[list[object]]:
-    records = ({"file": str(path), **record} for path, analysis in analyses for record in analysis.records())
-    for index, record in enumerate(record for record in records if player in (None, record["name"])):
+def _csv_rows(analyses: list[tuple[Path, MatchAnalysis]], watched: list[str]) -> Iterator[list[object]]:
+    rows = ({"file": str(path), **row} for path, analysis in analyses for row in analysis.records())
+    for index, row in enumerate(row for row in rows if _is_watched(row["name"], watched)):
         if index == 0:
-            yield list(record)
-        yield list(record.values())
+            yield list(row)
+        yield list(row.values())

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import locale
 import os
 import signal
 import sys
@@ -19,18 +18,25 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from nardy._support.files import has_content, is_same_file
-from nardy._support.language import Language
-from nardy._support.text import one_line, spreadsheet_cell
-from nardy.board.rules import PRESETS, STANDARD, Rules, conflict_of
-from nardy.board.situation import NO_CUBE, Situation, with_dice
-from nardy.engine import Engine
-from nardy.errors import NardyError
-from nardy.records.files import SUFFIXES
-from nardy.rollouts import checkpoint
-from nardy.search.match_equity import MatchEquityTable
+from nardy import (
+    RECORD_SUFFIXES,
+    Engine,
+    MatchEquityTable,
+    NardyError,
+    Rules,
+    SavedRollout,
+    Situation,
+    find_rollouts,
+    read_rollout,
+)
+from nardy._support.files import has_content, is_folder, is_same_file
+from nardy._support.text import spreadsheet_cell
+from nardy.cli.speech import warn_of
 
 INTERRUPTED = 130
+WRITTEN_SUFFIXES = (".mat", ".txt", ".sgf", ".json")
+# No roll has nearly so many plays.
+MOST_PLAYS = 10**6
 
 
 class Preset(StrEnum):
@@ -47,11 +53,6 @@ class Format(StrEnum):
     MAT = "mat"
     SGF = "sgf"
     JSON = "json"
-
-
-class LanguageCode(StrEnum):
-    EN = "en"
-    RU = "ru"
 
 
 IdArgument = Annotated[
@@ -78,7 +79,6 @@ NetworkOption = Annotated[
 TableOption = Annotated[Path | None, typer.Option("--met", help="A match equity table in GNU Backgammon's XML.")]
 JacobyOption = Annotated[bool, typer.Option("--jacoby", help="For money: gammons count only once the cube is turned.")]
 BeaversOption = Annotated[bool, typer.Option("--beavers", help="For money: allow beavers.")]
-LanguageOption = Annotated[LanguageCode | None, typer.Option("--lang", help="By default, the locale's.")]
 
 
 def option(panel: str, explanation: str, *names: str) -> Any:
@@ -86,9 +86,9 @@ def option(panel: str, explanation: str, *names: str) -> Any:
 
 
 def read_situation(words: list[str] | None, dice: str | None, preset: Preset) -> Situation:
-    situation = with_dice(parse_or_load(words, PRESETS[preset]), dice)
-    if situation.rules.max_cube == 1:
-        complain(f"warning: {NO_CUBE}")
+    situation = parse_or_load(words, Rules.named(preset)).with_dice(dice)
+    if situation.warning:
+        warn_of([situation.warning])
     return situation
 
 
@@ -96,23 +96,32 @@ def position_file(words: list[str] | None) -> Path | None:
     """The file that an ID argument names, if it names one."""
     if not words or len(words) > 1:
         return None
-    is_named_as_one = ":" not in words[0][2:] and words[0].lower().endswith(SUFFIXES)
+    is_named_as_one = ":" not in words[0][2:] and words[0].lower().endswith(RECORD_SUFFIXES)
     return Path(words[0]) if is_named_as_one or os.path.isfile(words[0]) else None  # noqa: PTH113
 
 
 def parse_or_load(words: list[str] | None, rules: Rules) -> Situation:
     """An id with spaces in it arrives as several words."""
-    if path := position_file(words):
-        return _rolled_out_in(path, rules) if checkpoint.is_checkpoint(path) else Situation.load(path, rules)
-    return Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
-
-
-def _rolled_out_in(path: Path, rules: Rules) -> Situation:
-    """A checkpoint has the house rules that its id alone would lose."""
-    situation = checkpoint.load(path).state.job.situation
-    if rules != STANDARD and (conflict := conflict_of(situation.rules, rules)):
+    path = position_file(words)
+    if path is None:
+        return Situation.parse(" ".join(words), rules) if words else Situation(rules=rules)
+    if not is_checkpoint(path):
+        return Situation.load(path, rules)
+    # A checkpoint has the house rules that its id alone would lose.
+    situation = read_checkpoint(path).situation
+    if rules != Rules() and (conflict := situation.rules.conflict_with(rules)):
         raise NardyError(f"the checkpoint {path} has its own rules, with {conflict}: leave the option out")
     return situation
+
+
+def is_checkpoint(path: Path) -> bool:
+    return not is_folder(path) and bool(find_rollouts(path))
+
+
+def read_checkpoint(path: Path) -> SavedRollout:
+    saved = read_rollout(path)
+    assert isinstance(saved, SavedRollout), "only a folder gives a list"
+    return saved
 
 
 def same_files(path: Path, files: Iterable[Path], *, but: Path) -> list[Path]:
@@ -125,16 +134,13 @@ def same_files(path: Path, files: Iterable[Path], *, but: Path) -> list[Path]:
 def match_files(paths: Iterable[Path]) -> Iterator[Path]:
     """A folder stands for the match files in it and below it."""
     for path in paths:
-        if not path.is_dir():
+        if not is_folder(path):
             yield path
             continue
-        named = (each for each in path.rglob("*") if each.suffix.lower() in SUFFIXES and each.is_file())
-        if not (
-            found := sorted(
-                each for each in named if not any(part.startswith(".") for part in each.relative_to(path).parts)
-            )
-        ):
-            raise NardyError(f"the folder {path} has no file that ends in {', '.join(SUFFIXES)}")
+        named = (each for each in path.rglob("*") if each.suffix.lower() in RECORD_SUFFIXES and each.is_file())
+        found = sorted(each for each in named if not any(part.startswith(".") for part in each.relative_to(path).parts))
+        if not found:
+            raise NardyError(f"the folder {path} has no file that ends in {', '.join(RECORD_SUFFIXES)}")
         yield from found
 
 
@@ -149,7 +155,7 @@ def names_in(folder: Path, sources: Iterable[Path], root: Path, suffix: str) -> 
 
 
 def game_rules(preset: Preset, *, jacoby: bool, beavers: bool) -> Rules:
-    return replace(PRESETS[preset], jacoby=jacoby, beavers=beavers)
+    return replace(Rules.named(preset), jacoby=jacoby, beavers=beavers)
 
 
 def make_engine(threads: int | None, network: str | None, table: Path | None, device: Device = Device.CPU) -> Engine:
@@ -157,24 +163,10 @@ def make_engine(threads: int | None, network: str | None, table: Path | None, de
     return Engine(threads, network=network, match_equities=match_equities, device=device.value)
 
 
-def language(code: LanguageCode | None) -> Language:
-    names = (code, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")), locale.setlocale(locale.LC_CTYPE))
-    return Language("ru" if next(filter(None, names)).lower().startswith("ru") else "en")
-
-
 def console(*, stderr: bool = False) -> Console:
     """It reads no markup, so users' text stays text, and it does not squeeze tables that go to a file."""
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=None if is_terminal else 200)
-
-
-def complain(message: str) -> None:
-    print(f"nardy: {one_line(message)}", file=sys.stderr)
-
-
-def warn_of(notes: Iterable[str]) -> None:
-    for note in notes:
-        complain(f"warning: {note}")
 
 
 def print_json(document: object) -> None:

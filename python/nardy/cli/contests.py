@@ -9,18 +9,20 @@ from typing import Annotated, Any
 
 import typer
 
+import nardy
+from nardy import (
+    Bot,
+    Level,
+    NardyError,
+    SelfPlay,
+    write_match,
+)
 from nardy._support import checks
 from nardy._support.files import is_folder, make_folder, replacing
 from nardy._support.text import one_line
-from nardy.bots import duel as duels
-from nardy.bots.bot import Bot, Level
-from nardy.cli import common
+from nardy.cli import common, speech
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
-from nardy.engine import Engine
-from nardy.errors import NardyError
-from nardy.records.files import write_match
 from nardy.reports import documents
-from nardy.search.self_play import MOST_GAMES, SelfPlay, match_of
 
 SeedOption = Annotated[int | None, typer.Option(help="For the dice. By default, a random one.")]
 CubefulOption = Annotated[bool, typer.Option("--cubeful", help="Play with the cube.")]
@@ -48,11 +50,13 @@ def selfplay(
     threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Play games of the engine against itself, and save them."""
+    say = speech.language()
     chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
-    games = checks.whole_number("games", games, 1, MOST_GAMES)
+    games = checks.whole_number("games", games, 1, 10**9)
     set_up = common.parse_or_load([start], chosen) if start else None
     suffix = _checked_suffix(target, games, is_money=set_up is None or not set_up.match_length)
     read = [common.position_file([start] if start else None), network, met]
@@ -61,18 +65,26 @@ def selfplay(
     if not suffix:
         make_folder(target)
     engine = common.make_engine(threads, network, met)
-    with common.progress_bar("Playing") as progress:
+    with common.progress_bar(say("Playing")) as progress:
         played = engine.self_play(
             games, seed, start=set_up, cubeful=cubeful, plies=plies, rules=chosen, progress=progress
         )
     if suffix == ".npz":
         _write_arrays(played, target)
     elif suffix:
-        write_match(match_of(played, range(games)), target)
+        write_match(played.session(), target)
     else:
         for index in range(games):
             write_match(played.match(index), target / _game_name(index + 1, games, file_format))
-    print(f"{games:,} games and {len(played.boards):,} turns, with the seed {played.seed}, are in {target}")
+    print(
+        say(
+            "{games} games and {turns} turns, with the seed {seed}, are in {path}",
+            games=f"{games:,}",
+            turns=f"{len(played.boards):,}",
+            seed=played.seed,
+            path=target,
+        )
+    )
 
 
 def _game_name(number: int, games: int, file_format: str) -> str:
@@ -90,11 +102,12 @@ def _games_in(folder: Path, games: int, file_format: str) -> Iterator[Path]:
 def _checked_suffix(target: Path, games: int, *, is_money: bool) -> str:
     """Empty for a folder. What cannot be saved is refused before it is played."""
     suffix = "" if is_folder(target) else target.suffix.lower()
-    if suffix not in ("", ".npz", ".mat", ".txt", ".sgf", ".json"):
+    if suffix not in ("", ".npz", *common.WRITTEN_SUFFIXES):
         raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")
     if suffix not in ("", ".npz") and games > (_LONGEST_SESSION if is_money else 1):
-        limit = f"{_LONGEST_SESSION:,} money games, or one at a match score"
-        raise NardyError(f"a match file takes {limit}: name a folder, or an .npz")
+        raise NardyError(
+            f"a match file takes {_LONGEST_SESSION:,} money games, or one at a match score: name a folder, or an .npz"
+        )
     return suffix
 
 
@@ -121,37 +134,66 @@ def duel(
     beavers: common.BeaversOption = False,
     threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
+    met: common.TableOption = None,
+    lang: speech.LanguageOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Measure one player against another, with paired dice and the luck taken out."""
-    first, second = (_duellist(text, threads, network) for text in (a, b))
-    chosen, began = common.game_rules(rules, jacoby=jacoby, beavers=beavers), time.monotonic()
-    with common.progress_bar("Playing") as progress:
-        result = duels.duel(
+    first, second = (_duellist(text, threads, network, met) for text in (a, b))
+    say = speech.language()
+    chosen = common.game_rules(rules, jacoby=jacoby, beavers=beavers)
+    began = time.monotonic()
+    with common.progress_bar(say("Playing")) as progress:
+        result = nardy.duel(
             first, second, games, seed, match_length=length, cubeful=cubeful, rules=chosen, progress=progress
         )
     if as_json:
         common.print_json(documents.plain(result))
         return
-    mean, (low, high) = result.mean, result.interval
-    score = (
-        f"wins {(1 + mean) / 2:.2%} of matches: {mean:+.4f} a match" if length else f"scores {mean:+.4f} points a game"
+    _print_duel(result, a, b, length, cubeful=cubeful, seconds=time.monotonic() - began)
+
+
+def _print_duel(result: nardy.DuelResult, a: str, b: str, length: int, *, cubeful: bool, seconds: float) -> None:
+    say = speech.language()
+    mean = f"{result.mean:+.4f}"
+    if length:
+        share = f"{(1 + result.mean) / 2:.2%}"
+        score = say("Against {b}, {a} wins {share} of matches: {mean} a match", a=a, b=b, share=share, mean=mean)
+        kind = say("{length}-point matches", length=length)
+    else:
+        score = say("Against {b}, {a} scores {mean} points a game", a=a, b=b, mean=mean)
+        kind = say("money games")
+    low, high = (f"{end:+.4f}" for end in result.interval)
+    print(one_line(score))
+    print(
+        say(
+            "95% interval {low} to {high}, standard error {error}",
+            low=low,
+            high=high,
+            error=f"{result.standard_error:.4f}",
+        )
     )
-    print(one_line(f"Against {b}, {a} {score}"))
-    print(f"95% interval {low:+.4f} to {high:+.4f}, standard error {result.standard_error:.4f}")
-    kind = f"{'cubeful' if cubeful else 'cubeless'} {f'{length}-point matches' if length else 'money games'}"
-    print(f"{result.games:,} {kind}, seed {result.seed} ({time.monotonic() - began:.1f} s)")
+    print(
+        say(
+            "{count} {cube} {kind}, seed {seed} ({seconds} s)",
+            count=f"{result.games:,}",
+            cube=say("cubeful" if cubeful else "cubeless"),
+            kind=kind,
+            seed=result.seed,
+            seconds=f"{seconds:.1f}",
+        )
+    )
 
 
-def _duellist(text: str, threads: int | None, default_network: str | None) -> Bot:
+def _duellist(text: str, threads: int | None, default_network: str | None, table: Path | None) -> Bot:
     network, _, skill = text.rpartition(":")
     depth = re.fullmatch(r"([0-9])(?:-?ply)?", skill)
     if depth or skill in tuple(Level):
-        engine = Engine(threads, network=network or default_network)
+        engine = common.make_engine(threads, network or default_network, table)
         return Bot(engine=engine, plies=int(depth[1])) if depth else Bot(skill, engine)
     try:
-        return Bot(engine=Engine(threads, network=text), plies=0)
+        return Bot(engine=common.make_engine(threads, text, table), plies=0)
     except NardyError as error:
-        if error.reason == "cannot_read":
+        if error.reason == "cannot_read" and error.fields["path"] != table:
             error.args = (f"{error}; a level is one of {', '.join(Level)}; and a depth is like 2-ply",)
         raise

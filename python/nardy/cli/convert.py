@@ -6,16 +6,19 @@ from typing import Annotated
 
 import typer
 
+from nardy import (
+    MatchAnalysis,
+    NardyError,
+    read_record,
+    write_analysis,
+    write_match,
+)
 from nardy._support.checks import located
 from nardy._support.files import is_folder, make_folder
-from nardy.analysis import files as analysis_files
-from nardy.analysis import merging
-from nardy.analysis.results import MatchAnalysis
-from nardy.cli import common
+from nardy.analysis import SUFFIXES, Method, is_analysis_of, lacks_rollouts_of, moved_to
+from nardy.cli import common, speech
 from nardy.cli.kept_records import destination, not_carried
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
-from nardy.errors import NardyError
-from nardy.records import files
 
 
 def convert(
@@ -28,20 +31,23 @@ def convert(
     ] = common.Format.JSON,
     rules: common.RecordRulesOption = None,
     encoding: common.EncodingOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Convert matches to .mat, .sgf or .json. The last two keep any analysis."""
     if not (is_folder(source) or is_folder(target)):
         _Converter(rules, encoding, force, [source], into_folder=False).convert(source, target)
         return
-    sources, root, failed = list(common.match_files([source])), source if source.is_dir() else source.parent, False
+    sources = list(common.match_files([source]))
+    root = source if is_folder(source) else source.parent
+    failed = False
     converter = _Converter(rules, encoding, force, sources, into_folder=True)
     for path, name in common.names_in(target, sources, root, f".{file_format}").items():
         try:
             make_folder(name.parent)
             converter.convert(path, name)
         except NardyError as error:
-            common.complain(str(error))
+            speech.complain(str(error))
             failed = True
     if failed:
         raise typer.Exit(2)
@@ -56,30 +62,32 @@ class _Converter:
     into_folder: bool
 
     def convert(self, source: Path, name: Path) -> None:
-        holds_analysis = files.format_of(name) in analysis_files.FORMATS
-        reading = files.read_record(source, rules=self.rules, encoding=self.encoding, with_analysis=holds_analysis)
-        analysis, notes = analysis_files.stored_analysis(reading, str(source))
-        common.warn_of(reading.warnings + notes)
-        kept = destination(source, reading, name, into_folder=self.into_folder, force=self.force)
+        if name.suffix.lower() not in common.WRITTEN_SUFFIXES:
+            raise NardyError(f"cannot tell a format from the name {name}: end it in .mat, .txt, .sgf or .json")
+        holds_analysis = name.suffix.lower() in SUFFIXES
+        record = read_record(source, rules=self.rules, encoding=self.encoding, analysis=holds_analysis)
+        analysis = record.analysis
+        speech.warn_of(record.warnings + record.analysis_warnings)
+        kept = destination(source, record, name, into_folder=self.into_folder, force=self.force)
         # An analysis that is already there stays, if it is of this very match and nothing would take its place.
-        if analysis is None and kept.analysis and holds_analysis and merging.is_of(kept.analysis, reading.match):
-            analysis = merging.moved_to(kept.analysis, reading.match)
+        if analysis is None and kept.analysis and holds_analysis and is_analysis_of(kept.analysis, record.match):
+            analysis = moved_to(kept.analysis, record.match)
 
         def loss(_: Path) -> str | None:
-            return kept.loss(reading.match, lambda saved: _lost_analysis(saved, analysis))
+            return kept.loss(record.match, lambda saved: _lost_analysis(saved, analysis))
 
         others = common.same_files(kept.path, self.sources, but=source)
         check_outputs([Output(f"converting {source}", kept.path, loss)], others, force=self.force)
         with located(source):
             if analysis:
-                analysis_files.write_analysis(analysis, kept.path)
+                write_analysis(analysis, kept.path)
             else:
-                files.write_match(reading.match, kept.path)
-        if lost := not_carried(reading, analysis):
-            common.complain(f"warning: {kept.path} has the match of {source}, but not {' or '.join(lost)}")
+                write_match(record.match, kept.path)
+        if lost := not_carried(record, analysis):
+            speech.complain(f"warning: {kept.path} has the match of {source}, but not {' or '.join(lost)}")
 
 
 def _lost_analysis(saved: MatchAnalysis, new: MatchAnalysis | None) -> str | None:
     if new is None:
         return "its analysis"
-    return merging.Search.of(new).loss_of(saved) or merging.lost_rollouts(saved, new)
+    return Method.of(new).loss_of(saved) or ("its rollouts" if lacks_rollouts_of(saved, new) else None)

@@ -2,41 +2,36 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from nardy.board.rules import Rules
-from nardy.cli import common
-from nardy.records.id_list import read_ids
-from nardy.search import many
-from nardy.search.rows import read_rows
-from nardy.search.searcher import Searcher
+from nardy import (
+    Engine,
+    ListedId,
+    Rules,
+    read_ids,
+)
+from nardy._support.pace import Pace
+from nardy.cli import common, speech
+from nardy.reports import documents
 
 _CSV_COLUMNS = (
-    "line",
-    "id",
-    "rank",
-    "play",
-    "result",
-    "plies",
-    *many.VALUES,
-    *many.CUBE_VALUES,
-    "action",
-    "error",
+    "line", "id", "rank", "play", "result", "plies", "win", "win_gammon", "win_backgammon", "lose_gammon",
+    "lose_backgammon", "cubeless_equity", "equity", "no_double", "double_take", "double_pass", "action", "error",
     "warning",
-)
+)  # fmt: skip
 _MOST_AT_ONCE = 1 << 14
 _SECONDS_AT_ONCE = 0.5
 
-Record = dict[str, Any]
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Hinter:
-    searcher: Searcher
+    engine: Engine
     rules: Rules
     dice: str | None
     plies: int
@@ -45,45 +40,46 @@ class Hinter:
 
     def print_all(self, source: Path, *, as_csv: bool) -> bool:
         """Returns whether any row failed."""
-        failed, has_warned, ids = False, False, read_ids(source)
+        ids = read_ids(source)
+        failed = False
+        warner = speech.FirstWarning(source)
         if as_csv:
             common.print_csv_row(_CSV_COLUMNS)
-        for records in self._batches(ids):
+        for rows in self._batches(ids):
             if as_csv:
-                common.print_csv_rows([map(record.get, _CSV_COLUMNS) for record in records])
+                common.print_csv_rows([map(row.get, _CSV_COLUMNS) for row in rows])
             else:
-                print("\n".join(map(json.dumps, records)), flush=True)
-            for record in records:
-                if record["error"]:
+                print("\n".join(map(json.dumps, rows)), flush=True)
+            for row in rows:
+                if row["error"]:
                     failed = True
-                    common.complain(f"{source}, line {record['line']}: {record['error']}")
-            doubtful = next((record for record in records if record.get("warning")), None)
-            if doubtful and not has_warned:
-                has_warned = True
-                common.complain(f"warning: {source}, line {doubtful['line']} and any like it: {doubtful['warning']}")
+                    speech.complain(f"{source}, line {row['line']}: {row['error']}")
+                warner.warn(row["line"], row.get("warning"))
         return failed
 
-    def _batches(self, ids: Iterable[tuple[int, str]]) -> Iterator[list[Record]]:
+    def _batches(self, ids: Iterator[ListedId]) -> Iterator[list[Row]]:
         """They grow while they are quick, so that the first rows come at once and the cores stay busy."""
-        rest, size = iter(ids), 4 * self.searcher.threads
-        while batch := list(islice(rest, size)):
+        pace = Pace()
+        least = 4 * self.engine.threads
+        while batch := list(islice(ids, min(max(least, pace.items_in(_SECONDS_AT_ONCE)), _MOST_AT_ONCE))):
             began = time.monotonic()
             yield self._answer(batch)
-            if time.monotonic() - began < _SECONDS_AT_ONCE:
-                size = min(2 * size, _MOST_AT_ONCE)
+            pace.learn(len(batch), time.monotonic() - began)
 
-    def _answer(self, batch: list[tuple[int, str]]) -> list[Record]:
-        rows = read_rows([text for _, text in batch], self.rules, self.dice)
-        rolled = rows.dice[:, 0] > 0
-        with_dice = rows.only(rolled)
-        plays = many.hint(self.searcher, with_dice, self.plies, self.top, cubeful=self.cubeful)
-        plays["warning"] = many.warnings_of(with_dice)[plays["row"]]
-        cubes = many.cube(self.searcher, rows.only(~rolled), self.plies)
-        placed: list[tuple[int, Record]] = []
-        for columns, asked in ((plays, rolled), (cubes, ~rolled)):
-            places = asked.nonzero()[0][columns.pop("row")].tolist()
-            for place, *values in zip(places, *(column.tolist() for column in columns.values()), strict=True):
-                found = dict(zip(columns, values, strict=True))
-                placed.append((place, {"error": found["error"]} if found["error"] else {"plies": self.plies} | found))
-        placed.sort(key=lambda each: each[0])
-        return [{"line": batch[place][0], "id": batch[place][1], **found} for place, found in placed]
+    def _answer(self, batch: list[ListedId]) -> list[Row]:
+        """An id with no dice gets its cube action. With --cubeless it has none, and keeps its error."""
+        texts = [entry.id for entry in batch]
+        plays = self.engine.hint_many(texts, self.plies, self.top, self.dice, cubeful=self.cubeful, rules=self.rules)
+        answers = documents.records(plays)
+        unrolled = [place for place, answer in enumerate(answers) if answer["reason"] == "no_dice" and self.cubeful]
+        cubes = self.engine.cube_many(
+            [texts[answers[place]["row"]] for place in unrolled], self.plies, rules=self.rules
+        )
+        for place, cube in zip(unrolled, documents.records(cubes), strict=True):
+            answers[place] = cube | {"row": answers[place]["row"]}
+        return [self._row(batch[answer.pop("row")], answer) for answer in answers]
+
+    def _row(self, entry: ListedId, answer: Row) -> Row:
+        if answer["error"]:
+            return {"line": entry.line, "id": entry.id, "error": answer["error"], "reason": answer["reason"]}
+        return {"line": entry.line, "id": entry.id, "plies": self.plies, **answer}

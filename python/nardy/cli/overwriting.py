@@ -12,9 +12,11 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from nardy import (
+    NardyError,
+)
 from nardy._support.files import check_writable, has_content, is_same_file
-from nardy.errors import NardyError
-from nardy.rollouts.checkpoint import is_checkpoint
+from nardy.cli.common import is_checkpoint
 
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file even if that loses what it holds.")]
 
@@ -60,13 +62,18 @@ def check_outputs(outputs: Iterable[Output], read: Iterable[Path | str | None] =
 
     Not even --force lets one replace a file in `read`, another output, or a read-only file.
     """
-    taken = [(f"{path}, which the command reads", Path(path)) for path in read if path and os.path.exists(path)]  # noqa: PTH110
+    sources = [Path(path) for path in read if path and os.path.exists(path)]  # noqa: PTH110
+    written: list[tuple[str, Path]] = []
     for option, path, loss, is_always_written in outputs:
         if path is None:
             continue
-        if clash := next((what for what, other in taken if is_same_file(path, other)), None):
-            raise NardyError(f"{option} would overwrite {clash}")
-        taken.append((f"{path}, which {option} writes", path))
+        for source in sources:
+            if is_same_file(path, source):
+                raise NardyError(f"{option} would overwrite {source}, which the command reads")
+        for other_option, other in written:
+            if is_same_file(path, other):
+                raise NardyError(f"{option} would overwrite {other}, which {other_option} writes")
+        written.append((option, path))
         if not force and has_content(path) and (lost := loss(path)):
             raise NardyError(f"{option} would overwrite {path} and lose {lost}: name another file, or give --force")
         if is_always_written:

@@ -6,19 +6,19 @@ from typing import Annotated
 import typer
 from rich.console import RenderableType
 
+from nardy import (
+    MOST_PLIES,
+    NardyError,
+    Situation,
+)
 from nardy._support import checks
 from nardy._support.files import write_atomically
 from nardy._support.language import Language
-from nardy.board.situation import Situation, diagram_of
-from nardy.cli import common, tables
+from nardy.cli import common, speech
 from nardy.cli.common import option
 from nardy.cli.hint_rows import Hinter
 from nardy.cli.overwriting import UNLESS_PICTURE, ForceOption, Output, check_outputs
-from nardy.diagram.board_text import board_text
-from nardy.engine import searcher_of
-from nardy.errors import NardyError
-from nardy.reports import documents, study_words
-from nardy.search.searcher import MOST_TOP, checked_plies
+from nardy.reports import boards, documents, study_words, terminal
 
 _MORE = "More about one position"
 
@@ -29,6 +29,7 @@ def show(
     svg: Annotated[Path | None, typer.Option(help="Write the board to this file as SVG.")] = None,
     play: Annotated[str | None, typer.Option(help="A play to draw as arrows in the SVG.")] = None,
     rules: common.RulesOption = common.Preset.STANDARD,
+    lang: speech.LanguageOption = None,
     as_json: common.JsonOption = False,
     force: ForceOption = False,
 ) -> None:
@@ -39,13 +40,13 @@ def show(
     if play is not None:
         if svg is None or situation.dice is None:
             raise NardyError("--play needs --svg, and dice")
-        drawn = situation.position.parse_play(play, situation.dice, situation.rules)
+        drawn = situation.parse_play(play)
     if svg:
         write_atomically(svg, situation.svg(drawn).encode())
     if as_json:
         common.print_json(documents.description(situation))
     else:
-        print(f"{situation}\n{situation.xgid}\nGNU ID {situation.gnubg_id}")
+        print(f"{boards.as_text(situation, speech.language())}\n{situation.xgid}\nGNU ID {situation.gnubg_id}")
 
 
 def hint(
@@ -67,7 +68,7 @@ def hint(
     threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
-    lang: common.LanguageOption = None,
+    lang: speech.LanguageOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON; with --from, JSON Lines, its default.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="With --from, print CSV.")] = False,
     force: ForceOption = False,
@@ -81,45 +82,51 @@ def hint(
     if scores is not None and cubeless:
         raise NardyError("--scores is cubeful, so it cannot go with --cubeless")
     check_outputs([Output("--svg", svg, UNLESS_PICTURE)], [common.position_file(id_words), network, met], force=force)
-    top = checks.whole_number("top", (1 if source else 10) if top is None else top, 1, MOST_TOP)
-    situation, say = common.read_situation(id_words, dice, rules), common.language(lang)
+    top = checks.whole_number("top", (1 if source else 10) if top is None else top, 1, common.MOST_PLAYS)
+    situation = common.read_situation(id_words, dice, rules)
+    say = speech.language()
     engine = common.make_engine(threads, network, met)
     if source:
-        hinter = Hinter(searcher_of(engine), situation.rules, dice, checked_plies(plies), top, not cubeless)
+        plies = checks.whole_number("plies", plies, 0, MOST_PLIES)
+        hinter = Hinter(engine, situation.rules, dice, plies, top, cubeful=not cubeless)
         raise typer.Exit(2 if hinter.print_all(source, as_csv=as_csv) else 0)
     if situation.dice:
         ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top, plays=play, width=width)
-        document, shown = documents.with_plays(situation, ranking), [tables.plays_table(ranking, say)]
+        document = documents.with_plays(situation, ranking)
+        shown = [terminal.plays_table(ranking, say)]
     elif play or width is not None:
         raise NardyError("--play and --width need dice")
+    elif cubeless and not (rolls or svg):
+        raise NardyError("--cubeless ranks plays, so it needs dice or --rolls")
     else:
         decision = engine.cube(situation, plies)
-        document, shown = documents.answer(situation, decision), [tables.cube_table(decision, say)]
+        document = documents.answer(situation, decision)
+        shown = [terminal.cube_table(decision, say)]
     if any(situation.position.effective_pips):
         document["effective_pips"] = situation.position.effective_pips
         shown.append(_effective_pips(situation, say))
     if take_points:
         values = engine.score_values(situation)
         document["score_values"] = documents.plain(values)
-        shown.append(tables.table(study_words.value_cells(values, say)))
+        shown.append(terminal.table(study_words.value_cells(values, say)))
     if scores is not None:
         table = engine.score_table(situation, scores, plies)
-        document["scores"] = documents.rows_of(table)
-        shown.append(tables.score_table(table, say))
+        document["scores"] = documents.records(table)
+        shown.append(terminal.score_table(table, say))
     if rolls or svg:
         temperatures = engine.temperature_map(situation, plies, cubeful=not cubeless)
         document["temperature_map"] = documents.plain(temperatures)
-        shown.append(tables.temperature_table(temperatures, say))
+        shown.append(terminal.temperature_table(temperatures, say))
         if svg:
             write_atomically(svg, temperatures.svg().encode())
     if as_json:
         common.print_json(document)
         return
-    print(f"{board_text(diagram_of(situation), say=say)}\n{situation.xgid}")
+    print(f"{boards.as_text(situation, say)}\n{situation.xgid}")
     for part in shown:
         common.console().print("", part)
 
 
 def _effective_pips(situation: Situation, say: Language) -> RenderableType:
     counts = ("" if count is None else f"{count:.2f}" for count in situation.position.effective_pips)
-    return tables.table([["", say("On roll"), say("Opponent")], [say("Effective pip count"), *counts]])
+    return terminal.table([["", say("On roll"), say("Opponent")], [say("Effective pip count"), *counts]])

@@ -1,25 +1,29 @@
 """`nardy rollout`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import typer
 
-from nardy._support.files import has_content, is_folder
-from nardy.board.rules import conflict_of
-from nardy.board.situation import with_dice
-from nardy.cli import common
+from nardy import (
+    CubeRollout,
+    NardyError,
+    RolloutOptions,
+    SavedRollout,
+)
+from nardy._support.files import is_folder
+from nardy.cli import common, speech
 from nardy.cli.common import option
 from nardy.cli.overwriting import UNLESS_PICTURE, ForceOption, Output, check_outputs, unless_checkpoint
 from nardy.cli.rollout_run import Run
-from nardy.errors import NardyError
-from nardy.rollouts import checkpoint as checkpoints
-from nardy.rollouts.options import Plan, RolloutOptions
-from nardy.rollouts.questions import DEFAULT_TOP, Asking
-from nardy.rollouts.saved import Extension
 
-_WHAT, _STOP, _HOW, _OUT = "What to roll out", "When to stop", "How trials are played", "Output"
+_WHAT = "What to roll out"
+_STOP = "When to stop"
+_HOW = "How trials are played"
+_OUT = "Output"
+_USUAL_TOP = 5
 
 
 def rollout(
@@ -62,6 +66,7 @@ def rollout(
     device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Roll out a position. With dice, compare its best plays. Given a checkpoint, show it or carry it on."""
@@ -75,37 +80,53 @@ def rollout(
     ]
     check_outputs(outputs, [common.position_file(id_words), source, network, met], force=force)
     given = {
-        "seed": seed, "plies": plies, "cube_plies": cube_plies, "cubeful": False if cubeless else None,
-        "variance_reduction": variance_reduction, "stop_at_database": stop_at_database, "truncate": truncate,
-        "opening": opening or None, "seconds": seconds, "target_error": target_error, "checkpoint": checkpoint,
-    }  # fmt: skip
+        "seed": seed,
+        "plies": plies,
+        "cube_plies": cube_plies,
+        "cubeful": False if cubeless else None,
+        "variance_reduction": variance_reduction,
+        "stop_at_database": stop_at_database,
+        "truncate": truncate,
+        "opening": opening or None,
+        "seconds": seconds,
+        "target_error": target_error,
+        "checkpoint": checkpoint,
+    }
     options = cast("RolloutOptions", {name: value for name, value in given.items() if value is not None})
     run = Run(threads, network, met, device, scheduler, plot, as_json, as_csv)
 
     if saved:
-        extension = Extension(trials, top, play, drop_beaten, options)
-        only_shows = extension.is_empty and not (dice or cube or rules or network or met or plot)
+        asks_for_more = options or (trials, top, play, drop_beaten) != (None, None, None, None)
+        only_shows = not (asks_for_more or dice or cube or rules or network or met or plot)
         if is_folder(saved) and not only_shows:
             raise NardyError(f"a folder is only shown. To carry it on, give its list: --from LIST --checkpoint {saved}")
         if is_folder(saved):
             run.show_folder(saved)
         elif only_shows:
-            run.show(checkpoints.load(saved))
+            run.show(common.read_checkpoint(saved))
         else:
-            _check_agrees(stored := checkpoints.load(saved), dice, rules, cube=cube)
-            run.roll_out(*extension.of(stored, run.searcher(is_resuming=True)))
+            stored = common.read_checkpoint(saved)
+            _check_agrees(stored, dice, rules, cube=cube)
+            extend = partial(run.engine().extend_rollout, saved, top=top, plays=play, drop_beaten=drop_beaten)
+            run.roll_out(extend, stored.situation, trials, {**stored.options, **options}, usual_trials=0)
         return
 
-    plan = replace(Plan.of(trials, options), force=force)
-    asking = Asking(cube, DEFAULT_TOP if top is None else top, play, drop_beaten is not False)
+    options["force"] = force
     situation = common.read_situation(id_words, dice, rules or common.Preset.STANDARD)
     if play and (cube or not situation.dice):
         raise NardyError("--play needs dice, and cannot go with --cube")
-    searcher = run.searcher(is_resuming=checkpoint is not None and (has_content(checkpoint) or is_folder(checkpoint)))
+    engine = run.engine()
+    comparing: dict[str, Any] = {"top": _USUAL_TOP if top is None else top, "drop_beaten": drop_beaten is not False}
     if source:
-        run.roll_out_list(searcher, source, asking, plan, situation.rules)
+        roll_out_many = partial(engine.rollout_many, source, trials, cube=cube, rules=situation.rules, **comparing)
+        run.roll_out_list(roll_out_many, source, options)
+    elif cube:
+        before_roll = replace(situation, dice=None, double_offered=False)
+        run.roll_out(partial(engine.rollout_cube, situation), before_roll, trials, options)
+    elif situation.dice:
+        run.roll_out(partial(engine.rollout_plays, situation, plays=play, **comparing), situation, trials, options)
     else:
-        run.roll_out(searcher, asking.about(situation), plan)
+        run.roll_out(partial(engine.rollout, situation), situation, trials, options)
 
 
 def _saved_path(words: list[str] | None) -> Path | None:
@@ -113,14 +134,16 @@ def _saved_path(words: list[str] | None) -> Path | None:
     if not words or len(words) > 1 or not words[0]:
         return None
     path = Path(words[0])
-    return path if is_folder(path) or checkpoints.is_checkpoint(path) else None
+    return path if is_folder(path) or common.is_checkpoint(path) else None
 
 
-def _check_agrees(stored: checkpoints.Checkpoint, dice: str | None, preset: str | None, *, cube: bool) -> None:
-    job = stored.state.job
-    if dice is not None and with_dice(job.situation, dice) != job.situation:
-        raise stored.refusal(f"was not made with the dice {dice}")
-    if preset and (conflict := conflict_of(job.situation.rules, preset)):
-        raise stored.refusal(f"was made with other rules: it has {conflict}")
-    if cube and job.kind != "cube":
-        raise stored.refusal("is not a rollout of the cube action")
+def _check_agrees(stored: SavedRollout, dice: str | None, preset: str | None, *, cube: bool) -> None:
+    if stored.situation.with_dice(dice) != stored.situation:
+        cause = f"was not made with the dice {dice}"
+    elif preset and (conflict := stored.situation.rules.conflict_with(preset)):
+        cause = f"was made with other rules: it has {conflict}"
+    elif cube and not isinstance(stored.result, CubeRollout):
+        cause = "is not a rollout of the cube action"
+    else:
+        return
+    raise NardyError(f"the checkpoint {stored.path} was left as it is, because it {cause}")

@@ -5,14 +5,20 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from nardy import _core
+from nardy import (
+    LONGEST_TRIAL,
+    BatchRow,
+    PlayRollout,
+    RolloutResult,
+    SavedRollout,
+    Situation,
+    TrialOptions,
+    rollout_options,
+)
+from nardy._support.language import Language
 from nardy._support.text import one_line
-from nardy.board.situation import NO_CUBE, Situation
-from nardy.cli import common, tables
-from nardy.reports import documents
-from nardy.rollouts.options import RolloutOptions
-from nardy.rollouts.results import AnyRollout, BatchRow, frozen, leader_of, rows_of
-from nardy.rollouts.saved import SavedRollout
+from nardy.cli import common, speech
+from nardy.reports import boards, documents, terminal
 
 _CSV_COLUMNS = (
     "line", "id", "xgid", "play", "equity", "standard_error", "difference", "difference_error", "no_double",
@@ -22,48 +28,67 @@ _CSV_COLUMNS = (
 )  # fmt: skip
 
 
+AnyResult = RolloutResult | Sequence[PlayRollout]
+
+
+def rows_of(result: AnyResult) -> Sequence[RolloutResult]:
+    """The best comes first."""
+    return [result] if isinstance(result, RolloutResult) else result
+
+
+def _as_row(place: int, situation: Situation, result: AnyResult, **columns: str) -> BatchRow:
+    kept = result if isinstance(result, RolloutResult) else tuple(result)
+    return BatchRow(place, situation.xgid, situation, kept, columns=columns)
+
+
 def print_situation(situation: Situation) -> None:
-    print(f"{situation}\n{situation.xgid}\n", flush=True)
+    print(f"{boards.as_text(situation, speech.language())}\n{situation.xgid}\n", flush=True)
 
 
-def print_table(result: AnyRollout, options: RolloutOptions, seconds: float | None = None) -> None:
-    common.console().print(tables.rollout_table(result))
-    leader = leader_of(result)
-    ending = leader.status if seconds is None else f"{leader.status}, {seconds:.1f} s"
-    meaning = "± is a 95% interval" if math.isfinite(leader.standard_error) else "That is too few for an interval"
-    print(f"\n{leader.trials:,} trials, seed {leader.seed} ({ending}). {meaning}.\n{_method(options)}.")
+def print_table(result: AnyResult, options: TrialOptions, seconds: float | None = None) -> None:
+    say = speech.language()
+    common.console().print(terminal.rollout_table(result, say))
+    best = rows_of(result)[0]
+    ending = say(best.status)
+    if seconds is not None:
+        ending = say("{status}, {seconds} s", status=ending, seconds=f"{seconds:.1f}")
+    count = say("{trials} trials, seed {seed} ({ending}).", trials=f"{best.trials:,}", seed=best.seed, ending=ending)
+    meaning = say("± is a 95% interval." if math.isfinite(best.standard_error) else "That is too few for an interval.")
+    print(f"\n{count} {meaning}\n{_method(rollout_options(**options), say)}.")
     if cut := sum(row.cut_trials for row in rows_of(result)):
-        print(f"{cut:,} trials were cut at {_core.LONGEST_TRIAL:,} turns, and were scored by the evaluator.")
+        note = say(
+            "{trials} trials were cut at {turns} turns, and were scored by the evaluator.",
+            trials=f"{cut:,}",
+            turns=f"{LONGEST_TRIAL:,}",
+        )
+        print(note)
 
 
-def _method(options: RolloutOptions) -> str:
+def _method(options: TrialOptions, say: Language) -> str:
     parts = [
-        f"{options['plies']}-ply",
-        f"cubeful with {options['cube_plies']}-ply cube" if options["cubeful"] else "cubeless",
-        "variance reduction" if options["variance_reduction"] else "",
-        "" if options["stop_at_database"] else "bear-offs played out",
-        f"truncated after {options['truncate']} turns" if options["truncate"] else "",
-        "as a game's first turn" if options["opening"] else "",
+        say("{plies}-ply", plies=options["plies"]),
+        say("cubeful with {plies}-ply cube", plies=options["cube_plies"]) if options["cubeful"] else say("cubeless"),
+        say("variance reduction") if options["variance_reduction"] else "",
+        "" if options["stop_at_database"] else say("bear-offs played out"),
+        say("truncated after {turns} turns", turns=options["truncate"]) if options["truncate"] else "",
+        say("as a game's first turn") if options["opening"] else "",
     ]
     return ", ".join(filter(None, parts))
 
 
-def print_document(situation: Situation, result: AnyRollout, options: RolloutOptions) -> None:
-    common.print_json(documents.rollout_with_options(situation, result, options))
-
-
-def print_csv(situation: Situation, result: AnyRollout) -> None:
+def print_csv(situation: Situation, result: AnyResult) -> None:
     common.print_csv_row(_CSV_COLUMNS)
-    _print_csv_rows(BatchRow(1, situation.xgid, situation, frozen(result)))
+    _print_csv_rows(_as_row(1, situation, result))
 
 
 def print_folder(rollouts: Sequence[SavedRollout], *, as_json: bool, as_csv: bool) -> None:
     if as_csv:
         common.print_csv_row([*_CSV_COLUMNS, "file"])
     for place, saved in enumerate(rollouts, 1):
-        situation, name = saved.situation, {"file": str(saved.path)}
+        situation = saved.situation
+        name = {"file": str(saved.path)}
         if as_csv:
-            _print_csv_rows(BatchRow(place, situation.xgid, situation, frozen(saved.result), columns=name))
+            _print_csv_rows(_as_row(place, situation, saved.result, **name))
         elif as_json:
             print(json.dumps(name | documents.rollout_with_options(situation, saved.result, saved.options)))
         else:
@@ -73,24 +98,23 @@ def print_folder(rollouts: Sequence[SavedRollout], *, as_json: bool, as_csv: boo
             print()
 
 
-def print_rows(rows: Iterable[BatchRow], source: Path, headings: Sequence[str], *, as_csv: bool) -> bool:
-    """`headings` are those of the source's other columns. Returns whether any row failed."""
-    failed = has_warned = False
-    if as_csv:
-        common.print_csv_row(
-            [*_CSV_COLUMNS, *(f"source {each}" if each in _CSV_COLUMNS else each for each in headings)]
-        )
-    for row in rows:
+def print_rows(rows: Iterable[BatchRow], source: Path, *, as_csv: bool) -> bool:
+    """Returns whether any row failed."""
+    failed = False
+    warner = speech.FirstWarning(source)
+    for index, row in enumerate(rows):
+        if as_csv and index == 0:
+            own_headings = (f"source {each}" if each in _CSV_COLUMNS else each for each in row.columns)
+            common.print_csv_row([*_CSV_COLUMNS, *own_headings])
         if as_csv:
             _print_csv_rows(row)
         else:
             print(json.dumps(_row_document(row)), flush=True)
         if row.error:
             failed = True
-            common.complain(f"{source}, line {row.line}: {row.error}")
-        elif row.situation and row.situation.rules.max_cube == 1 and not has_warned:
-            has_warned = True
-            common.complain(f"warning: {source}, line {row.line} and any like it: {NO_CUBE}")
+            speech.complain(f"{source}, line {row.line}: {row.error}")
+        elif row.situation:
+            warner.warn(row.line, row.situation.warning)
     return failed
 
 

@@ -1,33 +1,34 @@
 """Runs what `nardy rollout` was asked for, on this machine or a cluster, and prints it."""
 
 import logging
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 import typer
 
-from nardy import _core
+from nardy import (
+    DEFAULT_TRIALS,
+    BatchRow,
+    Engine,
+    NardyError,
+    RolloutOptions,
+    SavedRollout,
+    Situation,
+    TrialOptions,
+    find_rollouts,
+    rollout_options,
+)
 from nardy._support import checks
 from nardy._support.files import write_atomically
-from nardy.board.rules import Rules
-from nardy.board.situation import Situation
-from nardy.cli import common, rollout_output
-from nardy.cli.rollout_monitor import Monitor
-from nardy.engine import searcher_of
-from nardy.errors import NardyError
-from nardy.rollouts import batch, checkpoint
-from nardy.rollouts.options import Plan, RolloutOptions, options_of
-from nardy.rollouts.questions import Asking, Question, roll_out
-from nardy.rollouts.results import AnyRollout, leader_of
-from nardy.rollouts.resuming import OTHER_PLAY
-from nardy.rollouts.saved import checkpoints_in, saved_rollout
-from nardy.search.searcher import Searcher
+from nardy.cli import common, rollout_output, speech
+from nardy.cli.rollout_monitor import Goal, Monitor
+from nardy.cli.rollout_output import AnyResult
+from nardy.reports import documents
 
 
 @dataclass(frozen=True)
@@ -41,67 +42,74 @@ class Run:
     as_json: bool
     as_csv: bool
 
-    def searcher(self, *, is_resuming: bool) -> Searcher:
-        """A checkpoint may name a network that is no longer shipped, and it opens without one."""
-        name = self.network
-        is_retired = is_resuming and name is not None and name not in _core.NETWORKS and not os.path.lexists(name)
+    def engine(self) -> Engine:
         # With a cluster, only its workers need a GPU.
         device = common.Device.CPU if self.scheduler else self.device
-        searcher = searcher_of(common.make_engine(self.threads, None if is_retired else name, self.table, device))
-        return replace(searcher, network=name if is_retired else searcher.network, device=self.device.value)
+        return common.make_engine(self.threads, self.network, self.table, device)
 
-    def show(self, stored: checkpoint.Checkpoint) -> None:
-        saved = saved_rollout(stored)
+    def show(self, saved: SavedRollout) -> None:
         self._print_situation(saved.situation)
         self._print_result(saved.situation, saved.result, saved.options)
 
     def show_folder(self, folder: Path) -> None:
         """A damaged file does not hide the others."""
-        rollouts, paths = [], checkpoints_in(folder)
+        paths = find_rollouts(folder)
+        if not paths:
+            raise NardyError(f"the folder {folder} has no rollout checkpoint")
+        rollouts = []
         for path in paths:
             try:
-                rollouts.append(saved_rollout(checkpoint.load(path)))
+                rollouts.append(common.read_checkpoint(path))
             except NardyError as error:
-                common.complain(str(error))
+                speech.complain(str(error))
         rollout_output.print_folder(rollouts, as_json=self.as_json, as_csv=self.as_csv)
         if len(rollouts) < len(paths):
             raise typer.Exit(2)
 
-    def roll_out(self, searcher: Searcher, question: Question, plan: Plan) -> None:
-        """Whatever ends a rollout, the result so far is printed."""
+    def roll_out(
+        self,
+        call: Callable[..., AnyResult],
+        situation: Situation,
+        trials: int | None,
+        options: RolloutOptions,
+        usual_trials: int = DEFAULT_TRIALS,
+    ) -> None:
+        """`call` is one of the engine's rollouts. Whatever ends it, the result so far is printed."""
         failure = None
-        with self._running(plan) as own_plan:
-            self._print_situation(question.situation)
+        with self._running(options) as own_options:
+            monitor = Monitor(Goal.of(trials, options, usual_trials), on_start=lambda: self._print_situation(situation))
             try:
-                with Monitor(own_plan) as monitor:
-                    result = roll_out(searcher, question, own_plan, monitor)
+                with closing(monitor):
+                    result = call(trials=trials, progress=monitor, **own_options)
             except NardyError as error:
                 if "result" not in error.fields:
                     raise
-                result, failure = error.fields["result"], error
-            options = options_of(plan.settings, leader_of(result).seed)
-            self._print_result(question.situation, result, options, monitor.seconds)
-            if self.plot and (failure is None or failure.reason != OTHER_PLAY):
-                write_atomically(self.plot, monitor.convergence.svg(question.situation.xgid).encode())
+                result = error.fields["result"]
+                failure = error
+            if not monitor.has_started:
+                self._print_situation(situation)
+            self._print_result(situation, result, options, monitor.seconds)
+            # A checkpoint that took no more trials has nothing to chart.
+            if self.plot and (failure is None or failure.reason != "other_play"):
+                write_atomically(self.plot, monitor.convergence.svg(situation.xgid).encode())
             if failure:
                 raise failure
 
-    def roll_out_list(self, searcher: Searcher, source: Path, asking: Asking, plan: Plan, rules: Rules) -> None:
-        with self._running(plan) as own_plan:
-            headings, entries = batch.table_in(source)
-            rows = batch.roll_out_many(searcher, entries, asking, own_plan, rules)
-            failed = rollout_output.print_rows(rows, source, headings, as_csv=self.as_csv)
+    def roll_out_list(self, call: Callable[..., Iterator[BatchRow]], source: Path, options: RolloutOptions) -> None:
+        with self._running(options) as own_options:
+            failed = rollout_output.print_rows(call(**own_options), source, as_csv=self.as_csv)
         if failed:
             raise typer.Exit(2)
 
     @contextmanager
-    def _running(self, plan: Plan) -> Iterator[Plan]:
-        """Gives the plan its cluster, and lets Ctrl-C stop it."""
+    def _running(self, options: RolloutOptions) -> Iterator[RolloutOptions]:
+        """Adds the cluster and the device to the options, and lets Ctrl-C stop the rollout."""
+        rollout_options(**options)  # A bad one is refused before we wait for a cluster.
         cancel = Event()
         with ExitStack() as stack:
             executor = stack.enter_context(_dask_client(self.scheduler)) if self.scheduler else None
             stack.enter_context(common.ctrl_c_sets(cancel))
-            yield replace(plan, executor=executor, cancel=cancel)
+            yield {**options, "executor": executor, "cancel": cancel, "device": self.device.value}
         if cancel.is_set():
             raise typer.Exit(common.INTERRUPTED)
 
@@ -110,10 +118,10 @@ class Run:
             rollout_output.print_situation(situation)
 
     def _print_result(
-        self, situation: Situation, result: AnyRollout, options: RolloutOptions, seconds: float | None = None
+        self, situation: Situation, result: AnyResult, options: TrialOptions, seconds: float | None = None
     ) -> None:
         if self.as_json:
-            rollout_output.print_document(situation, result, options)
+            common.print_json(documents.rollout_with_options(situation, result, options))
         elif self.as_csv:
             rollout_output.print_csv(situation, result)
         else:

@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from nardy._support.checks import located
-from nardy._support.files import is_folder, is_same_file, make_folder
-from nardy.analysis import files as analysis_files
-from nardy.analysis.merging import Search, is_of
-from nardy.analysis.results import MatchAnalysis
+from nardy import (
+    MatchAnalysis,
+    NardyError,
+    Record,
+)
+from nardy._support.files import is_folder, make_folder
+from nardy.analysis import SUFFIXES, Method, is_analysis_of
 from nardy.cli import common
 from nardy.cli.kept_records import destination
 from nardy.cli.overwriting import Output, check_outputs
-from nardy.errors import NardyError
-from nardy.records.files import Reading
 
 
 class Target(NamedTuple):
@@ -23,8 +23,14 @@ class Target(NamedTuple):
 
 
 class Saver:
-    def __init__(self, files: list[Path], save: Path, also_used: list[Path | str | None], *, force: bool) -> None:
-        self._files, self._also_used, self._force = files, also_used, force
+    def __init__(
+        self, files: list[Path], save: Path, read: list[Path | str | None], outputs: list[Output], *, force: bool
+    ) -> None:
+        """`read` and `outputs` are the command's other files, apart from the matches."""
+        self._files = files
+        self._read = read
+        self._outputs = [output._replace(loss=lambda _: None) for output in outputs]
+        self._force = force
         self._into_folder = is_folder(save) or not save.suffix
         if self._into_folder:
             sources = {path: path.resolve() for path in files}
@@ -35,18 +41,17 @@ class Saver:
                 make_folder(name.parent)
         elif len(files) > 1:
             raise NardyError(f"--save needs a folder for several matches, not {save}")
+        elif save.suffix.lower() not in SUFFIXES:
+            raise NardyError(f"{save}: a {save.suffix} file cannot hold analysis: write .json or .sgf")
         else:
-            with located(save):
-                analysis_files.format_to_write(save, None)
             self._names = {files[0]: save}
 
-    def target_of(self, source: Path, reading: Reading, search: Search) -> Target:
+    def target_of(self, source: Path, record: Record, method: Method) -> Target:
         """Raises NardyError if an analysis of this kind may not be saved there."""
-        kept = destination(source, reading, self._names[source], into_folder=self._into_folder, force=self._force)
-        if any(other and is_same_file(kept.path, Path(other)) for other in self._also_used):
-            raise NardyError(f"--save would overwrite {kept.path}, which the command also uses")
-        output = Output("--save", kept.path, lambda _: kept.loss(reading.match, search.loss_of))
-        check_outputs([output], common.same_files(kept.path, self._files, but=source), force=self._force)
+        kept = destination(source, record, self._names[source], into_folder=self._into_folder, force=self._force)
+        output = Output("--save", kept.path, lambda _: kept.loss(record.match, method.loss_of))
+        other_matches = common.same_files(kept.path, self._files, but=source)
+        check_outputs([*self._outputs, output], [*self._read, *other_matches], force=self._force)
         earlier = kept.analysis
-        goes_on = earlier and is_of(earlier, reading.match) and search.shares_values_with(earlier)
+        goes_on = earlier and is_analysis_of(earlier, record.match) and method.shares_values_with(earlier)
         return Target(kept.path, earlier if goes_on else None)

@@ -9,16 +9,19 @@ from typing import Annotated
 
 import typer
 
+from nardy import (
+    MOST_PLIES,
+    Bot,
+    Engine,
+    NardyError,
+)
 from nardy._support import checks
 from nardy._support.files import has_content, make_folder
 from nardy._support.locks import sole_writer
-from nardy.board.rules import Rules
-from nardy.bots.bot import Bot
-from nardy.bots.external import ExternalPlayer
-from nardy.cli import common
+from nardy._support.machine import usable_cores
+from nardy.cli import common, speech
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
-from nardy.engine import network_file, usable_cores
-from nardy.errors import NardyError
+from nardy.external import ExternalPlayer
 from nardy.server.limits import Limits
 
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -54,7 +57,7 @@ def serve(
     token: Annotated[str | None, typer.Option(envvar="NARDY_TOKEN", help="Require this bearer token.")] = None,
     no_token: NoTokenOption = False,
     max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = Limits.max_body,
-    max_plies: Annotated[int, typer.Option(min=0, max=4, help="The deepest search.")] = Limits.max_plies,
+    max_plies: Annotated[int, typer.Option(min=0, max=MOST_PLIES, help="The deepest search.")] = Limits.max_plies,
     max_trials: Annotated[int, typer.Option(min=1, help="The most trials of a rollout.")] = Limits.max_trials,
     max_seconds: Annotated[
         int, typer.Option(min=1, help="The longest that a rollout or an analysis runs.")
@@ -70,6 +73,10 @@ def serve(
     device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    rules: Annotated[
+        common.Preset | None, typer.Option(help="The rules for requests that name none, and the pages' first choice.")
+    ] = None,
+    lang: speech.LanguageOption = None,
     cors: Annotated[
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Let pages from this origin call the API; may be repeated."),
@@ -91,7 +98,7 @@ def serve(
     with _listen(host, port) as listener:
         is_local = _is_loopback(listener)
         made = None if token or no_token or is_local else secrets.token_urlsafe(24)
-        app = create_app(engine, limits, token or made, cors or (), host if is_local else None)
+        app = create_app(engine, limits, token or made, cors or (), host if is_local else None, rules)
         print(f"Listening on http://{_address(listener)}", flush=True)
         if made:
             print(f"Token: {made}", flush=True)
@@ -105,17 +112,22 @@ def bot(
     plies: common.PliesOption = 2,
     jacoby: Annotated[bool, typer.Option(help="Whether money games have the Jacoby rule.")] = True,
     beavers: Annotated[bool, typer.Option(help="Whether money games allow beavers.")] = True,
+    rules: common.RulesOption = common.Preset.STANDARD,
     no_token: NoTokenOption = False,
+    threads: common.ThreadsOption = None,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
+    lang: speech.LanguageOption = None,
 ) -> None:
     """Be an external player for GNU Backgammon."""
-    player = Bot(engine=common.make_engine(None, network, met), plies=plies)
+    player = Bot(engine=common.make_engine(threads, network, met), plies=plies)
     with _listen(host, port) as listener:
         if not (no_token or _is_loopback(listener)):
             raise NardyError("this protocol has no token, so listening beyond loopback needs --no-token")
         print(f"Listening. In GNU Backgammon: set player 0 external {_address(listener)}", flush=True)
-        ExternalPlayer(listener, player, Rules(jacoby=jacoby, beavers=beavers), common.complain).serve_forever()
+        ExternalPlayer(
+            listener, player, common.game_rules(rules, jacoby=jacoby, beavers=beavers), speech.complain
+        ).serve_forever()
 
 
 def train(
@@ -129,15 +141,19 @@ def train(
         bool, typer.Option("--cube", help="Train only the cube for match scores, for the network of --network.")
     ] = False,
     network: common.NetworkOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Train networks by self-play, from zero or from the folder's checkpoint."""
-    rounds, seed = checks.whole_number("rounds", rounds, 1, 10**9), checks.whole_number("seed", seed, 0, 2**32 - 1)
+    rounds = checks.whole_number("rounds", rounds, 1, 10**9)
+    seed = checks.whole_number("seed", seed, 0, 2**32 - 1)
     if network is not None and not cube:
         raise NardyError("--network says whose cube to train, so it needs --cube")
     if cube and device != "cpu":
         raise NardyError("the cube is trained on the CPU, so --cube does not go with --device cuda")
-    cube_for = network_file(network) if cube else None
+    cube_for = (network or "strong") if cube else None
+    if cube_for:
+        Engine(network=cube_for)  # A bad network is refused before the folder is made.
     with checks.needs_extra("train" if device == "cpu" else "gpu"):
         from nardy.training.trainer import CHECKPOINT_NAME, ROUNDS_PER_SAVE, Trainer
 

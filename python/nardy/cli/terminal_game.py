@@ -8,25 +8,28 @@ from typing import Annotated
 
 import typer
 
+from nardy import (
+    Action,
+    Bot,
+    Engine,
+    Game,
+    Level,
+    Match,
+    NardyError,
+    Play,
+    Record,
+    read_record,
+    write_match,
+)
 from nardy._support.files import has_content
 from nardy._support.language import Language
 from nardy._support.locks import sole_writer
 from nardy._support.text import one_line
-from nardy.board.position import Play, checked_play
-from nardy.board.rules import conflict_of
-from nardy.board.situation import diagram_of, dice_to_play
-from nardy.bots.bot import Bot, Level
-from nardy.cli import common, tables, tutor
-from nardy.cli.kept_records import KeptRecord
+from nardy.analysis import mark
+from nardy.cli import common, speech
+from nardy.cli.kept_records import KeptRecord, not_carried
 from nardy.cli.overwriting import EVERYTHING, ForceOption, Output, check_outputs
-from nardy.diagram.board_text import board_text
-from nardy.engine import Engine
-from nardy.errors import NardyError
-from nardy.games.dice import DiceSource
-from nardy.games.game import Game
-from nardy.games.match import Match, match_from, match_log
-from nardy.games.moves import Action
-from nardy.records.files import Reading, read_record, write_match
+from nardy.reports import boards, terminal
 
 _HUMAN = 1
 _LENGTH = 5
@@ -55,36 +58,43 @@ def play(
     beavers: common.BeaversOption = False,
     seed: Annotated[int | None, typer.Option(help="For the dice.")] = None,
     tutored: Annotated[bool, typer.Option("--tutor", help="Warn before a bad move.")] = False,
-    lang: common.LanguageOption = None,
+    threads: common.ThreadsOption = None,
+    network: common.NetworkOption = None,
+    met: common.TableOption = None,
+    lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
     """Play a match or a money session against the engine. The record is saved after every turn."""
-    say = common.language(lang)
+    say = speech.language()
     path = record or next(path for number in itertools.count(1) if not (path := Path(f"nardy-{number}.json")).exists())
     if path.suffix.lower() != ".json":
         raise NardyError(
             f"the record must be a .json file, which loses nothing; `nardy convert` can make one from or to {path}"
         )
+    engine = common.make_engine(threads, network, met)
     with sole_writer(path):
-        kept = KeptRecord.at(path).reading if force else read_record(path) if has_content(path) else None
-        check_outputs([Output("playing on", path, lambda _: _loss(kept))], force=force)
+        # With --force, a file that is no record may be replaced.
+        kept = read_record(path) if has_content(path) and not force else KeptRecord.at(path).record
+        check_outputs([Output("playing on", path, lambda _: _loss(kept))], [network, met], force=force)
         if kept:
-            common.warn_of(kept.warnings)
-            match = match_from(match_log(kept.match), DiceSource(seed, None))
+            speech.warn_of(kept.warnings)
+            match = Match.from_dict(kept.match.to_dict(), seed=seed)
             asked = {"--length": length, "--name": name, "--jacoby": jacoby or None, "--beavers": beavers or None}
             _check_agrees(match, path, asked, rules)
             print(say("Resuming {path}", path=path))
         else:
             chosen = common.game_rules(rules or common.Preset.STANDARD, jacoby=jacoby, beavers=beavers)
             match = Match(_LENGTH if length is None else length, ("nardy", name or say("You")), chosen, seed=seed)
-        _sit_down(match, path, level, seed, say, tutored=tutored)
+        _sit_down(match, path, engine, level, seed, say, tutored=tutored)
 
 
-def _loss(kept: Reading | None) -> str | None:
+def _loss(kept: Record | None) -> str | None:
     if kept is None:
         return EVERYTHING
-    lost = [*kept.left_out, *["names, if their encoding is guessed wrongly"] * kept.is_encoding_guessed]
-    return f"its {' and '.join(lost)}" if lost else None
+    lost = not_carried(kept, None)
+    if kept.is_encoding_guessed:
+        lost.append("its names, if their encoding is guessed wrongly")
+    return "; ".join(lost) or None
 
 
 def _check_agrees(match: Match, path: Path, asked: Mapping[str, object], preset: str | None) -> None:
@@ -99,7 +109,7 @@ def _check_agrees(match: Match, path: Path, asked: Mapping[str, object], preset:
     for option, value in asked.items():
         if value not in (None, own[option]):
             raise _misfit(option, path, f"{own[option]!r}, not {value!r}")
-    if preset and (conflict := conflict_of(rules, preset)):
+    if preset and (conflict := rules.conflict_with(preset)):
         raise _misfit("--rules", path, conflict)
 
 
@@ -107,28 +117,33 @@ def _misfit(option: str, path: Path, conflict: str) -> NardyError:
     return NardyError(f"{option} does not fit the match in {path}, which has {conflict}: name a new record")
 
 
-def _sit_down(match: Match, path: Path, level: Level | None, seed: int | None, say: Language, *, tutored: bool) -> None:
+def _sit_down(
+    match: Match, path: Path, engine: Engine, level: Level | None, seed: int | None, say: Language, *, tutored: bool
+) -> None:
     level = level or next((known for known in Level if known == match.tags.get("Level")), Level.WORLD_CLASS)
     match.tags["Level"] = level.value
 
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401  # gives input() line editing
-    engine = Engine()
     print(say(_HELP))
     try:
-        _Table(match, path, engine, Bot(level, engine, seed), say, tutored=tutored).run()
+        _Session(match, path, engine, Bot(level, engine, seed), say, tutored=tutored).run()
     except (KeyboardInterrupt, EOFError):
         print()
     write_match(match, path)
     print(say("Saved in {path}", path=path))
 
 
-class _Table:
+class _Session:
     def __init__(
         self, match: Match, path: Path, engine: Engine, opponent: Bot, say: Language, *, tutored: bool
     ) -> None:
         self._tutored = tutored
-        self._match, self._path, self._engine, self._opponent, self._say = match, path, engine, opponent, say
+        self._match = match
+        self._path = path
+        self._engine = engine
+        self._opponent = opponent
+        self._say = say
         self._names = [one_line(name) for name in match.players]
         self._shown = ""
 
@@ -196,7 +211,7 @@ class _Table:
         """Draws the board too, if it has changed."""
         if game.is_over:
             return self._say("Enter starts the next game; or quit")
-        if (board := board_text(diagram_of(game.situation), self._match.players, self._say)) != self._shown:
+        if (board := boards.as_text(game.situation, self._say, self._match.players)) != self._shown:
             self._shown = board
             print(f"\n{board}")
         actions = game.legal_actions
@@ -232,14 +247,16 @@ class _Table:
         return input(f"{question} {self._say('(yes or no)')}> ").strip().lower() in _YES
 
     def _is_meant(self, game: Game, choice: Action | Play) -> bool:
-        warning = tutor.warning(self._engine, game, choice, self._say) if self._tutored else ""
-        return not warning or self._confirms(f"{warning} {self._say('Go ahead?')}")
+        """The tutor questions a bad choice, and does not give the better one away."""
+        loss = self._engine.loss(game, choice) if self._tutored else 0.0
+        verdict = mark(loss)
+        if verdict is None or verdict == "doubtful":
+            return True
+        warning = self._say("Tutor: {mark}, it loses {loss}.", mark=self._say(verdict), loss=f"{loss:.3f}")
+        return self._confirms(f"{warning} {self._say('Go ahead?')}")
 
     def _play(self, game: Game, text: str) -> None:
-        situation = game.situation
-        if Action.PLAY in game.legal_actions and not self._is_meant(
-            game, checked_play(situation.position, text, dice_to_play(situation), game.rules)
-        ):
+        if game.legal_plays and not self._is_meant(game, game.situation.parse_play(text)):
             return
         game.play(text)
         self._announce(game)
@@ -258,9 +275,9 @@ class _Table:
     def _hint(self, game: Game) -> None:
         situation, engine = game.situation, self._engine
         if situation.dice:
-            common.console().print(tables.plays_table(engine.hint(situation, top=5), self._say))
+            common.console().print(terminal.plays_table(engine.hint(situation, top=5), self._say))
         else:
-            common.console().print(tables.cube_table(engine.cube(situation), self._say))
+            common.console().print(terminal.cube_table(engine.cube(situation), self._say))
 
     def _undo(self) -> None:
         """Goes back to the human's last choice in this game."""

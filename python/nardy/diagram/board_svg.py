@@ -57,7 +57,7 @@ def _centre(seat: int, place: int, level: int) -> tuple[int, int]:
     return _point_x(point), _TOP + _RADIUS + 1 + rise if point > 12 else _BOTTOM - _RADIUS - 1 - rise
 
 
-def _frame(*content: Element) -> Element:
+def _empty_board(*content: Element) -> Element:
     """The empty board, with `content` on top."""
     shapes = [_rect(0, 0, _WIDTH, _HEIGHT, _WOOD, 12)]
     shapes += [_rect(_LEFT + half * 7 * _POINT, _TOP, 6 * _POINT, _BOTTOM - _TOP, _FELT) for half in (0, 1)]
@@ -134,6 +134,11 @@ def _arrow(start: tuple[int, int], end: tuple[int, int]) -> Iterator[Element]:
     yield element("path", d="M4 0l-13 -6v12z", transform=f"translate({end[0]} {end[1]})rotate({angle:.0f})")
 
 
+def routes(steps: tuple[Step, ...], hits: tuple[int, ...]) -> list[list[int]]:
+    """The places that each checker's arrows join: where it starts, where it hits on the way, and where it ends."""
+    return [[first, *(place for place in way if place in hits), last] for first, *way, last in _core.routes(steps)]
+
+
 def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...]) -> Element:
     seat, side = diagram.seat, diagram.sides[diagram.seat]
     counts = [borne_off(side), *side]
@@ -146,10 +151,10 @@ def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...]) -> 
         stroke_linejoin="round",
         opacity=".92",
     )
-    for route in _core.routes(steps):
+    for route in routes(steps, hits):
         counts[route[0]] -= 1
         start = _centre(seat, route[0], max(counts[route[0]], 0))
-        for place in (*(place for place in route[1:-1] if place in hits), route[-1]):
+        for place in route[1:]:
             end = _centre(seat, place, max(counts[place], 0))
             group.extend(_arrow(start, end))
             start = end
@@ -175,9 +180,9 @@ def kit() -> tuple[Element, dict[str, Any]]:
     ]
     layout = {"centres": centres, "middle": _MIDDLE, "left": _LEFT, "inks": [ink for *_, ink in _PAINT]}
     layout |= {"throwX": _THROW_X, "cubeX": _CUBE_X, "cubeY": _OWNED_CUBE_Y, "nameY": _NAME_Y}
-    return _frame(element("defs", *parts), element("g", class_="pieces"), element("g", class_="arrows")), layout
+    return _empty_board(element("defs", *parts), element("g", class_="pieces"), element("g", class_="arrows")), layout
 
 
 def board_svg(diagram: Diagram, *on_top: Element, players: tuple[str, str] | None = None) -> str:
     title = element("title", text=turn_caption(diagram, (players or ("Dark", "Light"))[diagram.seat], ENGLISH))
-    return markup(_frame(title, *_pieces(diagram, players or ("", ""), ENGLISH), *on_top))
+    return markup(_empty_board(title, *_pieces(diagram, players or ("", ""), ENGLISH), *on_top))

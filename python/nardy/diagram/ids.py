@@ -1,7 +1,6 @@
 """XGIDs and GNU IDs with nothing around them, which the core reads and writes."""
 
 import re
-from typing import Any
 
 from nardy import _core
 from nardy._support import checks
@@ -9,28 +8,57 @@ from nardy.diagram.diagram import Diagram, Side, from_seat
 from nardy.errors import NardyError
 
 MOST_POINTS = _core.MOST_POINTS
+# The counts of one side: its 24 points and its bar.
+_SIDE = 25
 # Money, with a centred cube and no Jacoby rule.
 PLAIN_MATCH_ID = "cAkAAAAAAAAE"
 
 
 def read(clean: str) -> Diagram:
-    fields = _core.read_id(clean.encode("ascii", "replace"))
-    board, seat, (first, second), cube, holder, (top, bottom) = fields[:6]
-    dice = (first, second) if first or second else None
-    return Diagram(from_seat((board[:25], board[25:]), seat), seat, dice, cube, holder, (top, bottom), *fields[6:])
+    found = _core.Diagram.read(clean.encode("ascii", "replace"))
+    board = found.board
+    first_die, second_die = found.dice
+    top_score, bottom_score = found.score
+    return Diagram(
+        sides=from_seat((board[:_SIDE], board[_SIDE:]), found.seat),
+        seat=found.seat,
+        dice=(first_die, second_die) if first_die or second_die else None,
+        cube=found.cube,
+        holder=found.holder,
+        score=(top_score, bottom_score),
+        length=found.length,
+        crawford=found.crawford,
+        double_offered=found.double_offered,
+        jacoby=found.jacoby,
+        beavers=found.beavers,
+        max_cube=found.max_cube,
+    )
 
 
-def _for_core(diagram: Diagram) -> Any:
+def _for_core(diagram: Diagram) -> _core.Diagram:
     mover, opponent = from_seat(diagram.sides, diagram.seat)
-    return bytes([*mover, *opponent]), diagram.seat, diagram.dice or (0, 0), *diagram[3:]
+    return _core.Diagram(
+        bytes([*mover, *opponent]),
+        diagram.seat,
+        diagram.dice or (0, 0),
+        diagram.cube,
+        diagram.holder,
+        diagram.score,
+        diagram.length,
+        diagram.crawford,
+        diagram.double_offered,
+        diagram.jacoby,
+        diagram.beavers,
+        diagram.max_cube,
+    )
 
 
 def write_xgid(diagram: Diagram) -> str:
-    return _core.write_xgid(_for_core(diagram))
+    return _for_core(diagram).xgid()
 
 
 def write_gnubg_id(diagram: Diagram) -> str:
-    return _core.write_gnu_id(_for_core(diagram))
+    return _for_core(diagram).gnu_id()
 
 
 def read_position_id(text: str) -> tuple[Side, Side]:

@@ -12,17 +12,17 @@ Script = Iterable[Sequence[int] | str]
 
 
 class _Tape:
-    """A script, read no further than it is needed. Copies of a game share it."""
+    """A script of dice, which is read no further than it is needed. Copies of a game share it."""
 
     def __init__(self, script: Script) -> None:
         self._script = script.split() if isinstance(script, str) else script
         if not isinstance(self._script, Iterable):
             raise checks.refusal("dice", script, "a script of rolls")
-        self._rest = iter(self._script)
+        self._unread = iter(self._script)
         self._read: list[Sequence[int] | str] = []
 
     def at(self, place: int) -> Sequence[int] | str:
-        self._read += islice(self._rest, max(0, place + 1 - len(self._read)))
+        self._read += islice(self._unread, max(0, place + 1 - len(self._read)))
         if place >= len(self._read):
             raise IllegalActionError("the script of dice has run out")
         return self._read[place]
@@ -31,10 +31,14 @@ class _Tape:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """A tape is pickled as the list of its rolls, so that no pickle names this class.
+
+        An iterator may be endless, so it is pickled as False, which `DiceSource.from_fields` takes for no script.
+        """
         if isinstance(self._script, Collection):
-            return list, ([*self._script],)
+            return list, (list(self._script),)
         warnings.warn("an iterator of dice cannot be pickled, so the copy will roll other dice", stacklevel=2)
-        return bool, ()
+        return bool, (False,)
 
 
 class DiceSource:
@@ -44,7 +48,9 @@ class DiceSource:
         if seed is not None and script is not None:
             raise NardyError("dice come from a seed or from a script, not both")
         self._seed = checks.seed(seed)
-        self._tape, self._place = None if script is None else _Tape(script), 0
+        self._tape = None if script is None else _Tape(script)
+        self._place_on_tape = 0
+        # What the script gave for each throw, by the number of the game and of the throw.
         self._scripted: dict[tuple[int, int], checks.Dice] = {}
 
     def throw(self, game: int, number: int) -> checks.Dice:
@@ -55,20 +61,29 @@ class DiceSource:
             first, second = divmod(int.from_bytes(digest, "little") % 36, 6)
             return first + 1, second + 1
         if (game, number) not in self._scripted:
-            dice = self._tape.at(self._place)
-            self._place += 1
+            dice = self._tape.at(self._place_on_tape)
+            self._place_on_tape += 1
             self._scripted[game, number] = checks.thrown_dice(dice)
         return self._scripted[game, number]
 
     def fields(self) -> dict[str, Any]:
-        """For a pickle."""
-        script = {"script": self._tape, "place": self._place, "scripted": dict(self._scripted)} if self._tape else {}
-        return {"seed": self._seed, **script}
+        """What a pickle or a copy of a game keeps of its dice."""
+        if self._tape is None:
+            return {"seed": self._seed}
+        return {
+            "seed": self._seed,
+            "script": self._tape,
+            "place": self._place_on_tape,
+            "scripted": dict(self._scripted),
+        }
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "DiceSource":
+        """The script is a tape in a copy, and a list in a pickle. It is False or absent if the seed gives the dice."""
         source = cls(fields["seed"], None)
-        if (script := fields.get("script", False)) is not False:
+        script = fields.get("script", False)
+        if script is not False:
             source._tape = script if isinstance(script, _Tape) else _Tape(script)
-            source._place, source._scripted = fields["place"], fields["scripted"]
+            source._place_on_tape = fields["place"]
+            source._scripted = fields["scripted"]
         return source

@@ -10,66 +10,104 @@ from typing import Any
 from nardy._support import checks
 from nardy._values import Value
 from nardy.board.position import Play, PlayLike, checked_play
-from nardy.board.rules import STANDARD, Rules
+from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.errors import IllegalActionError
 from nardy.games import documents, history
 from nardy.games.dice import DiceSource, Script
-from nardy.games.log import GameLog, Offer, frame_of
+from nardy.games.log import GameLog, Offer, setting_of
 from nardy.games.moves import Action, Move
-from nardy.games.state import Ending, State, refusal
+from nardy.games.setup import merged_with_start
+from nardy.games.state import Ending, GameState, refusal
 
 
 class Game(Value):
-    """A game between players 0 and 1. An illegal action raises IllegalActionError and changes nothing.
+    """One game between players 0 and 1. An action that the rules forbid raises IllegalActionError and changes nothing.
 
-    Dice come from `seed`, from a script of `dice`, or from the caller of `roll`. `start` sets up the checkers, the
-    cube and the seat on roll, in place of the opening throw. A Match makes its own games.
+    Its dice come from `seed`, from a script of `dice` such as "31 65", or from the caller of `roll`. It is played for
+    money by the standard rules, unless `rules`, `match_length`, `score` and `crawford` say otherwise.
+
+    With `start` it begins from that situation and not with the opening throw. It keeps the situation's cube, score,
+    rules and dice, and raises NardyError if another argument contradicts them. A `Match` makes its own games.
+
+    >>> game = nardy.Game(dice="31 65")
+    >>> game.roll(), game.player
+    ((3, 1), 0)
+    >>> game.play("8/5 6/5")
+    >>> [str(action) for action in game.legal_actions]
+    ['roll', 'double', 'resign']
     """
+
+    comment: str
+    """What the record says about the game as a whole. It may be changed freely."""
 
     def __init__(
         self,
-        rules: Rules = STANDARD,
+        rules: Rules | None = None,
         *,
         seed: int | None = None,
         dice: Script | None = None,
-        match_length: int = 0,
-        score: tuple[int, int] = (0, 0),
-        crawford: bool = False,
+        match_length: int | None = None,
+        score: tuple[int, int] | None = None,
+        crawford: bool | None = None,
         start: Situation | None = None,
     ) -> None:
-        self._open(GameLog(frame_of(rules, match_length, score, crawford), start), DiceSource(seed, dice), 0)
+        rules, length, score, crawford = merged_with_start(start, rules, match_length, score, crawford)
+        setting = setting_of(rules, length, (0, 0) if score is None else score, False if crawford is None else crawford)
+        self._open(GameLog(setting, start), DiceSource(seed, dice), 0)
+        self._catch_up_with(start)
+
+    @classmethod
+    def _of_log(cls, log: GameLog, dice: DiceSource, number: int) -> Game:
+        game = cls.__new__(cls)
+        game._open(log, dice, number)
+        return game
 
     def _open(self, log: GameLog, dice: DiceSource, number: int) -> None:
+        """`number` is the game's place in its match, on which its dice depend."""
+        self._first_log = log
+        self._dice = dice
+        self._number = number
+        self.comment = log.comment
         state = log.last or history.unfold(log)[1]
-        self._log, self._dice, self._number, self.comment = log, dice, number, log.comment
         self._state = state.awarded(log.points) if state.result else state
-        self._start = None if log.start is None else State.first(log.frame, log.start).situation
-        self._set_offer(log.offer)
+        self._start = None if log.start is None else GameState.first(log.setting, log.start).situation
+        self._set_offers(log.offers)
+
+    def _catch_up_with(self, start: Situation | None) -> None:
+        """A set-up is the start of a turn, so a roll or a double that has been made there is the game's first move."""
+        if start is not None and start.dice:
+            self.roll(start.dice)
+        elif start is not None and start.double_offered:
+            self.double()
 
     @cached_property
     def _history(self) -> history.History:
-        return history.unfold(self._log)[0]
+        return history.unfold(self._first_log)[0]
 
     @property
     def rules(self) -> Rules:
-        return self._state.frame.rules
+        """The rules that it is played by."""
+        return self._state.setting.rules
 
     @property
     def match_length(self) -> int:
-        return self._state.frame.match_length
+        """The length of its match. It is 0 for money."""
+        return self._state.setting.match_length
 
     @property
     def start_score(self) -> tuple[int, int]:
-        return self._state.frame.score
+        """The points of players 0 and 1 before this game."""
+        return self._state.setting.score
 
     @property
     def crawford(self) -> bool:
-        return self._state.frame.crawford
+        """Whether it is the Crawford game."""
+        return self._state.setting.crawford
 
     @property
     def start(self) -> Situation | None:
-        """The set-up, or None for a game from the usual start."""
+        """The situation that it was set up from, before any roll. It is None for a game from the usual start."""
         return self._start
 
     @property
@@ -79,62 +117,80 @@ class Game(Value):
 
     @property
     def player(self) -> int | None:
-        """Who must act: None before the opening throw and after the end."""
+        """Who must act now. It is None before the opening throw and after the end."""
         return self._state.player
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended, in any way."""
         return self._state.result is not None
 
     @property
     def winner(self) -> int | None:
+        """The player who has won. It is None until the end."""
         return self._state.result.winner if self._state.result else None
 
     @property
     def points(self) -> int:
-        """What the winner scores, cube included; 0 until then."""
+        """What the winner scores, cube included. It is 0 until the end."""
         return self._state.result.points if self._state.result else 0
 
     @property
     def ending(self) -> Ending | None:
+        """How the game ended. It is None until the end."""
         return self._state.result.ending if self._state.result else None
 
     @property
     def damage(self) -> str:
-        """Empty, or where and why its record could not be followed.
+        """Where and why the game's record could not be followed. It is empty for a sound game.
 
-        Such a game has its moves up to there, and then, if its result is known, a resignation that stands for it.
+        A damaged game has its moves up to there. If its result is known, a resignation then stands for the rest.
         """
-        return self._log.damage
+        return self._first_log.damage
 
     @property
     def resignation_offer(self) -> tuple[int, int] | None:
-        """The player and the size of an offer that awaits its answer."""
-        return self._offer[:2] if self._offer and not self._offer.declined else None
+        """The player and the size of an offer to resign that awaits its answer, or None."""
+        offer = self._open_offer
+        return (offer.player, offer.size) if offer else None
 
     @property
     def moves(self) -> list[Move]:
+        """The moves so far, in order."""
         return [move for _, move in self._recorded()]
 
     def replay(self) -> Iterator[tuple[Situation, Move]]:
-        """Each move, after the situation in which it was made. A play's situation has its dice."""
+        """Yields each move with the situation in which it was made. A play's situation has its dice."""
         return ((state.situation, move) for state, move in self._recorded())
 
     @property
     def legal_actions(self) -> list[Action]:
+        """The actions that the rules allow now."""
         return [action for action in Action if not self._state.objection(action)]
 
     @property
     def legal_plays(self) -> list[Play]:
-        """The plays of the dice that were rolled; none before the roll, or if it is blocked."""
+        """The plays of the dice that were rolled. The list is empty before the roll, and if the roll is blocked."""
         state = self._state
         return state.position.legal_plays(state.dice, self.rules) if state.dice and not state.result else []
 
-    def roll(self, dice: Sequence[int] | str | None = None) -> tuple[int, int]:
-        """Rolls, or takes the caller's dice, and returns them.
+    @property
+    def can_undo(self) -> bool:
+        """Whether `undo` has anything to take back."""
+        return bool(self._history or self._open_offer) or self._was_just_declined
 
-        The first call is the opening throw: player 0's die, then player 1's. A tie from the caller changes nothing.
-        Under the "reroll" opening, the higher player then rolls again.
+    def check(self, action: Action, player: int | None = None) -> None:
+        """Raises the IllegalActionError that `action` would raise now, and otherwise does nothing.
+
+        With `player`, it must also be that player's turn.
+        """
+        self._state.require(checks.instance("the action", action, Action), player)
+
+    def roll(self, dice: Sequence[int] | str | None = None) -> tuple[int, int]:
+        """Rolls the dice, or takes the `dice` that the caller has rolled, and returns them.
+
+        The first call is the opening throw, which is player 0's die and then player 1's. A tie from the caller decides
+        nothing. Under the "reroll" opening, the player with the higher die then rolls again.
         """
         state = self._state
         state.require(Action.ROLL)
@@ -147,19 +203,27 @@ class Game(Value):
                 return throw
 
     def play(self, play: PlayLike = None) -> None:
-        """Plays the roll, given as a Play, in notation or as its steps. A blocked roll is played as None."""
+        """Plays the roll.
+
+        `play` is a Play, text such as "8/5 6/5", or a list of steps. A blocked roll is played as None.
+
+        Raises the errors of `Position.parse_play`.
+        """
         state = self._state
         state.require(Action.PLAY)
         play = checked_play(state.position, play, checks.dice(state.dice), self.rules)
         self._make(Move(state.roller or 0, Action.PLAY, state.dice, play))
 
     def double(self) -> None:
+        """Offers the cube. The other player must then `take`, `pass_` or `beaver`."""
         self._turn_cube(Action.DOUBLE)
 
     def take(self) -> None:
+        """Takes the double, or the beaver."""
         self._turn_cube(Action.TAKE)
 
     def pass_(self) -> None:
+        """Passes the double, which loses the game at the cube's old value."""
         self._turn_cube(Action.PASS)
 
     def beaver(self) -> None:
@@ -167,43 +231,53 @@ class Game(Value):
         self._turn_cube(Action.BEAVER)
 
     def resign(self, size: int = 1, player: int | None = None) -> None:
-        """`player`, by default the one to act, concedes a single game (1), a gammon (2) or a backgammon (3)."""
+        """Ends the game at once, with `player` conceding it. By default that is the player who must act.
+
+        `size` is 1 for a single game, 2 for a gammon and 3 for a backgammon.
+        """
         offer = self._checked_offer(size, player)
         self._make(Move(offer.player, Action.RESIGN, points=self._state.points(offer.size)))
 
     def offer_resignation(self, size: int = 1, player: int | None = None) -> None:
-        """As `resign`, but the other player must then `accept` or `decline`."""
+        """Offers to resign, with the arguments of `resign`. The other player must then `accept` or `decline`."""
         if self.resignation_offer:
             raise refusal(Action.RESIGN, "must_answer_offer")
-        self._set_offer(self._checked_offer(size, player))
+        self._set_offers([*self._offers, self._checked_offer(size, player)])
 
     def accept(self) -> None:
+        """Accepts the offer to resign, which ends the game."""
         self._state.require(Action.ACCEPT)
-        assert self._offer is not None
-        self.resign(self._offer.size, self._offer.player)
+        offer = self._offers[-1]
+        self.resign(offer.size, offer.player)
 
     def decline(self) -> None:
-        """The game goes on where it stood."""
+        """Declines the offer to resign. The game goes on where it stood."""
         self._state.require(Action.DECLINE)
-        assert self._offer is not None
-        self._set_offer(self._offer._replace(declined=True))
+        *earlier, offer = self._offers
+        self._set_offers([*earlier, offer._replace(declined=True, after=self._actions)])
 
     def undo(self) -> None:
-        """Takes back the last action, which may be a roll, or an offer that awaits its answer."""
-        if self.resignation_offer:
-            self._set_offer(None)
-            return
-        if not self._history:
+        """Takes back the last action. A roll, an offer to resign and its decline each count as one.
+
+        A roll that is taken back comes again.
+        """
+        if self._open_offer:
+            self._set_offers(self._offers[:-1])
+        elif self._was_just_declined:
+            *earlier, offer = self._offers
+            self._set_offers([*earlier, offer._replace(declined=False)])
+        elif self._history:
+            self._state = self._history.pop()[0]
+        else:
             raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
-        self._state = self._history.pop()[0]
 
     def annotate(self, comment: str) -> None:
-        """Sets the last move's comment."""
+        """Sets the last move's comment. Raises IllegalActionError if there is no move yet."""
         if not self._history or (move := self._history[-1][1]) is None:
             raise IllegalActionError("there is no move to comment on")
         self._history[-1] = (self._history[-1][0], replace(move, comment=checks.instance("a comment", comment, str)))
 
-    def record(self, move: Move) -> None:
+    def _record(self, move: Move) -> None:
         """Makes a move of a record: a play brings its own roll, and the first mover wins the opening throw.
 
         A move that is marked as not legal must be made in turn, but may break the other rules.
@@ -223,23 +297,41 @@ class Game(Value):
             raise IllegalActionError("nobody is on roll yet, so say which player resigns")
         return Offer(player, checks.whole_number("the size of a resignation", size, 1, 3))
 
-    def _set_offer(self, offer: Offer | None) -> None:
-        self._offer = offer
-        self._state = self._state._replace(resigner=offer.player if offer and not offer.declined else None)
+    @property
+    def _open_offer(self) -> Offer | None:
+        return self._offers[-1] if self._offers and not self._offers[-1].declined else None
+
+    @property
+    def _actions(self) -> int:
+        """How many rolls, plays and cube actions there have been. Saving and loading does not change the count."""
+        return sum(move is not None for _, move in self._history)
+
+    @property
+    def _was_just_declined(self) -> bool:
+        return bool(self._offers) and self._offers[-1].after == self._actions
+
+    def _has_declined(self, player: int, size: int) -> bool:
+        """Whether the last offer was this one, and was declined."""
+        return any(offer.declined and (offer.player, offer.size) == (player, size) for offer in self._offers[-1:])
+
+    def _set_offers(self, offers: list[Offer]) -> None:
+        self._offers = offers
+        offer = self._open_offer
+        self._state = self._state._replace(resigner=offer.player if offer else None)
 
     def _make(self, move: Move) -> None:
         # An offer is not part of the history, so undoing a resignation does not bring it back.
         state = self._state._replace(resigner=None) if move.action == Action.RESIGN else self._state
         self._state = history.extend(self._history, state, move)
         if self._state.result:
-            self._offer = None
+            self._offers = []
 
-    def _advance(self, state: State, move: Move | None) -> None:
+    def _advance(self, state: GameState, move: Move | None) -> None:
         self._history.append((self._state, move))
         self._state = state
 
-    def _recorded(self) -> list[tuple[State, Move]]:
-        entries: list[tuple[State, Move]] = []
+    def _recorded(self) -> list[tuple[GameState, Move]]:
+        entries: list[tuple[GameState, Move]] = []
         for state, move in self._history:
             if move is not None:
                 if move.action == Action.PLAY:
@@ -247,61 +339,44 @@ class Game(Value):
                 entries.append((state, move))
         return entries
 
+    def _to_log(self) -> GameLog:
+        moves = self.moves
+        has_lone_opening_throw = self.start is None and not any(move.dice for move in moves)
+        return GameLog(
+            setting=self._state.setting,
+            start=self.start,
+            comment=self.comment,
+            opener=self._state.roller if has_lone_opening_throw else None,
+            moves=list(moves),
+            points=self.points,
+            damage=self.damage,
+            last=self._state,
+            offers=self._offers,
+        )
+
+    def _count_throws(self, throws: int | None) -> None:
+        """The next dice depend on how many throws there have been, and a log leaves out the opening throw's ties."""
+        if throws is not None and throws != self._state.throws and self._history:
+            self._history = history.with_more_throws(self._history, throws - self._state.throws)
+            self._state = self._state._replace(throws=throws)
+
     def _fields(self) -> dict[str, Any]:
-        fields = {
+        return {
             "rules": self.rules,
             "match_length": self.match_length,
-            "throws": throws_of(self),
+            "throws": self._state.throws,
             **self._dice.fields(),
+            "number": self._number,
+            "game": documents.game_document(self._to_log()),
         }
-        return fields | {"number": self._number, "game": documents.game_document(game_log(self))}
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Game:
         log = documents.read_game_document(fields["game"], fields["rules"], fields["match_length"])
-        game = game_from(log, DiceSource.from_fields(fields), fields["number"])
-        count_throws(game, fields["throws"])
+        game = cls._of_log(log, DiceSource.from_fields(fields), fields["number"])
+        game._count_throws(fields["throws"])
         return game
 
     def __repr__(self) -> str:
         result = f"player {self.winner} wins {self.points}" if self.is_over else "unfinished"
         return f"<Game from {self.start_score[0]}-{self.start_score[1]}, {len(self.moves)} moves, {result}>"
-
-
-def game_log(game: Game) -> GameLog:
-    state, moves = game._state, game.moves
-    opener = state.roller if game.start is None and not any(move.dice for move in moves) else None
-    return GameLog(
-        state.frame, game.start, game.comment, opener, list(moves), game.points, game.damage, state, game._offer
-    )
-
-
-def throws_of(game: Game) -> int:
-    """How often the dice have been thrown, on which the next throw depends."""
-    return game._state.throws
-
-
-def count_throws(game: Game, throws: int | None) -> None:
-    """Gives a game that was made from its log the count of the original. None leaves the count of the log."""
-    if throws is not None and throws != game._state.throws and game._history:
-        game._history = history.with_more_throws(game._history, throws - game._state.throws)
-        game._state = game._state._replace(throws=throws)
-
-
-def was_declined(game: Game, player: int, size: int) -> bool:
-    return game._offer == Offer(player, size, declined=True)
-
-
-def require(game: Game, action: Action) -> None:
-    game._state.require(action)
-
-
-def can_undo(game: Game) -> bool:
-    return bool(game._history or game.resignation_offer)
-
-
-def game_from(log: GameLog, dice: DiceSource, number: int) -> Game:
-    """`number` is the game's place in its match, on which its dice depend."""
-    game = Game.__new__(Game)
-    game._open(log, dice, number)
-    return game

@@ -3,13 +3,13 @@
 from nardy.games import runs
 from nardy.games.log import GameLog
 from nardy.games.moves import Action, Move
-from nardy.games.state import State
+from nardy.games.state import GameState
 
 # An opening throw that is no roll has no move.
-History = list[tuple[State, Move | None]]
+History = list[tuple[GameState, Move | None]]
 
 
-def extend(history: History, state: State, move: Move) -> State:
+def extend(history: History, state: GameState, move: Move) -> GameState:
     """Adds `move`, or raises IllegalActionError and adds nothing. Returns the state after it."""
     rolled = state.rolled(move) if move.action == Action.PLAY else state
     after = rolled.played(move.play) if move.action == Action.PLAY else state.after(move)
@@ -19,9 +19,9 @@ def extend(history: History, state: State, move: Move) -> State:
     return after
 
 
-def unfold(log: GameLog) -> tuple[History, State]:
+def unfold(log: GameLog) -> tuple[History, GameState]:
     history: History = []
-    state = State.first(log.frame, log.start)
+    state = GameState.first(log.setting, log.start)
     if log.opener is not None:
         history.append((state, None))
         state = state.opened(log.opener)
@@ -34,7 +34,7 @@ def unfold(log: GameLog) -> tuple[History, State]:
 def with_more_throws(history: History, more: int) -> History:
     """A record leaves out the ties of the opening throw, and one that was no roll. This counts `more` for them."""
     (first, move), *rest = history
-    if move is not None and move.action == Action.ROLL and first.frame.rules.opening == "reroll":
+    if move is not None and move.action == Action.ROLL and first.setting.rules.opening == "reroll":
         rest.insert(0, (first._replace(roller=move.player), move))
         move = None
     return [(first, move), *((state._replace(throws=state.throws + more), made) for state, made in rest)]

@@ -7,21 +7,23 @@ from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.games.moves import Move
 from nardy.games.runs import Run
-from nardy.games.state import State
+from nardy.games.state import GameState
 
 
 class Offer(NamedTuple):
-    """To resign a single game (1), a gammon (2) or a backgammon (3)."""
+    """An offer to resign a single game (1), a gammon (2) or a backgammon (3)."""
 
     player: int
     size: int
     declined: bool = False
+    after: int | None = None
+    """How many actions came before it. An older file does not say, and then a decline cannot be taken back."""
 
 
 @dataclass(eq=False, slots=True)
 class GameLog:
-    frame: Situation
-    """As in State."""
+    setting: Situation
+    """The rules, the match's length, the score in seat order, and whether this is the Crawford game."""
     start: Situation | None = None
     comment: str = ""
     opener: int | None = None
@@ -30,10 +32,10 @@ class GameLog:
     points: int = 0
     """What the winner scored."""
     damage: str = ""
-    last: State | None = None
-    """After the moves, if that is known: they are then not made again until they are asked for."""
-    offer: Offer | None = None
-    """The last one, while the game goes on."""
+    last: GameState | None = None
+    """The state after the moves. If it is known, the moves are not made again until they are asked for."""
+    offers: list[Offer] = field(default_factory=list)
+    """The offers to resign, while the game goes on. All but the last were declined."""
 
 
 class MatchLog(NamedTuple):
@@ -45,5 +47,5 @@ class MatchLog(NamedTuple):
     games: list[GameLog]
 
 
-def frame_of(rules: Rules, length: int, score: tuple[int, int], crawford: bool) -> Situation:
+def setting_of(rules: Rules, length: int, score: tuple[int, int], crawford: bool) -> Situation:
     return Situation(score=score, match_length=length, crawford=crawford, rules=rules, seat=0)

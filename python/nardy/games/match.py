@@ -13,15 +13,31 @@ from nardy.diagram.ids import MOST_POINTS
 from nardy.errors import IllegalActionError
 from nardy.games import documents
 from nardy.games.dice import DiceSource, Script
-from nardy.games.game import Game, count_throws, game_from, game_log, throws_of
-from nardy.games.log import GameLog, MatchLog, frame_of
+from nardy.games.game import Game
+from nardy.games.log import GameLog, MatchLog, setting_of
+from nardy.games.schema import MatchDocument
+from nardy.games.setup import merged_with_start
 
 
 class Match(Value):
-    """A match to `length` points, or a money session if that is 0. `seed` and `dice` are as for Game.
+    """A match to `length` points, or a money session if that is 0. `seed` and `dice` give the dice, as for a `Game`.
 
-    `players`, `tags` (such as Event and Site) and `comment` may be changed freely.
+    Raises NardyError for a bad argument.
+
+    >>> match = nardy.Match(5, ("Anna", "Boris"), seed=1)
+    >>> match.new_game().resign(2, player=1)
+    >>> match.score
+    (2, 0)
     """
+
+    players: tuple[str, str]
+    """The names of players 0 and 1. They may be changed freely, as may `tags` and `comment`."""
+    tags: dict[str, str]
+    """What else the record says of the match, under names such as "Event" and "Site"."""
+    comment: str
+    """What the record says about the match as a whole."""
+    games: list[Game]
+    """The games so far. The last one may still be going on."""
 
     def __init__(
         self,
@@ -41,16 +57,19 @@ class Match(Value):
             self.tags = dict(tags or {})
         except (TypeError, ValueError):
             raise checks.refusal("tags", tags, "a mapping of text to text") from None
-        self.players, self.comment = checks.pair("players", players), comment
-        self.games: list[Game] = []
-        check_texts(self)
+        self.players = checks.pair("players", players)
+        self.comment = comment
+        self.games = []
+        self._check_texts()
 
     @property
     def length(self) -> int:
+        """The points that win the match. It is 0 for a money session."""
         return self._length
 
     @property
     def rules(self) -> Rules:
+        """The rules that its games are played by."""
         return self._rules
 
     @property
@@ -64,43 +83,99 @@ class Match(Value):
 
     @property
     def winner(self) -> int | None:
+        """The player who has won the match. It is None until then, and always for money."""
         return next((player for player in (0, 1) if 0 < self.length <= self.score[player]), None)
 
     @property
     def is_over(self) -> bool:
+        """Whether a player has won the match."""
         return self.winner is not None
 
     def new_game(
         self, *, score: tuple[int, int] | None = None, crawford: bool | None = None, start: Situation | None = None
     ) -> Game:
-        """Begins the next game. `score` and `crawford` follow from the games so far, unless they are given."""
-        if score is None and self.games and not self.games[-1].is_over:
+        """Begins the next game and returns it.
+
+        `score` and `crawford` follow from the games so far, unless they are given. `start` sets the game up, as it does
+        for a `Game`. Raises IllegalActionError if the last game is not over or the match is, and NardyError if `start`
+        contradicts the match's length or rules.
+        """
+        _, _, score, crawford = merged_with_start(start, self.rules, self.length, score, crawford)
+        # A start that merely repeats the score does not ask to leave a game unfinished.
+        follows_on = score is None or (start is not None and score == self.score)
+        if follows_on and self.games and not self.games[-1].is_over:
             raise IllegalActionError("cannot begin a game: the last one is not over")
-        if score is None and self.is_over:
+        if follows_on and self.is_over:
             raise IllegalActionError("cannot begin a game: the match is over")
-        return add_game(self, GameLog(next_frame(self, score, crawford), start))
+        game = Game._of_log(GameLog(self._next_setting(score, crawford), start), self._dice, len(self.games))
+        game._catch_up_with(start)
+        self.games.append(game)
+        return game
 
     def undo(self) -> None:
-        """Takes back the last action. A game in which nothing has happened is taken back whole."""
+        """Takes back the last action. A game in which nothing has happened is taken back whole.
+
+        Raises IllegalActionError if there is no game.
+        """
         if not self.games:
             raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
-        try:
+        if self.games[-1].can_undo:
             self.games[-1].undo()
-        except IllegalActionError:
+        else:
             self.games.pop()
 
+    def to_dict(self) -> MatchDocument:
+        """Returns the match as the plain dicts and lists of its JSON file. The seed of its dice is not among them."""
+        return documents.match_document(self._to_log())
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any], *, seed: int | None = None) -> Match:
+        """Returns the match that `to_dict` gave `document` for. Its further dice come from `seed`.
+
+        Raises NardyError if the document is no match, or if its moves do not fit the board.
+
+        >>> nardy.Match.from_dict(nardy.Match(7).to_dict()).length
+        7
+        """
+        return cls._of_log(documents.read_match_document(document), DiceSource(seed, None))
+
+    @classmethod
+    def _of_log(cls, log: MatchLog, dice: DiceSource | None = None) -> Match:
+        match = cls(log.length, log.players, log.rules, tags=log.tags, comment=log.comment)
+        match._dice = dice or match._dice
+        for game in log.games:
+            match._add_game(game)
+        return match
+
+    def _to_log(self) -> MatchLog:
+        games = [game._to_log() for game in self.games]
+        return MatchLog(self.length, self.players, self.rules, self.tags, self.comment, games)
+
+    def _add_game(self, log: GameLog) -> None:
+        self.games.append(Game._of_log(log, self._dice, len(self.games)))
+
+    def _next_setting(self, score: tuple[int, int] | None, crawford: bool | None) -> Situation:
+        score = self.score if score is None else checks.pair("the score", score)
+        if crawford is None:
+            match_point = self.length - 1
+            last = self.games[-1] if self.games else None
+            is_first = last is None or match_point not in last.start_score or (last.crawford and not last.is_over)
+            crawford = self.length > 0 and self.rules.crawford and match_point in score and is_first
+        return setting_of(self.rules, self.length, score, crawford)
+
+    def _check_texts(self) -> None:
+        texts = (*checks.pair("players", self.players), self.comment, *self.tags, *self.tags.values())
+        for text in (*texts, *(game.comment for game in self.games)):
+            checks.instance("a name, tag or comment", text, str)
+
     def _fields(self) -> dict[str, Any]:
-        return {
-            **self._dice.fields(),
-            "throws": [*map(throws_of, self.games)],
-            "match": documents.match_document(match_log(self)),
-        }
+        return {**self._dice.fields(), "throws": [game._state.throws for game in self.games], "match": self.to_dict()}
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Match:
-        match = match_from(documents.read_match_document(fields["match"]), DiceSource.from_fields(fields))
+        match = cls._of_log(documents.read_match_document(fields["match"]), DiceSource.from_fields(fields))
         for game, throws in zip(match.games, fields["throws"], strict=False):
-            count_throws(game, throws)
+            game._count_throws(throws)
         return match
 
     def __repr__(self) -> str:
@@ -109,42 +184,10 @@ class Match(Value):
         return f"<Match {kind}: {score}, {len(self.games)} games>"
 
 
-def next_frame(match: Match, score: tuple[int, int] | None, crawford: bool | None) -> Situation:
-    score = match.score if score is None else checks.pair("the score", score)
-    if crawford is None:
-        match_point, last = match.length - 1, match.games[-1] if match.games else None
-        is_first = last is None or match_point not in last.start_score or (last.crawford and not last.is_over)
-        crawford = match.length > 0 and match.rules.crawford and match_point in score and is_first
-    return frame_of(match.rules, match.length, score, crawford)
-
-
-def add_game(match: Match, log: GameLog) -> Game:
-    match.games.append(game_from(log, match._dice, len(match.games)))
-    return match.games[-1]
-
-
 def as_match(value: Match | Game) -> Match:
     """A lone game gets a match of its own."""
     if not isinstance(value, Game):
         return checks.instance("the match", value, Match)
     match = Match(value.match_length, rules=value.rules)
     match.games.append(value)
-    return match
-
-
-def check_texts(match: Match) -> None:
-    texts = (*checks.pair("players", match.players), match.comment, *match.tags, *match.tags.values())
-    for text in (*texts, *(game.comment for game in match.games)):
-        checks.instance("a name, tag or comment", text, str)
-
-
-def match_log(match: Match) -> MatchLog:
-    return MatchLog(match.length, match.players, match.rules, match.tags, match.comment, [*map(game_log, match.games)])
-
-
-def match_from(log: MatchLog, dice: DiceSource | None = None) -> Match:
-    match = Match(log.length, log.players, log.rules, tags=log.tags, comment=log.comment)
-    match._dice = dice or match._dice
-    for game in log.games:
-        add_game(match, game)
     return match

@@ -7,32 +7,46 @@ from nardy.board.position import Play
 
 
 class Action(Name):
+    """What a player can do in a game. Each is also its name as text, such as "double"."""
+
     ROLL = "roll"
+    """Throws the dice."""
     PLAY = "play"
+    """Moves the checkers, or ends a turn whose roll is blocked."""
     DOUBLE = "double"
+    """Offers the cube."""
     TAKE = "take"
+    """Takes a double or a beaver."""
     PASS = "pass"
+    """Refuses a double, and loses the game at the cube's old value."""
     BEAVER = "beaver"
+    """Takes a double and redoubles at once, keeping the cube."""
     RESIGN = "resign"
+    """Gives the game up."""
     ACCEPT = "accept"
-    """This and DECLINE answer an offer to resign. They are never moves: an accepted offer is a RESIGN."""
+    """Accepts an offer to resign. It is never a move: the record has a RESIGN."""
     DECLINE = "decline"
+    """Declines an offer to resign. It is never a move."""
 
 
 @dataclass(frozen=True, slots=True)
 class Move(Value):
-    """One action by player 0 or 1. A roll is a move of its own only until it is played."""
+    """One entry of a game's record. A roll is a move of its own only until it is played."""
 
     player: int
+    """Who made it: 0 or 1."""
     action: Action
+    """What kind of move it is."""
     dice: tuple[int, int] | None = None
+    """The dice of a roll or a play, with the higher first."""
     play: Play | None = None
-    """It has no steps if the roll was blocked."""
+    """The play that was made. It has no steps if the roll was blocked."""
     points: int = 0
     """What a resignation concedes, cube included."""
     legal: bool = True
     """False for a play or a double that broke the rules but stood."""
     comment: str = ""
+    """What the record says about it."""
 
     def __str__(self) -> str:
         if self.dice is None:

@@ -13,6 +13,7 @@ from nardy.errors import IllegalActionError, IllegalPlayError, NardyError
 from nardy.games.moves import Action, Move
 
 Ending = Literal["single", "gammon", "backgammon", "pass", "resignation"]
+"""How a game ended: "single", "gammon", "backgammon", "pass" or "resignation"."""
 _SIZES: tuple[Ending, ...] = ("single", "gammon", "backgammon")
 _ANSWERS = (Action.TAKE, Action.PASS, Action.BEAVER)
 _OFFER_ANSWERS = (Action.ACCEPT, Action.DECLINE)
@@ -46,10 +47,10 @@ class Result(NamedTuple):
     ending: Ending
 
 
-class State(NamedTuple):
+class GameState(NamedTuple):
     """Each transition gives a new state, or raises IllegalActionError."""
 
-    frame: Situation
+    setting: Situation
     """The rules, the match's length, the score in seat order, and whether this is the Crawford game."""
     position: Position
     roller: int | None = None
@@ -66,65 +67,69 @@ class State(NamedTuple):
     """Whose offer to resign awaits its answer."""
 
     @staticmethod
-    def first(frame: Situation, start: Situation | None) -> "State":
+    def first(setting: Situation, start: Situation | None) -> "GameState":
         if start is None:
-            return State(frame, Position.start())
+            return GameState(setting, Position.start())
         if checks.instance("start", start, Situation).position.is_over:
             raise NardyError("a game cannot start from a position in which it is over")
-        holder = start.cube.holder(start.seat)
-        return State(frame, start.position, start.seat, cube=start.cube.value, holder=holder, first_turn=False)
+        holder = start.cube_holder
+        return GameState(setting, start.position, start.seat, cube=start.cube.value, holder=holder, first_turn=False)
 
     @property
     def player(self) -> int | None:
         if self.resigner is not None:
             return 1 - self.resigner
-        return None if self.result else self.roller if self.asked is None else self.asked
+        if self.result:
+            return None
+        return self.roller if self.asked is None else self.asked
 
     @property
     def situation(self) -> Situation:
-        frame, rules, seat = self.frame, self.frame.rules, self.roller or 0
-        # A record may hold doubles that the rules forbade.
+        setting = self.setting
+        seat = self.roller or 0
+        # A record may hold doubles that the rules forbade, in the Crawford game or past the cube's limit.
         return Situation(
-            self.position,
-            self.dice,
-            Cube.held_by(self.holder, self.cube, seat),
-            from_seat(frame.score, seat),
-            frame.match_length,
-            frame.crawford and self.cube == 1 and self.asked is None,
-            rules if self.cube <= rules.max_cube else replace(rules, max_cube=self.cube),
-            seat,
-            self.asked is not None and self.holder != 1 - seat and not self.result,
+            position=self.position,
+            dice=self.dice,
+            cube=Cube._held_by(self.holder, self.cube, seat),
+            score=from_seat(setting.score, seat),
+            match_length=setting.match_length,
+            crawford=setting.crawford and self.cube == 1 and self.asked is None,
+            rules=setting.rules if self.cube <= setting.rules.max_cube else replace(setting.rules, max_cube=self.cube),
+            seat=seat,
+            double_offered=self.asked is not None and self.holder != 1 - seat and not self.result,
         )
 
     def points(self, size: int) -> int:
-        centred, money = self.holder is None, not self.frame.match_length
-        return scoring.points_won(size, self.cube, centred=centred, money=money, rules=self.frame.rules)
+        money = not self.setting.match_length
+        return scoring.points_won(size, self.cube, centred=self.holder is None, money=money, rules=self.setting.rules)
 
-    def thrown(self, first: int, second: int) -> "State":
+    def thrown(self, first: int, second: int) -> "GameState":
         """Before anyone is on roll, the dice are player 0's and player 1's, and a tie decides nothing."""
         state = self._replace(throws=self.throws + 1)
         if self.roller is None and first != second:
             state = state._replace(roller=0 if first > second else 1)
-        is_roll = self.roller is not None or (first != second and self.frame.rules.opening == "shared_roll")
+        is_roll = self.roller is not None or (first != second and self.setting.rules.opening == "shared_roll")
         return state._replace(dice=(max(first, second), min(first, second))) if is_roll else state
 
-    def opened(self, player: int) -> "State":
+    def opened(self, player: int) -> "GameState":
         """For a record that ends between the opening throw and the roll."""
-        if self.roller is not None or self.frame.rules.opening != "reroll":
+        if self.roller is not None or self.setting.rules.opening != "reroll":
             raise IllegalActionError("the opening throw does not stand alone here")
         return self._replace(roller=checks.whole_number("the opener", player, 0, 1), throws=1)
 
-    def rolled(self, move: Move) -> "State":
+    def rolled(self, move: Move) -> "GameState":
         """Once the player of a recorded `move` has its dice. The first to move won the opening throw."""
-        dice, player = checks.dice(move.dice), checks.whole_number("the player", move.player, 0, 1)
+        dice = checks.dice(move.dice)
+        player = checks.whole_number("the player", move.player, 0, 1)
         self.require(Action.PLAY if self.dice else Action.ROLL, player)
         if self.dice not in (None, dice):
             raise IllegalActionError("other dice were rolled")
-        if self.first_turn and dice[0] == dice[1] and self.frame.rules.opening == "shared_roll":
+        if self.first_turn and dice[0] == dice[1] and self.setting.rules.opening == "shared_roll":
             raise IllegalActionError("the opening roll cannot be a double")
         return self if self.dice else self._replace(roller=player, dice=dice, throws=self.throws + 1)
 
-    def after(self, move: Move) -> "State":
+    def after(self, move: Move) -> "GameState":
         """A play may bring its own roll, and the caller has settled whether it is legal."""
         if move.action == Action.PLAY:
             return self.rolled(move).played(move.play)
@@ -146,24 +151,38 @@ class State(NamedTuple):
         asked = 1 - player if move.action == Action.BEAVER else None
         return self._replace(cube=2 * self.cube, holder=0 if self.roller else 1, asked=asked)
 
-    def awarded(self, points: int) -> "State":
+    def awarded(self, points: int) -> "GameState":
         """For a record whose players scored the game otherwise than the rules do."""
         assert self.result is not None
         return self._replace(result=self.result._replace(points=points))
 
-    def played(self, play: Play | None) -> "State":
+    def played(self, play: Play | None) -> "GameState":
         if play is None or play.position != self.position:
             raise IllegalPlayError("the play belongs to another position")
-        player, position, result = self.roller or 0, play.result, None
+        player = self.roller or 0
+        position = play.result
+        result = None
         if not any(position.opponent):
-            size = scoring.size_of_loss(position, self.frame.rules)
+            size = scoring.size_of_loss(position, self.setting.rules)
             result = Result(player, self.points(size), _SIZES[size - 1])
-        return State(self.frame, position, 1 - player, None, self.cube, self.holder, None, False, self.throws, result)
+        return self._at_next_turn(position, 1 - player, self.throws, result)
 
-    def skipped(self, turns: int, position: Position) -> "State":
+    def skipped(self, turns: int, position: Position) -> "GameState":
         """After that many turns that the core has checked, none of which turned the cube or ended the game."""
         roller = ((self.roller or 0) + turns) % 2
-        return State(self.frame, position, roller, None, self.cube, self.holder, None, False, self.throws + turns)
+        return self._at_next_turn(position, roller, self.throws + turns, None)
+
+    def _at_next_turn(self, position: Position, roller: int, throws: int, result: Result | None) -> "GameState":
+        return GameState(
+            self.setting,
+            position,
+            roller,
+            cube=self.cube,
+            holder=self.holder,
+            first_turn=False,
+            throws=throws,
+            result=result,
+        )
 
     def require(self, action: Action, player: int | None = None, *, lenient: bool = False) -> None:
         reason = self.objection(action, lenient=lenient)
@@ -187,17 +206,19 @@ class State(NamedTuple):
         return self._cube_objection(action, lenient=lenient) if action in (Action.DOUBLE, Action.BEAVER) else None
 
     def _cube_objection(self, action: Action, *, lenient: bool) -> str | None:
-        frame, rules = self.frame, self.frame.rules
+        setting = self.setting
+        rules = setting.rules
         if self.first_turn or self.roller is None:
             return "first_turn"
         cube = self.cube if action == Action.DOUBLE else 2 * self.cube
         if lenient and cube < _MOST_CUBE:
             return None
-        if action == Action.BEAVER and (frame.match_length or not rules.beavers):
+        if action == Action.BEAVER and (setting.match_length or not rules.beavers):
             return "no_beavers"
-        if action == Action.DOUBLE and self.holder not in (None, self.roller):
-            return "opponents_cube"
-        away = frame.away[self.roller] if frame.away else None
-        if cube < scoring.cube_limit(away, crawford=frame.crawford, rules=rules):
-            return None
-        return "crawford" if frame.crawford else "cube_at_limit" if cube >= rules.max_cube else "dead_cube"
+        return scoring.why_no_double(
+            cube,
+            has_access=action == Action.BEAVER or self.holder in (None, self.roller),
+            away=setting.away[self.roller] if setting.away else None,
+            crawford=setting.crawford,
+            rules=rules,
+        )

@@ -1,6 +1,7 @@
 """Where the kernels run: on a GPU, or as plain loops in the host form."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
@@ -12,14 +13,23 @@ from torch import Tensor
 
 from nardy import _core
 from nardy.errors import NardyError
+from nardy.gpu import kernels
 
 # An item is a position with a roll. The most plays that items can have on average fill a ninth of this.
 _BYTES_PER_ITEM = 80_000
-_MOST_ITEMS, _HOST_ITEMS = 1 << 20, 1 << 14
+_MOST_ITEMS = 1 << 20
+_HOST_ITEMS = 1 << 14
+_STRUCT_SIZES = _core.struct_sizes()
+
+
+@cache
+def name_of_kernel(class_name: str) -> str:
+    """CountPlays is count_plays in the C++."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", class_name).lower()
 
 
 class Device:
-    """The host form."""
+    """The host form, which runs each kernel as a loop on the CPU."""
 
     is_gpu = False
     place = torch.device("cpu")
@@ -35,7 +45,7 @@ class Device:
 
     def structs(self, name: str, count: int) -> Tensor:
         """Rows of 64-bit words, which PyTorch moves faster than bytes."""
-        return self.empty(count, _core.SIZES[name] // 8, dtype=torch.int64)
+        return self.empty(count, _STRUCT_SIZES[name] // 8, dtype=torch.int64)
 
     def copy(self, array: ArrayLike, dtype: torch.dtype | None = None) -> Tensor:
         return torch.as_tensor(array).to(self.place, dtype).contiguous()
@@ -43,12 +53,11 @@ class Device:
     def copy_structs(self, rows: ArrayLike) -> Tensor:
         return self.copy(rows).view(torch.int64)
 
-    def run(self, kernel: str, count: int, *arguments: Tensor | int | None) -> None:
-        """Calls a kernel for each index below `count`. Tensors must be contiguous."""
+    def run(self, count: int, kernel: tuple[Tensor | int | None, ...]) -> None:
+        """Calls a kernel from `kernels` for each index below `count`. Its tensors must be contiguous."""
         if count:
-            self._launch(
-                kernel, count, [each.data_ptr() if isinstance(each, Tensor) else each or 0 for each in arguments]
-            )
+            words = [each.data_ptr() if isinstance(each, Tensor) else each or 0 for each in kernel]
+            self._launch(name_of_kernel(type(kernel).__name__), count, words)
 
     def _launch(self, kernel: str, count: int, words: list[int]) -> None:
         _core.run_on_host(kernel, count, words)
@@ -91,7 +100,7 @@ class Gpu(Device):
             self.most_items = min(_MOST_ITEMS, properties.total_memory // _BYTES_PER_ITEM // 1024 * 1024)
             self._program = Program(f"sm_{properties.major}{properties.minor}")
             self._databases = [self.copy(table) for table in _core.databases()]
-            self.run("use_databases", 1, *self._databases)
+            self.run(1, kernels.UseDatabases(*self._databases))
             torch.cuda.synchronize(self.place)
 
     def _launch(self, kernel: str, count: int, words: list[int]) -> None:

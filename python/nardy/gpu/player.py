@@ -1,7 +1,7 @@
 """Shortlists, values and 0-ply plays for many nodes at once. cpp/cuda says what each kernel takes."""
 
+import math
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,22 +10,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from nardy import _core
+from nardy._core import Purpose
+from nardy.gpu import kernels
 from nardy.gpu.device import Device
 from nardy.gpu.networks import Network, network_of, packed_pruner
 
 ROLLS = 21
 # Matrix products are quickest when rows are a multiple of this long.
 _COLUMNS = 64
-
-
-class Purpose(IntEnum):
-    """Decides how many plays survive pruning."""
-
-    SCOUT = 0
-    JUDGE = 1
-    ONLY_NETWORK = 2
-    LABEL = 3
-    RANKING = 4
 
 
 class Shortlists(NamedTuple):
@@ -53,41 +45,70 @@ def every_roll(device: Device, nodes: Tensor) -> Tensor:
 
 
 def shortlists(
-    device: Device, pruner: Tensor, tables: Tensor, nodes: Tensor, rolls: Tensor, purpose: Purpose
+    device: Device, pruner: Tensor, rulebooks: Tensor, nodes: Tensor, rolls: Tensor, purpose: Purpose
 ) -> Shortlists:
-    items, size, run = len(rolls), len(nodes), device.run
-    counts, checkers = device.empty(items, dtype=torch.int32), device.structs("PrunerRow", size)
-    run("count_plays", items, nodes, size, rolls, tables, counts)
-    play_ends = counts.cumsum(0, dtype=torch.int32)
-    total = int(play_ends[-1])
-    candidates, scores = device.structs("Candidate", total), device.empty(total, dtype=torch.int32)
-    run("list_plays", items, nodes, size, rolls, tables, play_ends, candidates)
-    run("sum_checkers", size * _core.SIZES["quads"], nodes, pruner, checkers)
-    run("score_plays", total * _core.SIZES["scorers"], nodes, candidates, pruner, checkers, scores)
-    run("prune", items, nodes, size, tables, purpose, play_ends, candidates, scores, counts)
+    """An item is a node with a roll. Its children are the results of the plays that the pruner keeps."""
+    items = len(rolls)
+    size = len(nodes)
+    counts = device.empty(items, dtype=torch.int32)
+    device.run(items, kernels.CountPlays(nodes=nodes, size=size, rolls=rolls, rulebooks=rulebooks, counts=counts))
+
+    listed_ends = counts.cumsum(0, dtype=torch.int32)
+    listed = device.structs("ListedPlay", int(listed_ends[-1]))
+    device.run(
+        items,
+        kernels.ListPlays(nodes=nodes, size=size, rolls=rolls, rulebooks=rulebooks, ends=listed_ends, listed=listed),
+    )
+
+    checkers = device.structs("PrunerRow", size)
+    scores = device.empty(len(listed), dtype=torch.int32)
+    device.run(size * _core.PRUNER_QUADS, kernels.SumCheckers(nodes=nodes, pruner=pruner, sums=checkers))
+    score_plays = kernels.ScorePlays(nodes=nodes, listed=listed, pruner=pruner, checkers=checkers, scores=scores)
+    device.run(len(listed) * _core.PRUNER_SCORERS, score_plays)
+    prune = kernels.Prune(
+        nodes=nodes,
+        size=size,
+        rulebooks=rulebooks,
+        purpose=purpose,
+        ends=listed_ends,
+        listed=listed,
+        scores=scores,
+        counts=counts,
+    )
+    device.run(items, prune)
 
     ends = counts.cumsum(0, dtype=torch.int32)
     kept = int(ends[-1])
-    made = device.structs("Node", kept), device.empty(kept, dtype=torch.int64), device.empty(kept, dtype=torch.bool)
-    run(
-        "make_children",
-        kept,
-        nodes,
-        torch.repeat_interleave(counts, output_size=kept),
-        play_ends,
-        candidates,
-        ends,
-        *made,
+    made = Shortlists(
+        ends=ends,
+        children=device.structs("Node", kept),
+        plays=device.empty(kept, dtype=torch.int64),
+        contested=device.empty(kept, dtype=torch.bool),
     )
-    return Shortlists(ends, *made)
+    make_children = kernels.MakeChildren(
+        nodes=nodes,
+        items=torch.repeat_interleave(counts, output_size=kept),
+        listed_ends=listed_ends,
+        listed=listed,
+        ends=ends,
+        children=made.children,
+        plays=made.plays,
+        contested=made.contested,
+    )
+    device.run(kept, make_children)
+    return made
 
 
 def logits(device: Device, network: Network, nodes: Tensor, rows: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-    """Some of the rows at a time, with their logits."""
+    """Yields some of the rows at a time, with their logits."""
     for part in rows.split(device.most_items // 4) if len(rows) else ():
-        stride = -(-len(part) // _COLUMNS) * _COLUMNS
-        inputs, heads = device.empty(network.rows, stride), device.empty(len(part), dtype=torch.uint8)
-        device.run("encode", len(part), nodes, part, network.heads, stride, inputs, heads)
+        stride = math.ceil(len(part) / _COLUMNS) * _COLUMNS
+        inputs = device.empty(network.rows, stride)
+        heads = device.empty(len(part), dtype=torch.uint8)
+        encode = kernels.Encode(
+            nodes=nodes, rows=part, head_count=network.heads, stride=stride, inputs=inputs, heads=heads
+        )
+        device.run(len(part), encode)
         yield part, network(inputs, heads)
 
 
@@ -96,17 +117,20 @@ class Player:
 
     def __init__(self, device: Device, model: _core.Model) -> None:
         self.device = device
-        networks, pruner, cube = _core.weights_of(model)
+        pruner = _core.pruner_of(model)
+        cube = _core.cube_weights_of(model)
         with device.in_use():
-            loaded = [network_of(device, parts) for parts in networks]
-            self._pruner = packed_pruner(device, *pruner)
+            networks = [network_of(device, weights) for weights in _core.networks_of(model)]
+            self._pruner = packed_pruner(device, pruner.position, pruner.context, pruner.change, pruner.output)
             self._cube = device.copy_structs(cube) if len(cube) else None
-        self.scout, self.judge, self.has_judge = loaded[0], loaded[-1], len(loaded) > 1
+        self.scout = networks[0]
+        self.judge = networks[-1]
+        self.has_judge = len(networks) > 1
 
     def assess(
         self,
         network: Network,
-        tables: Tensor,
+        rulebooks: Tensor,
         nodes: Tensor,
         rows: Tensor,
         verdicts: Tensor,
@@ -115,47 +139,61 @@ class Player:
     ) -> None:
         """Fills those rows of `verdicts`. With `formula_alone`, the cube network is left out."""
         for part, found in logits(self.device, network, nodes, rows):
-            self.device.run(
-                "give_verdicts",
-                len(part),
-                nodes,
-                part,
-                tables,
-                network.learnt,
-                found,
-                found.shape[1],
-                None if formula_alone else self._cube,
-                verdicts,
+            give_verdicts = kernels.GiveVerdicts(
+                nodes=nodes,
+                rows=part,
+                rulebooks=rulebooks,
+                learnt=network.learnt,
+                logits=found,
+                stride=found.shape[1],
+                cube_weights=None if formula_alone else self._cube,
+                verdicts=verdicts,
             )
+            self.device.run(len(part), give_verdicts)
 
-    def choose(self, tables: Tensor, nodes: Tensor, rolls: Tensor, *, judged: bool, valued: bool) -> Choices:
+    def choose(self, rulebooks: Tensor, nodes: Tensor, rolls: Tensor, *, judged: bool, valued: bool) -> Choices:
         """The scout's play of each item, or the judge's. Unless `valued`, a play with no rival gets no verdict."""
+        device = self.device
         deciding = Purpose.JUDGE if self.has_judge else Purpose.ONLY_NETWORK
-        device, purpose = self.device, deciding if judged else Purpose.SCOUT
+        purpose = deciding if judged else Purpose.SCOUT
         asks_judge = purpose == Purpose.JUDGE
-        ends, children, _, contested = shortlists(device, self._pruner, tables, nodes, rolls, purpose)
-        verdicts, picks = device.structs("Verdict", len(children)), device.empty(len(rolls), dtype=torch.int64)
+        ends, children, _, contested = shortlists(device, self._pruner, rulebooks, nodes, rolls, purpose)
+        verdicts = device.structs("Verdict", len(children))
         rows = torch.arange(len(children), device=device.place) if valued and not asks_judge else where(contested)
         # As on the CPU, only the network that decides the play needs the cube network.
-        self.assess(self.scout, tables, children, rows, verdicts, formula_alone=purpose != Purpose.ONLY_NETWORK)
+        self.assess(self.scout, rulebooks, children, rows, verdicts, formula_alone=purpose != Purpose.ONLY_NETWORK)
         if asks_judge:
-            device.run("narrow", len(rolls), nodes, len(nodes), tables, ends, valued, verdicts, contested)
-            self.assess(self.judge, tables, children, where(contested), verdicts)
-        device.run("pick", len(rolls), ends, children, verdicts, picks)
+            narrow = kernels.Narrow(
+                nodes=nodes,
+                size=len(nodes),
+                rulebooks=rulebooks,
+                ends=ends,
+                needs_value=valued,
+                verdicts=verdicts,
+                contested=contested,
+            )
+            device.run(len(rolls), narrow)
+            self.assess(self.judge, rulebooks, children, where(contested), verdicts)
+        picks = device.empty(len(rolls), dtype=torch.int64)
+        device.run(len(rolls), kernels.Pick(ends=ends, children=children, verdicts=verdicts, picks=picks))
         return Choices(picks, children, verdicts)
 
-    def evaluate_batch(self, model: _core.Model, boards: NDArray[Any], threads: int) -> NDArray[np.float32]:
-        """As the CPU's, which is left the small races."""
+    def evaluate_batch(self, on_cpu: _core.Engine, boards: NDArray[Any]) -> NDArray[np.float32]:
+        """Gives what the CPU's engine would. That engine still solves the small races, and refuses a bad array."""
         if boards.ndim != 3 or boards.shape[1:] != (2, 25) or boards.dtype.kind not in "iu":
-            return model.evaluate_batch(boards, threads)  # which says what is wrong
-        device, chances = self.device, np.empty((len(boards), 5), np.float32)
+            return on_cpu.evaluate_batch(boards)
+        device = self.device
+        chances = np.empty((len(boards), _core.CHANCES), np.float32)
         with device.in_use():
-            table = device.copy(_core.money_table())
+            rulebook = device.copy(_core.money_rulebook())
             for first in range(0, len(boards), device.most_items):
-                some, found = (array[first : first + device.most_items] for array in (boards, chances))
-                rows, is_small = _core.nodes_of(some, first)
-                verdicts, every_row = device.structs("Verdict", len(some)), torch.arange(len(some), device=device.place)
-                self.assess(self.judge, table, device.copy_structs(rows), every_row, verdicts)
-                found[:] = verdicts.view(torch.float32)[:, :5].cpu().numpy()
-                found[is_small] = model.evaluate_batch(some[is_small], threads)
+                some = boards[first : first + device.most_items]
+                found = chances[first : first + device.most_items]
+                nodes, is_small = _core.nodes_of(some, first)
+                verdicts = device.structs("Verdict", len(some))
+                every_row = torch.arange(len(some), device=device.place)
+                self.assess(self.judge, rulebook, device.copy_structs(nodes), every_row, verdicts)
+                # A verdict begins with its chances.
+                found[:] = verdicts.view(torch.float32)[:, : _core.CHANCES].cpu().numpy()
+                found[is_small] = on_cpu.evaluate_batch(some[is_small])
         return chances

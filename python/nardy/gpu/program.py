@@ -20,7 +20,7 @@ _SOURCE = Path(__file__).parent / "source"
 _THREADS_PER_BLOCK = 128
 # NVRTC has no standard library, so NVIDIA's stands in for it.
 _STANDARD_HEADERS = "algorithm array bit cmath cstddef cstdint cstring optional span type_traits utility"
-_Arguments = ctypes.c_int64 * (_core.SIZES["Arguments"] // 8)
+_Arguments = ctypes.c_int64 * (_core.struct_sizes()["Arguments"] // 8)
 
 
 def _checked(answer: tuple[Any, ...]) -> Any:

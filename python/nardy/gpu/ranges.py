@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from threading import Condition, Lock
 
 from nardy import _core
+from nardy._support.pace import Pace
 from nardy.gpu.device import Device, cuda
 from nardy.gpu.player import ROLLS, Player
 from nardy.gpu.wave import Order, Totals, Wave
@@ -28,7 +29,8 @@ class Waves:
 
     def __init__(self, player: Player) -> None:
         self.player = player
-        self._changed, self._is_busy = Condition(), False
+        self._changed = Condition()
+        self._is_busy = False
         self._waiting: list[_Request] = []
 
     def ranges(
@@ -50,7 +52,8 @@ class Waves:
                     if self._is_busy or request.totals is not None:
                         self._changed.wait_for(lambda: not self._is_busy, timeout=0.05)
                         continue
-                    self._is_busy, requests = True, self._beside(request)
+                    self._is_busy = True
+                    requests = self._sharing_a_wave_with(request)
                 try:
                     self._serve(requests, should_stop)
                 finally:
@@ -62,8 +65,9 @@ class Waves:
             with self._changed:
                 self._waiting.remove(request)
 
-    def _beside(self, first: _Request) -> list[_Request]:
-        requests, room = [first], self.most_games(reduces=first.reduces) - first.order.games
+    def _sharing_a_wave_with(self, first: _Request) -> list[_Request]:
+        requests = [first]
+        room = self.most_games(reduces=first.reduces) - first.order.games
         for other in self._waiting:
             is_alike = other is not first and other.reduces == first.reduces
             if is_alike and other.totals is None and other.order.games <= room and len(requests) < _MOST_ORDERS:
@@ -95,8 +99,11 @@ def waves_of(model: _core.Model) -> Waves:
 
 
 class GpuRanges:
-    """A wave takes as long for a few trials as for thousands. So it goes on past the end of a short range, though not
-    past `limit`, and its totals are kept until they are asked for."""
+    """Plays one rollout's ranges of trials.
+
+    A wave takes as long for a few trials as for thousands. So it goes on past the end of a short range, though not past
+    `limit`, and its totals are kept until they are asked for.
+    """
 
     def __init__(
         self,
@@ -108,9 +115,13 @@ class GpuRanges:
         *,
         reduces: bool,
     ) -> None:
-        self._waves, self._dealer, self._should_stop = waves, dealer, should_stop
-        self._threads, self._limit, self._reduces = threads, limit, reduces
-        self._games = self._least_games = waves.most_games(reduces=reduces) // 16
+        self._waves = waves
+        self._dealer = dealer
+        self._should_stop = should_stop
+        self._threads = threads
+        self._limit = limit
+        self._reduces = reduces
+        self._pace = Pace()
         self._played: tuple[Order, Totals] | None = None
 
     def run(self, first: int, end: int, active: list[int]) -> Generator[tuple[int, _core.Sums], None, None]:
@@ -126,9 +137,10 @@ class GpuRanges:
             first += len(totals)
 
     def _play(self, first: int, active: list[int]) -> tuple[Order, Totals] | None:
-        order = Order(self._dealer, first, min(max(1, self._games // len(active)), self._limit - first), active)
+        most_games = self._waves.most_games(reduces=self._reduces)
+        games = min(max(self._pace.items_in(_SECONDS_PER_WAVE), most_games // 16), most_games)
+        order = Order(self._dealer, first, min(max(1, games // len(active)), self._limit - first), active)
         began = time.perf_counter()
         totals = self._waves.play(order, self._should_stop, reduces=self._reduces)
-        wanted = int(order.games * min(8, _SECONDS_PER_WAVE / (time.perf_counter() - began)))
-        self._games = min(max(wanted, self._least_games), self._waves.most_games(reduces=self._reduces))
+        self._pace.learn(order.games, time.perf_counter() - began)
         return None if totals is None else (order, totals)

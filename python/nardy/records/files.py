@@ -1,11 +1,8 @@
-"""Reading and writing match files in any of their formats."""
+"""ParsedRecord and writing match files in any of their formats."""
 
-import gc
 import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 from nardy._support import checks
@@ -13,28 +10,28 @@ from nardy._support.files import (
     PathLike,
     as_path,
     decode,
-    is_encoding_certain,
     read_limited,
     read_stream,
     write_atomically,
     write_stream,
 )
-from nardy.board.rules import PRESETS, Rules, conflict_of
+from nardy.board.rules import PRESETS, Rules
 from nardy.errors import NardyError, RecordError, RecordWarning
 from nardy.games.game import Game
-from nardy.games.match import Match, as_match, check_texts
-from nardy.records import mat_reader, mat_writer, match_json, replay, sgf_reader, sgf_writer, xg_container, xg_reader
-from nardy.records.sgf_nodes import looks_like_sgf
-from nardy.records.transcript import Transcript, Warn, in_record
+from nardy.games.match import Match, as_match
+from nardy.records import mat_reader, mat_writer, match_json, replay, sgf_reader, sgf_writer
+from nardy.records.sgf_nodes import declared_encoding, looks_like_sgf
+from nardy.records.transcript import XG_MAGIC, Transcript, Warn, in_record
 
 FORMATS = ("mat", "txt", "sgf", "json")
-"""Those that are written."""
-SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".xg", ".xgp")
+"""The formats that are written."""
+RECORD_SUFFIXES = (".mat", ".txt", ".sgf", ".json", ".xg", ".xgp")
+"""The endings of the names of the match files that nardy reads."""
 MOST_BYTES = 128 << 20
 _MOST_WARNINGS = 100
 
 
-class Reading(NamedTuple):
+class ParsedRecord(NamedTuple):
     match: Match
     warnings: list[str]
     left_out: list[str]
@@ -45,20 +42,25 @@ class Reading(NamedTuple):
 
 
 def read_match(path: PathLike | IO[Any], *, rules: Rules | str | None = None, encoding: str | None = None) -> Match:
-    """Reads a .mat, .txt, .sgf, .xg, .xgp or .json file, or an open one. Its content tells its format and encoding.
+    """Returns the match in a .mat, .txt, .sgf, .xg, .xgp or .json file. `path` may also be an open file.
 
-    `rules="russian"` fills in what the file leaves open, and a `Rules` replaces all that it states. A .json file leaves
-    nothing open, and is refused if other rules are asked for.
+    The file's content tells its format, and its encoding unless `encoding` is given. `rules="russian"` fills in what
+    the file leaves open, and a `Rules` replaces all that it states. A .json file leaves nothing open, and is refused if
+    other rules are asked for.
 
-    Oddities, such as an illegal play or a game that cannot be followed to its end, give a RecordWarning. A file that
-    cannot be read at all raises RecordError, with its line and cause. `read_analysis` reads the analysis in a file.
+    An oddity, such as an illegal play or a game that cannot be followed to its end, gives a RecordWarning. A file that
+    cannot be read at all raises RecordError, with its line and cause.
+
+    >>> match = nardy.read_match("final.mat")
+    >>> match.is_over
+    True
     """
-    reading = read_record(path, rules=rules, encoding=encoding)
-    warn_of(reading.warnings)
-    return reading.match
+    record = read_parsed(path, rules=rules, encoding=encoding)
+    warn_of(record.warnings)
+    return record.match
 
 
-def read_record(path: PathLike | IO[Any], **options: Any) -> Reading:
+def read_parsed(path: PathLike | IO[Any], **options: Any) -> ParsedRecord:
     """With the options of `parse_match`."""
     data = read_stream(path, MOST_BYTES) if hasattr(path, "read") else read_limited(path, MOST_BYTES)
     return parse_match(data, name_of(path), **options)
@@ -75,19 +77,6 @@ def name_of(path: PathLike | IO[Any]) -> str:
     return str(name) if isinstance(name, str | os.PathLike) else ""
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Reading makes many objects and no cycles, and Python would spend a quarter of the time looking for some."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collections()
 def parse_match(
     data: bytes | str,
     source: str,
@@ -95,7 +84,7 @@ def parse_match(
     rules: Rules | str | None = None,
     encoding: str | None = None,
     with_analysis: bool = False,
-) -> Reading:
+) -> ParsedRecord:
     if isinstance(rules, str):
         checks.one_of("rules", rules, tuple(PRESETS))
     elif rules is not None:
@@ -108,15 +97,28 @@ def parse_match(
             notes.append(str(RecordError(note, line, source)))
 
     try:
-        found = _parse(data, encoding and checks.instance("encoding", encoding, str), warn, with_analysis=with_analysis)
+        encoding = encoding and checks.instance("encoding", encoding, str)
+        found: Transcript | match_json.JsonRecord
+        if isinstance(data, bytes) and data.startswith(XG_MAGIC):
+            from nardy.records import xg_reader
+
+            found = xg_reader.read(data, encoding, warn, with_analysis=with_analysis)
+            is_guessed = False
+        else:
+            text, is_guessed = decode(
+                data, encoding, declared=declared_encoding(data) if isinstance(data, bytes) else None
+            )
+            found = _parse_text(text, warn, with_analysis=with_analysis)
         if isinstance(found, Transcript):
-            match, left_out, analysis = replay.build_match(found, rules, warn), sorted(found.left_out), found
+            match = replay.build_match(found, rules, warn)
+            analysis = found
+            left_out = sorted(found.left_out)
         else:
             match, analysis, left_out = found
-            if rules and (conflict := conflict_of(match.rules, rules)):
+            if rules and (conflict := match.rules.conflict_with(rules)):
                 raise NardyError(f"a .json record keeps the rules that it was played by, and this has {conflict}")
         wanted = analysis if with_analysis and "analysis" in left_out else None
-        return Reading(match, notes, left_out, wanted, not encoding and not is_encoding_certain(data))
+        return ParsedRecord(match, notes, left_out, wanted, is_guessed)
     except NardyError as error:
         raise in_record(error, source=source) from error
 
@@ -126,15 +128,10 @@ def is_record(text: str) -> bool:
     return '"nardy-match"' in text[:1000] or looks_like_sgf(text) or mat_reader.looks_like_mat(text)
 
 
-def _parse(
-    data: bytes | str, encoding: str | None, warn: Warn, *, with_analysis: bool
-) -> Transcript | tuple[Match, Any, list[str]]:
-    if isinstance(data, bytes) and data.startswith(xg_container.MAGIC):
-        return xg_reader.read(data, encoding, warn, with_analysis=with_analysis)
-    text = decode(data, encoding)
+def _parse_text(text: str, warn: Warn, *, with_analysis: bool) -> Transcript | match_json.JsonRecord:
     if not text or text.isspace():
         raise NardyError("the file is empty")
-    if text.startswith(xg_container.MAGIC.decode()):
+    if text.startswith(XG_MAGIC.decode()):
         raise NardyError("an eXtreme Gammon file must be opened as binary, not as text")
     if re.match(r"\s*\{", text):
         return match_json.read(text)
@@ -148,12 +145,15 @@ def _parse(
 
 
 def write_match(match: Match | Game, path: PathLike | IO[Any], *, format: str | None = None) -> None:
-    """Writes a match, or a lone game, as "mat" or "txt", "sgf", or "json", which alone loses nothing.
+    """Writes a match, or a lone game, to a file. `path` may also be an open file.
 
-    `format` is by default the name's extension, or JSON for an open file that has none of these. A named file is
-    replaced whole or not at all. What the format cannot hold gives a RecordWarning.
+    `format` is "mat", "txt", "sgf" or "json", of which only the last loses nothing. By default the name's ending says
+    which, and an open file with no such name gets JSON. A named file is replaced whole or not at all.
+
+    What the format cannot hold gives a RecordWarning. Raises NardyError if the file cannot be written.
     """
-    check_texts(match := as_match(match))
+    match = as_match(match)
+    match._check_texts()
     format = format_to_write(path, format)
     text = text_of(match, format)
     warn_of(loss_notes(path, format, losses(match, format)))

@@ -9,31 +9,32 @@ from typing import NamedTuple
 from nardy._support.files import PathLike, read_lines
 from nardy.board.rules import STANDARD
 from nardy.diagram.pasted import LONGEST_TEXT, resembles_id
-from nardy.diagram.pasted_gnu import is_match_id
+from nardy.diagram.pasted_gnu import MATCH_ID_LENGTH, POSITION_ID_LENGTH, is_match_id
 from nardy.errors import NardyError
-from nardy.records import position_files, xg_container
+from nardy.records import position_files
+from nardy.records.transcript import XG_MAGIC
 
+_DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 200
 _MOST_LINES_IN_CELL = 100
 _ID_HEADINGS = {"id", "ids", "xgid", "ogid", "gnuid", "gnubgid", "position", "positionid", "situation", "позиция"}
 # A number such as #1, or what a spreadsheet leaves of a cell that it took for a formula, begins no comment.
 _COMMENT = re.compile(r'\s*"?#(?![0-9]|[^\W_]+(?:/0)?[?!]|N/A|Н/Д)')
 _MATCH_ID_LINE = re.compile(r"\W*match.?id\W+\S{12}\s*", re.IGNORECASE)
+_SIGNS_OF_ID = re.compile(r"[:#]|(?=.*[0-9]).{12}")
 
 Line = tuple[int, str]
 
 
-class Entry(NamedTuple):
+class ListedId(NamedTuple):
+    """One entry of a list of ids, as `read_ids` yields it."""
+
     line: int
+    """Its line in the file, counting from 1."""
     id: str
+    """The text that stands where an id should. It has not been checked."""
     columns: dict[str, str]
-    """The row's other cells, by their headings."""
-
-
-class IdTable(NamedTuple):
-    headings: list[str]
-    """These name the columns that hold no id."""
-    entries: Iterator[Entry]
+    """The other cells of its row in a table, by their headings."""
 
 
 class _Row(NamedTuple):
@@ -48,55 +49,63 @@ class _Row(NamedTuple):
 class _Layout(NamedTuple):
     delimiter: str
     column: int
+    """The column that holds the ids."""
     match_column: int | None
-    """Where match IDs stand apart from their position IDs."""
+    """The column of match IDs, if they stand apart from their position IDs."""
     width: int
+    """How many cells most rows have."""
 
     def id_in(self, row: _Row) -> str:
         cell = row.cell(self.column)
-        if not cell or (len(row.cells) != self.width and not resembles_id(cell)):
-            return row.text.strip()
-        if len(cell) != 14:
-            return " ".join(
-                [cell, *(other for other in row.cells if other != cell and _MATCH_ID_LINE.fullmatch(other))]
-            )
+        is_out_of_shape = len(row.cells) != self.width and not resembles_id(cell)
+        if not cell or is_out_of_shape:
+            return row.text.strip()  # The id may be anywhere in such a row.
+        if len(cell) == POSITION_ID_LENGTH:
+            return self._with_match_id(cell, row)
+        labelled_match_ids = [other for other in row.cells if other != cell and _MATCH_ID_LINE.fullmatch(other)]
+        return " ".join([cell, *labelled_match_ids])
+
+    def _with_match_id(self, position_id: str, row: _Row) -> str:
         match_id = "" if self.match_column is None else row.cell(self.match_column)
         if not match_id or len(row.cells) != self.width:
             match_id = next(filter(is_match_id, row.cells), "")
-        if match_id and len(match_id) != 12:
-            return match_id  # alone, so that the row is refused
-        return f"{cell}:{match_id}" if match_id else cell
+        if not match_id:
+            return position_id
+        # A damaged match ID is given alone. The row is then refused, and is not silently taken for a money game.
+        return f"{position_id}:{match_id}" if len(match_id) == MATCH_ID_LENGTH else match_id
 
 
-def read_ids(path: PathLike) -> Iterator[Line]:
-    """Each id with its line, bad ones too, as the file is read. Comments, headings and titles above them are left out.
+class _Fit(NamedTuple):
+    """How well a layout fits the top of a file. The greater is the better."""
 
-    A file that is no such list is refused at once.
+    ids: int
+    tightness: int
+    """Minus the length of the ids' cells, which is less when the delimiter has parted the ids from other text."""
+
+
+def read_ids(path: PathLike) -> Iterator[ListedId]:
+    """Yields each id in a text file or a CSV table, as the file is read. Bad ids are yielded too.
+
+    Comments, headings and the titles above them are left out. Raises NardyError at once if the file cannot be read, or
+    has no id in its first 200 lines.
     """
-    return ((entry.line, entry.id) for entry in read_table(path).entries)
-
-
-def read_table(path: PathLike) -> IdTable:
-    """Like `read_ids`, with the cells that stand beside each id."""
     lines = enumerate(read_lines(path, LONGEST_TEXT), 1)
-    data = ((number, text) for number, text in lines if text.strip(' \t,;|"-'))
-    sample = list(islice(data, _SAMPLE_LINES))
-    if sample and sample[0][1].startswith(xg_container.MAGIC.decode()):
-        return IdTable([], iter([Entry(1, position_files.load(path, STANDARD).xgid, {})]))
-    found = [rated for delimiter in ",;\t|" if (rated := _layout(sample, delimiter))]
-    if not found:
+    filled = ((number, text) for number, text in lines if text.strip(' \t,;|"-'))
+    sample = list(islice(filled, _SAMPLE_LINES))
+    if sample and sample[0][1].startswith(XG_MAGIC.decode()):
+        return iter([ListedId(1, position_files.load(path, STANDARD).xgid, {})])
+    layouts = [found for delimiter in _DELIMITERS if (found := _layout(sample, delimiter))]
+    if not layouts:
         raise NardyError(f"{path} has no id in its first {_SAMPLE_LINES} lines")
-    layout = max(found, key=lambda each: each[0])[1]
+    _, layout = max(layouts, key=lambda each: each[0])
     sampled = list(_rows(iter(sample), layout.delimiter))
-    first = _first_data_line(sampled, layout)
-    headings = _other_headings(sampled, first, layout)
-    rows = (row for row in _rows(chain(sample, data), layout.delimiter) if row.line >= first)
-    entries = (
-        Entry(row.line, layout.id_in(row), {heading: row.cell(column) for column, heading in headings.items()})
-        for row in rows
-        if not _is_heading(row.cell(layout.column))
+    first_line = _first_data_line(sampled, layout)
+    headings = _other_headings(sampled, first_line, layout)
+    return (
+        ListedId(row.line, layout.id_in(row), {heading: row.cell(column) for column, heading in headings.items()})
+        for row in _rows(chain(sample, filled), layout.delimiter)
+        if row.line >= first_line and not _is_heading(row.cell(layout.column))
     )
-    return IdTable(list(headings.values()), entries)
 
 
 def _other_headings(rows: list[_Row], first_data_line: int, layout: _Layout) -> dict[int, str]:
@@ -129,17 +138,22 @@ def _split(text: str, delimiter: str, *, strict: bool = False) -> list[str] | No
 
 
 def _rows(lines: Iterator[Line], delimiter: str) -> Iterator[_Row]:
+    """A row takes several lines if a quoted cell does, or if its match ID stands on the next line."""
     ahead = deque(islice(lines, 1))
+
+    def read_ahead(count: int) -> None:
+        ahead.extend(islice(lines, max(0, count - len(ahead))))
+
     while ahead:
         number, text = ahead.popleft()
-        is_open = text.count('"') % 2 == 1
-        ahead.extend(islice(lines, max(0, (_MOST_LINES_IN_CELL if is_open else 1) - len(ahead))))
-        rest = _rest_of_cell(text, [later for _, later in ahead], delimiter) if is_open else 0
-        if not rest and ahead and _MATCH_ID_LINE.fullmatch(ahead[0][1]):
+        has_open_quote = text.count('"') % 2 == 1
+        read_ahead(_MOST_LINES_IN_CELL if has_open_quote else 1)
+        more_lines = _rest_of_cell(text, [later for _, later in ahead], delimiter) if has_open_quote else 0
+        if more_lines:
+            text = "\n".join([text, *(ahead.popleft()[1] for _ in range(more_lines))])
+        elif ahead and _MATCH_ID_LINE.fullmatch(ahead[0][1]):
             text = f"{text} {ahead.popleft()[1].strip()}"
-        text = "\n".join([text, *(ahead.popleft()[1] for _ in range(rest))])
-        if not ahead:
-            ahead.extend(islice(lines, 1))
+        read_ahead(1)
         if not _COMMENT.match(text):
             yield _Row(number, text, _split(text, delimiter) or [text.strip()])
 
@@ -152,38 +166,46 @@ def _rest_of_cell(text: str, later: list[str], delimiter: str) -> int:
     return last if is_sound and sum(map(resembles_id, lines)) <= 1 else 0
 
 
-def _layout(sample: list[Line], delimiter: str) -> tuple[tuple[int, ...], _Layout] | None:
-    """The best column under this delimiter, after its merit: how many ids it has, and how little else."""
+def _layout(sample: list[Line], delimiter: str) -> tuple[_Fit, _Layout] | None:
+    """Finds the column of ids, supposing that this is the delimiter. Gives None if no cell then holds an id."""
     rows = list(_rows(iter(sample), delimiter))
-    holding = [(row, [column for column, cell in enumerate(row.cells) if resembles_id(cell)]) for row in rows]
-    counts = Counter(column for _, columns in holding for column in columns)
-    if not counts:
+    ids_by_column = Counter(column for row in rows for column, cell in enumerate(row.cells) if resembles_id(cell))
+    if not ids_by_column:
         return None
-    # Of two columns that both have ids, an XGID says more than a position ID, and a note has spaces.
-    column = max(
-        counts,
-        key=lambda each: (counts[each], sum(":" in row.cell(each) and " " not in row.cell(each) for row in rows)),
-    )
-    matches = Counter(other for row in rows for other, cell in enumerate(row.cells) if is_match_id(cell))
-    width = Counter(len(row.cells) for row, columns in holding if column in columns).most_common(1)[0][0]
-    layout = _Layout(delimiter, column, matches.most_common(1)[0][0] if matches else None, width)
-    return (counts[column], -sum(len(row.cell(column)) for row in rows)), layout
+
+    def merit(column: int) -> tuple[int, int]:
+        """Of two columns with as many ids, prefer full ids, which have a colon, to position IDs and to notes."""
+        return ids_by_column[column], sum(":" in row.cell(column) and " " not in row.cell(column) for row in rows)
+
+    column = max(ids_by_column, key=merit)
+    match_columns = Counter(other for row in rows for other, cell in enumerate(row.cells) if is_match_id(cell))
+    widths = Counter(len(row.cells) for row in rows if resembles_id(row.cell(column)))
+    layout = _Layout(delimiter, column, _commonest(match_columns) if match_columns else None, _commonest(widths))
+    return _Fit(ids_by_column[column], -sum(len(row.cell(column)) for row in rows)), layout
+
+
+def _commonest(counts: Counter[int]) -> int:
+    return counts.most_common(1)[0][0]
 
 
 def _is_heading(cell: str) -> bool:
-    return len(cell) < 14 and "".join(filter(str.isalpha, cell.lower())) in _ID_HEADINGS
+    return len(cell) < POSITION_ID_LENGTH and "".join(filter(str.isalpha, cell.lower())) in _ID_HEADINGS
 
 
 def _first_data_line(rows: list[_Row], layout: _Layout) -> int:
+    """The data begin below the last heading. With no heading, they begin with the first id, be it good or bad."""
     first = next(
         index for index, row in enumerate(rows) if resembles_id(row.text) or resembles_id(row.cell(layout.column))
     )
-    headings = [index for index in range(first) if any(map(_is_heading, rows[index].cells))]
+    headings = [row for row in rows[:first] if any(map(_is_heading, row.cells))]
     if headings:
-        return rows[headings[-1]].line + 1
-    # With no known heading, what comes before the first id counts as a bad id if it is shaped like one.
-    while first and " " not in (above := layout.id_in(rows[first - 1])):
-        if len(rows[first - 1].cells) > 1 and not re.search(r"[:#]|(?=.*[0-9]).{12}", above):
-            break
+        return headings[-1].line + 1
+    while first > 0 and _may_be_damaged_id(rows[first - 1], layout):
         first -= 1
     return rows[first].line
+
+
+def _may_be_damaged_id(row: _Row, layout: _Layout) -> bool:
+    """A title has spaces. In a table, a heading that we do not know has no colon, no # and no long run with digits."""
+    text = layout.id_in(row)
+    return " " not in text and (len(row.cells) == 1 or _SIGNS_OF_ID.search(text) is not None)

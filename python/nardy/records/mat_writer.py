@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nardy._support.text import one_line
-from nardy.board.situation import Situation, diagram_of
+from nardy.board.situation import Situation
 from nardy.diagram.ids import write_xg_board
 from nardy.errors import NardyError
 from nardy.games.game import Game
@@ -72,7 +72,7 @@ def write(match: Match) -> str:
 def _game_lines(game: Game) -> Iterator[str]:
     # GNU Backgammon drops a game that is resigned before its first roll, unless its board is stated.
     if game.start is not None or [move.action for move in game.moves] == [Action.RESIGN]:
-        start = diagram_of(game.start or Situation())
+        start = (game.start or Situation())._diagram()
         if (start.cube == 1) != (start.holder is None):
             raise NardyError(
                 ".mat cannot hold a set-up with a centred cube above 1, or an owned cube of 1; use .sgf or .json"

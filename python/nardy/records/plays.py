@@ -1,7 +1,7 @@
 """Which play a record means, when it may give the steps, the board after them, or the roll alone."""
 
 from nardy._support.checks import Dice
-from nardy.board.position import Play, Position, find_play, is_race
+from nardy.board.position import Play, Position, find_play
 from nardy.board.rules import Rules
 from nardy.diagram.notation import OFF, Step
 from nardy.errors import IllegalPlayError, NardyError
@@ -60,7 +60,7 @@ def _automatic_play(plays: list[Play]) -> Play | None:
     """The play that a server makes unasked: the only one, or in a race the one that bears off most."""
     if len(plays) == 1:
         return plays[0]
-    if not is_race(plays[0].position):
+    if not plays[0].position.is_race:
         return None
     borne_off = [sum(end == OFF for _, end in play.steps) for play in plays]
     return plays[borne_off.index(max(borne_off))] if borne_off.count(max(borne_off)) == 1 else None

@@ -4,26 +4,28 @@ from contextlib import suppress
 
 from nardy._support.checks import located
 from nardy._support.files import PathLike, decode, read_limited
-from nardy.board import situation
 from nardy.board.rules import STANDARD, Rules
-from nardy.board.situation import Situation, situation_of
+from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.games.match import Match
-from nardy.records import files, xg_container, xg_reader
+from nardy.records import files
+from nardy.records.sgf_nodes import declared_encoding
+from nardy.records.transcript import XG_MAGIC
 
 _MOST_LINES = 1000
 _NOT_ONE = "this file holds a match, not one position: analyse it, or save the position by itself"
 
 
-@situation.reads_files
 def load(path: PathLike, rules: Rules) -> Situation:
     data = read_limited(path, files.MOST_BYTES)
     with located(path):
-        if data.startswith(xg_container.MAGIC):
+        if data.startswith(XG_MAGIC):
+            from nardy.records import xg_reader
+
             if (diagram := xg_reader.read_position(data)) is None:
                 raise NardyError(_NOT_ONE)
-            return situation_of(diagram, rules)
-        text = decode(data)
+            return Situation._of_diagram(diagram, rules)
+        text = decode(data, declared=declared_encoding(data)).text
         match = files.parse_match(text, "").match if files.is_record(text) else Match()
         if not match.games:  # a pasted position may have a line such as "7 point match"
             return _only_id(text, rules)

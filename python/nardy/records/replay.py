@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 from nardy.board.cube import Cube
 from nardy.board.position import Play, Position
-from nardy.board.rules import PRESETS, Rules, conflict_of
+from nardy.board.rules import PRESETS, Rules
 from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.games import runs
 from nardy.games.game import Game
 from nardy.games.log import GameLog
-from nardy.games.match import Match, add_game, next_frame
+from nardy.games.match import Match
 from nardy.games.moves import Action, Move
-from nardy.games.state import OBJECTIONS, State
+from nardy.games.state import OBJECTIONS, GameState
 from nardy.records.plays import read_play
 from nardy.records.transcript import Entry, Fault, Restatement, Transcript, Warn, WrittenGame, WrittenMove, in_record
 
@@ -31,7 +31,7 @@ def build_match(transcript: Transcript, rules: Rules | str | None, warn: Warn) -
         match, warnings = _replayed(transcript, chosen)
         if "jacoby" not in evident and any(map(_shows_jacoby, match.games)):
             match, warnings = _replayed(transcript, replace(chosen, jacoby=True))
-        if rules and (conflict := conflict_of(replace(PRESETS[rules], **transcript.tagged_rules), rules)):
+        if rules and (conflict := replace(PRESETS[rules], **transcript.tagged_rules).conflict_with(rules)):
             warn(f"kept the file's own rules: it has {conflict}", None)
     for message, line in warnings:
         warn(message, line)
@@ -63,7 +63,7 @@ def _replayed(transcript: Transcript, rules: Rules) -> tuple[Match, list[Note]]:
     for written, following in zip_longest(transcript.games, transcript.games[1:]):
         replayer = _GameReplayer(match, written, warnings)
         try:
-            add_game(match, replayer.run(following.score if following else None))
+            match._add_game(replayer.run(following.score if following else None))
         except NardyError as error:
             raise in_record(error, replayer.line) from error
     return match, warnings
@@ -73,7 +73,7 @@ class _Mark(NamedTuple):
     """How far the replay had come, so that it can go back there."""
 
     line: int | None
-    state: State
+    state: GameState
     moves: int
     warnings: int
     objection: str
@@ -81,10 +81,13 @@ class _Mark(NamedTuple):
 
 class _GameReplayer:
     _log: GameLog
-    _state: State
+    _state: GameState
 
     def __init__(self, match: Match, written: WrittenGame, warnings: list[Note]) -> None:
-        self._match, self._written, self._warnings, self.line = match, written, warnings, written.line
+        self._match = match
+        self._written = written
+        self._warnings = warnings
+        self.line = written.line
         self._before_illegal_play: _Mark | None = None
 
     def run(self, next_score: tuple[int, int] | None) -> GameLog:
@@ -98,7 +101,8 @@ class _GameReplayer:
         except NardyError as error:
             self._give_up(str(error))
         self._end(winner, points, is_sure=is_sure)
-        self._log.last, self._log.points = self._state, self._state.result.points if self._state.result else 0
+        self._log.last = self._state
+        self._log.points = self._state.result.points if self._state.result else 0
         return self._log
 
     def _warn(self, message: str) -> None:
@@ -150,10 +154,10 @@ class _GameReplayer:
         if (written.board is not None and not is_restated) or written.cube > 1 or written.holder is not None:
             seat = written.moves[0].player if written.moves else written.roller or 0
             board = written.board or Position.start()
-            cube = Cube.held_by(written.holder, written.cube, seat)
+            cube = Cube._held_by(written.holder, written.cube, seat)
             start = Situation(board.flipped() if seat else board, cube=cube, seat=seat, rules=match.rules)
-        self._log = GameLog(next_frame(match, score, crawford), start, written.comment)
-        self._state = State.first(self._log.frame, start)
+        self._log = GameLog(match._next_setting(score, crawford), start, written.comment)
+        self._state = GameState.first(self._log.setting, start)
 
     def _make(self, written: Entry) -> None:
         self.line = written.line
@@ -215,7 +219,7 @@ class _GameReplayer:
         """The winner, or -1; the points; and whether the winner is sure."""
         written = self._written
         winner, points, is_sure = written.winner, written.points, written.winner_is_sure
-        gains = [new - old for old, new in zip(self._state.frame.score, next_score or (), strict=False)]
+        gains = [new - old for old, new in zip(self._state.setting.score, next_score or (), strict=False)]
         if gains and min(gains) == 0 < max(gains) and (winner is None or not is_sure or points is None):
             return gains.index(max(gains)), points or max(gains), True
         if winner is None and written.moves and written.moves[-1].action == Action.PASS:
@@ -226,7 +230,7 @@ class _GameReplayer:
         state = self._state
         if winner < 0:
             return
-        needed = state.frame.away or (10**6, 10**6)
+        needed = state.setting.away or (10**6, 10**6)
         if state.result is None:
             if not is_sure:
                 # With the columns gone, the likelier winner is the one ahead in the race.

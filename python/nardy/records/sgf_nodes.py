@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 
 from nardy._support.checks import quoted
 from nardy.errors import RecordError
@@ -16,9 +17,23 @@ _VALUE = r"\[[^\\\]]*+(?:\\.[^\\\]]*+)*+\]"
 _TOKEN = re.compile(rf"\s*+(?:([();])|(?![WB]\[[^\]\n]*+\n)([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
 _BARE_MOVE = re.compile(r"\s*+;([WB])\[(\w*+)\](?=\s*+[;)])")
 _VALUES = re.compile(_VALUE, re.DOTALL)
+_DECLARATION = re.compile(
+    rb"\s*+\(\s*+;(?:\s*+(?!CA\[)[A-Za-z]*+\s*+" + _VALUE.encode() + rb")*+\s*+CA\[\s*+([\w.-]{1,40})\s*\]", re.DOTALL
+)
 ANALYSIS = {"A", "DA", "LU"}
 
 Node = dict[str, list[str]]
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """The encoding that the first node names in CA. A file that begins with a byte order mark is not asked."""
+    if declaration := _DECLARATION.match(data):
+        name = declaration[1].decode()
+        # We have just read the declaration as ASCII, so it cannot be true of an encoding such as UTF-16.
+        with suppress(LookupError, UnicodeError):
+            if b"CA[]".decode(name) == "CA[]":
+                return name
+    return None
 
 
 def looks_like_sgf(text: str) -> bool:

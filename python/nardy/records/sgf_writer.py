@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from nardy._core import VERSION
-from nardy.board.situation import Situation, diagram_of
+from nardy.board.situation import Situation
 from nardy.diagram.notation import BAR, OFF, Step
 from nardy.games.game import Game
 from nardy.games.match import Match
@@ -93,11 +93,11 @@ def _set_up(start: Situation) -> Iterator[str]:
     yield f";PL[{COLOURS[start.seat]}]"
     yield ";AE[a:y]" + "".join(
         f"A{COLOURS[player]}" + "".join(f"[{_letter(place, player)}]" * count for place, count in enumerate(side, 1))
-        for player, side in enumerate(diagram_of(start).sides)
+        for player, side in enumerate(start._diagram().sides)
     )
     if start.cube.value > 1:
         yield f";CV[{start.cube.value}]"
-    if (holder := start.cube.holder(start.seat)) is not None:
+    if (holder := start.cube_holder) is not None:
         yield f";CP[{COLOURS[holder].lower()}]"
 
 

@@ -12,6 +12,11 @@ from nardy.games.documents import MOST_GAMES
 from nardy.games.moves import Action
 
 MOST_MOVES = 2_000_000
+XG_MAGIC = b"RGMH"
+"""An eXtreme Gammon file begins with this.
+
+Its reader needs ctypes, which is slow to import, so it is loaded only then.
+"""
 _OFFERS = (Action.DOUBLE, Action.BEAVER)
 
 # Takes a message and its line.

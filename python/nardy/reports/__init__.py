@@ -1,1 +1,1 @@
-"""Results as documents, words, charts and pages."""
+"""How results are shown: as tables, JSON, pages and charts. The command, the server and notebooks share it."""

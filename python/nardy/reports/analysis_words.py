@@ -6,7 +6,7 @@ from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.analysis.evidence import OURS, ROLLOUT, Rolled
 from nardy.analysis.results import Decision, Interval, MatchAnalysis, PlayerSummary
-from nardy.search.cells import Cells
+from nardy.reports.cells import Cells
 from nardy.search.evaluation import Evaluation
 
 
@@ -27,7 +27,9 @@ def heading(analysis: MatchAnalysis, say: Language) -> str:
 
 
 def left_out(analysis: MatchAnalysis, say: Language) -> list[str]:
-    return [say("Not analysed from here on: {place}", place=one_line(place)) for place in analysis.left_out]
+    return [
+        say("Not analysed from here on: {place}", place=say.message(one_line(place))) for place in analysis.left_out
+    ]
 
 
 def depth(value: Evaluation, say: Language) -> str:
@@ -116,8 +118,3 @@ def mistake_rows(analysis: MatchAnalysis, mistakes: Sequence[Decision], say: Lan
         ]
         for mistake in mistakes
     ]
-
-
-def is_by(name: str | None, analysis: MatchAnalysis, decision: Decision) -> bool:
-    """None stands for either player."""
-    return name in (None, analysis.players[decision.player].name)

@@ -8,21 +8,9 @@ function shape(tag, attributes, text = "") {
   return made;
 }
 
-// Pairs are by seat, and a side's counts by its own places.
-function readXgid(xgid) {
-  const [board, cube, owner, turn, dice, bottom, top, rules, length] = xgid.slice("XGID=".length).split(":");
-  const sides = [0, 1].map((seat) => {
-    const counts = Array.from({ length: BAR + 1 }, (_, place) => {
-      const count = board.charCodeAt(seat ? place : BAR - place) - (seat ? 64 : 96);
-      return count >= 1 && count <= 15 ? count : 0;
-    });
-    counts[OFF] = 15 - counts.reduce((sum, count) => sum + count);
-    return counts;
-  });
-  return {
-    sides, seat: Number(turn > 0), cube: 2 ** cube, holder: owner === "0" ? null : Number(owner > 0),
-    dice: dice > 0 ? [...dice] : [], doubled: dice === "D", score: [top, bottom], crawford: length > 0 && rules === "1",
-  };
+// Names the parts of what boards.as_arrays gives. Pairs are by seat, and a side's counts by its own places, from 0 for off.
+function unpackDiagram([sides, seat, cube, holder, dice, score, doubled, crawford]) {
+  return { sides, seat, cube, holder, dice, score, doubled, crawford };
 }
 
 class Board {
@@ -35,7 +23,7 @@ class Board {
     return stack[Math.min(Math.max(level, 0), stack.length - 1)];
   }
 
-  // `diagram` is as readXgid gives it. The points are numbered for the seat `viewer`.
+  // `diagram` is as unpackDiagram gives it. The points are numbered for the seat `viewer`.
   draw(diagram, names, viewer = diagram.seat) {
     const { layout } = Object.assign(this, { diagram });
     const dice = diagram.dice.map((die, index) =>
@@ -70,17 +58,14 @@ class Board {
     yield shape("text", { x, y: y + size / 3, fill: "#23232b", "font-weight": "bold", "font-size": size }, diagram.crawford ? "–" : value);
   }
 
-  // `play` is in standard notation, such as "bar/22 13/7*(2)".
-  showPlay(play) {
+  // Each route lists the places at which one checker starts and stops.
+  showPlay(routes) {
     const { seat, sides } = this.diagram, counts = [...sides[seat]], arrows = [];
-    for (const [, route, times = 1] of play.matchAll(/([^ (]+)(?:\((\d+)\))?/g)) {
-      const places = route.split("/").map((stop) => ({ b: BAR, o: OFF })[stop[0]] ?? parseInt(stop));
-      for (let time = 0; time < times; time++) {
-        counts[places[0]]--;
-        const stops = places.map((place) => this.centre(seat, place, counts[place]));
-        stops.slice(1).forEach((end, index) => arrows.push(...this.arrow(stops[index], end)));
-        counts[places.at(-1)]++;
-      }
+    for (const places of routes) {
+      counts[places[0]]--;
+      const stops = places.map((place) => this.centre(seat, place, counts[place]));
+      stops.slice(1).forEach((end, index) => arrows.push(...this.arrow(stops[index], end)));
+      counts[places.at(-1)]++;
     }
     this.svg.querySelector(".arrows").replaceChildren(...arrows);
   }

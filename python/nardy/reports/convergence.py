@@ -13,7 +13,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 640, 44, 400
 _WIDTH, _LINE = 900, 20
 
 
-class Reading(NamedTuple):
+class Estimate(NamedTuple):
     trials: int
     equity: float
     standard_error: float
@@ -27,17 +27,17 @@ def _ticks(low: float, high: float) -> list[float]:
 
 class Convergence:
     def __init__(self) -> None:
-        self._series: dict[str, list[Reading]] = {}
+        self._series: dict[str, list[Estimate]] = {}
 
-    def add(self, name: str, reading: Reading) -> None:
-        """Keeps the latest reading, and earlier ones a few percent apart, so a long run needs little memory."""
+    def add(self, name: str, estimate: Estimate) -> None:
+        """Keeps the latest estimate, and earlier ones a few percent apart, so a long run needs little memory."""
         series = self._series.setdefault(name, [])
-        if not math.isfinite(reading.standard_error):
+        if not math.isfinite(estimate.standard_error):
             return
         is_crowded = len(series) > 1 and series[-1].trials < 1.03 * series[-2].trials
-        if is_crowded or (series and series[-1].trials == reading.trials):
+        if is_crowded or (series and series[-1].trials == estimate.trials):
             series.pop()
-        series.append(reading)
+        series.append(estimate)
 
     def svg(self, title: str) -> str:
         named = sorted(
@@ -55,17 +55,17 @@ class Convergence:
         return markup(svg)
 
 
-def _chart(named: list[tuple[str, list[Reading]]]) -> Iterator[Element]:
+def _chart(named: list[tuple[str, list[Estimate]]]) -> Iterator[Element]:
     last = max(series[-1].trials for _, series in named)
     # The first few trials would stretch the scale until nothing could be seen.
     shown = [
-        (name, [reading for reading in series if reading.trials >= min(36, last / 4)] or series)
+        (name, [estimate for estimate in series if estimate.trials >= min(36, last / 4)] or series)
         for name, series in named
     ]
-    readings = [reading for _, series in shown for reading in series]
-    first = min(last / 2, *(reading.trials for reading in readings))
-    low = min(reading.equity - margin(reading.standard_error) for reading in readings) - 0.001
-    high = max(reading.equity + margin(reading.standard_error) for reading in readings) + 0.001
+    estimates = [estimate for _, series in shown for estimate in series]
+    first = min(last / 2, *(estimate.trials for estimate in estimates))
+    low = min(estimate.equity - margin(estimate.standard_error) for estimate in estimates) - 0.001
+    high = max(estimate.equity + margin(estimate.standard_error) for estimate in estimates) + 0.001
 
     def x(trials: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * math.log(trials / first) / math.log(last / first), 1)
@@ -73,7 +73,7 @@ def _chart(named: list[tuple[str, list[Reading]]]) -> Iterator[Element]:
     def y(equity: float) -> float:
         return round(_BOTTOM - (_BOTTOM - _TOP) * (equity - low) / (high - low), 1)
 
-    def line(series: list[Reading], margins: int) -> str:
+    def line(series: list[Estimate], margins: int) -> str:
         return " ".join(f"{x(trials)},{y(equity + margins * margin(error))}" for trials, equity, error in series)
 
     caption = "trials (equity with 95% intervals)"

@@ -7,13 +7,13 @@ from typing import Any
 
 from nardy.board import scoring
 from nardy.board.position import Play, Position
-from nardy.board.situation import Situation, diagram_of
+from nardy.board.situation import Situation
 from nardy.diagram import ids
 from nardy.diagram.diagram import from_seat
-from nardy.rollouts.options import RolloutOptions
-from nardy.rollouts.results import AnyRollout, PlayRollout, RolloutResult
+from nardy.rollouts.options import TrialOptions, rollout_options, trial_options
+from nardy.rollouts.results import AnyRollout, PlayRollout, RolloutResult, rows_of
 from nardy.search.evaluation import RankedPlay
-from nardy.search.many import Columns
+from nardy.search.rows import Columns
 
 Document = dict[str, Any]
 
@@ -41,17 +41,26 @@ def answer(situation: Situation, result: object) -> Document:
     return {"xgid": situation.xgid, **plain(result)}
 
 
+def _points_won(situation: Situation, winning_play: Play) -> int:
+    size = scoring.size_of_loss(winning_play.result, situation.rules)
+    cube = situation.cube
+    money = not situation.match_length
+    return scoring.points_won(size, cube.value, centred=cube.owner == "centre", money=money, rules=situation.rules)
+
+
 def _of_roll(situation: Situation, rows: Iterable[tuple[Play, Document]]) -> Document:
     """Adds to each play's row where it leads, with the cube, the score and the seat."""
-    passed, rules, cube, plays = diagram_of(situation.after(None)), situation.rules, situation.cube, []
+    next_turn = situation.after(None)._diagram()
+    plays = []
     for play, row in rows:
-        board, points = (play.result.mover, play.result.opponent), 0
-        if not any(board[1]):
-            size, money = scoring.size_of_loss(play.result, rules), not situation.match_length
-            points = scoring.points_won(size, cube.value, centred=cube.owner == "centre", money=money, rules=rules)
-        xgid = ids.write_xgid(passed._replace(sides=from_seat(board, passed.seat)))
-        steps = [*map(list, play.steps)]
-        plays.append(row | {"steps": steps, "result_xgid": xgid, "result_board": [*map(list, board)], "points": points})
+        board = play.result.mover, play.result.opponent
+        outcome = {
+            "steps": [list(step) for step in play.steps],
+            "result_xgid": ids.write_xgid(next_turn._replace(sides=from_seat(board, next_turn.seat))),
+            "result_board": [list(side) for side in board],
+            "points": 0 if any(play.result.opponent) else _points_won(situation, play),
+        }
+        plays.append(row | outcome)
     return {"xgid": situation.xgid, "dice": plain(situation.dice), "plays": plays}
 
 
@@ -59,7 +68,7 @@ def with_plays(situation: Situation, plays: Sequence[RankedPlay | PlayRollout]) 
     return _of_roll(situation, ((row.play, plain(row)) for row in plays))
 
 
-def rows_of(columns: Columns) -> list[Document]:
+def records(columns: Columns) -> list[Document]:
     return [
         dict(zip(columns, row, strict=True)) for row in zip(*(each.tolist() for each in columns.values()), strict=True)
     ]
@@ -73,8 +82,9 @@ def rollout(situation: Situation, result: AnyRollout) -> Document:
     return answer(situation, result) if isinstance(result, RolloutResult) else with_plays(situation, result)
 
 
-def rollout_with_options(situation: Situation, result: AnyRollout, options: RolloutOptions) -> Document:
-    return {**rollout(situation, result), "options": options}
+def rollout_with_options(situation: Situation, result: AnyRollout, options: TrialOptions) -> Document:
+    """Of the `options`, it gives those that say how trials were played, and the seed that they really had."""
+    return {**rollout(situation, result), "options": trial_options(rollout_options(**options), rows_of(result)[0].seed)}
 
 
 def description(situation: Situation) -> Document:
@@ -82,6 +92,6 @@ def description(situation: Situation) -> Document:
     return {
         "xgid": situation.xgid,
         "gnubg_id": situation.gnubg_id,
-        **plain(vars(situation)),
+        **plain({each.name: getattr(situation, each.name) for each in fields(situation)}),
         "position": {name: plain(getattr(position, name)) for name in ("id", "mover", "opponent", "pips", "borne_off")},
     }

@@ -60,7 +60,7 @@ function openMatch(wanted) {
 function showPlay(rank) {
   const step = match.steps[current], plays = step.plays ?? [];
   shownPlay = rank;
-  board.showPlay(plays[rank]?.[0] ?? step.play ?? "");
+  board.showPlay(plays[rank]?.[1] ?? step.routes ?? []);
   find(".arrows").dataset.kind = rank === step.rank ? "played" : rank === 0 ? "best" : "other";
   document.querySelectorAll(".plays button").forEach((button, index) => button.setAttribute("aria-pressed", index === rank));
 }
@@ -68,7 +68,7 @@ function showPlay(rank) {
 function showPlays(step) {
   const plays = step.plays ?? [];
   find(".plays").hidden = !plays.length;
-  find(".plays tbody").replaceChildren(...plays.map(([play, depth, chances, equity, behind, spread], rank) => {
+  find(".plays tbody").replaceChildren(...plays.map(([play, , depth, chances, equity, behind, spread], rank) => {
     const loss = rank ? signed(behind) + margin(spread) : "";
     const line = row([node("button", {}, spoken(play)), phrases[depth], signed(equity), loss, wins(chances), losses(chances)]);
     line.classList.toggle("played", rank === step.rank);
@@ -90,7 +90,7 @@ function showCube(step) {
 function showStep(index) {
   const step = match.steps[(current = index)], names = match.names;
   find("#to-moves").href = address(step);
-  board.draw(readXgid(step.xgid), names);
+  board.draw(unpackDiagram(step.board), names);
   find(".where").textContent = `${words.game} ${step.game} · ${words.turn} ${step.turn} · ${names[step.player]}`;
   for (const name of ["label", "verdict", "luck", "comment", "xgid"]) find(`.${name}`).textContent = step[name] ?? "";
   find(".verdict").dataset.mark = step.mark ?? "";

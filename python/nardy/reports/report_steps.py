@@ -7,11 +7,11 @@ from typing import Any
 from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.analysis.evidence import RolledCube, RolledPlay
-from nardy.analysis.judge import KEPT_PLAYS
 from nardy.analysis.results import Decision, MatchAnalysis, RollLuck
-from nardy.reports import analysis_words
+from nardy.analysis.searching import KEPT_PLAYS
+from nardy.reports import analysis_words, boards
+from nardy.reports.cells import cube_names, cube_verdict
 from nardy.rollouts.results import margin
-from nardy.search.cells import cube_names, cube_verdict
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
 
@@ -31,7 +31,7 @@ class Steps:
         """Words that come again and again, which the steps give by number."""
 
     def of(self, analysis: MatchAnalysis) -> Iterator[dict[str, Any]]:
-        """Most turns begin with rightly not doubling, which is shown beside the play and is not worth a stop."""
+        """Most turns begin with rightly not doubling, which is shown with the play and is not worth a stop."""
         games = analysis.match.games if analysis.match else []
         comments = {
             (number, index): move.comment
@@ -61,6 +61,7 @@ class Steps:
             "turn": decision.turn,
             "player": decision.player,
             "xgid": decision.situation.xgid,
+            "board": boards.as_arrays(decision.situation),
             "label": f"{dice}: {made}" if dice else made,
             "mark": decision.mark,
             "loss": round(decision.loss, 3) if decision.mark else None,
@@ -68,7 +69,7 @@ class Steps:
             "chance": None if chance is None else _thousandths(1 - chance if decision.player else chance)[0],
             "plays": [self._candidate(each, shown[0]) for each in shown] or None,
             "rank": rank,
-            "play": decision.made if decision.play and rank is None else None,
+            "routes": boards.routes(decision.play) if decision.play and rank is None else None,
             "cube": cube and self._cube(cube),
         }
 
@@ -95,11 +96,11 @@ class Steps:
         return f"{self._say(roll.mark) if roll.mark else self._say('Luck')} {roll.luck:+.3f}"
 
     def _candidate(self, ranked: RankedPlay, best: RankedPlay) -> list[object]:
-        """The play, its depth, chances and equity, how far that is from the best, and any margin of that."""
+        """The play, its routes, depth, chances and equity, how far that is from the best, and any margin of that."""
         error = ranked.difference_error if isinstance(ranked, RolledPlay) else math.inf
         equities = _thousandths(ranked.equity, ranked.equity - best.equity, margin(error))
         depth = self._phrase(analysis_words.depth(ranked, self._say))
-        return [str(ranked.play), depth, _thousandths(*ranked.probabilities), *equities]
+        return [str(ranked.play), boards.routes(ranked.play), depth, _thousandths(*ranked.probabilities), *equities]
 
     def _cube(self, cube: CubeDecision) -> list[object]:
         """The action, the depth and the chances, then each choice's name, equity and any margin."""

@@ -1,8 +1,8 @@
 """The views of one position, as rows of words."""
 
 from nardy._support.language import Language
-from nardy.search.cells import Cells
-from nardy.search.many import Columns
+from nardy.reports.cells import Cells
+from nardy.search.rows import Columns
 from nardy.search.study import ScoreValues
 
 

@@ -3,133 +3,160 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, nullcontext
-from dataclasses import replace
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import RLock
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike, as_path, has_content, make_folder
 from nardy.board.position import Position
-from nardy.board.rules import STANDARD, Rules
+from nardy.board.rules import Rules
 from nardy.board.situation import Situation, SituationLike, as_situation
 from nardy.errors import NardyError
-from nardy.records.id_list import IdTable, read_table
-from nardy.rollouts import checkpoint
+from nardy.records.id_list import read_ids
+from nardy.rollouts import checkpoint, questions
 from nardy.rollouts.devices import check_device_can
-from nardy.rollouts.options import Cancel, Plan
-from nardy.rollouts.questions import Asking, Question, roll_out
+from nardy.rollouts.options import Cancel, RolloutOptions
+from nardy.rollouts.questions import Question
 from nardy.rollouts.ranges import LOST
-from nardy.rollouts.results import BatchRow, frozen
-from nardy.search.searcher import Searcher
+from nardy.rollouts.results import AnyRollout, BatchRow, frozen
+from nardy.search.spec import EngineSpec
 
-# How many positions it takes to keep each busy.
+# How many positions it takes to keep a cluster of each device busy.
 _MOST_TOGETHER = {"cpu": 32, "cuda": 128}
 
-# A situation, after its line or place and before the other cells of its row.
-Item = tuple[int, SituationLike, dict[str, str]]
+
+class Item(NamedTuple):
+    line: int
+    given: SituationLike
+    columns: dict[str, str]
+    """The other cells of its row."""
+
+
+def items_of(situations: Iterable[SituationLike] | PathLike) -> Iterable[Item]:
+    if isinstance(situations, str | os.PathLike):
+        path = as_path(situations)
+        # A checkpoint has an id in it too, and taken for a list it would silently be rolled out afresh.
+        if checkpoint.is_checkpoint(path):
+            raise NardyError(
+                f"{path} is a rollout's checkpoint, not a list of ids: open it with `nardy rollout {path}`"
+            )
+        return (Item(entry.line, entry.id, entry.columns) for entry in read_ids(path))
+    if not isinstance(situations, Iterable):
+        raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
+    return (Item(place, situation, {}) for place, situation in enumerate(situations, 1))
 
 
 class _Stop:
-    """Set by the caller's event, or when the rows are no longer wanted."""
+    """This is set by the caller's event, or when the rows are no longer wanted."""
 
     def __init__(self, cancel: Cancel | None) -> None:
-        self._cancel, self.is_abandoned = cancel, False
+        self._cancel = cancel
+        self.is_abandoned = False
 
     def is_set(self) -> bool:
         return self.is_abandoned or (self._cancel is not None and self._cancel.is_set())
 
 
-def roll_out_many(
-    searcher: Searcher, items: Iterable[Item], asking: Asking, plan: Plan, rules: Rules = STANDARD
-) -> Iterator[BatchRow]:
-    """Checks what concerns the whole batch at once, and leaves the rollouts until their rows are asked for."""
-    checks.whole_number("top", asking.top, 1, _core.MOST_CANDIDATES)
-    check_device_can(searcher, plan.settings)
-    if plan.checkpoint:
-        make_folder(plan.checkpoint)
+@dataclass(eq=False, kw_only=True)
+class Batch:
+    """What is asked of each situation. All of it has been checked."""
+
+    spec: EngineSpec
+    trials: int
+    options: RolloutOptions
+    """Here `checkpoint` is a folder."""
+    top: int
+    cube: bool
+    drop_beaten: bool
+    rules: Rules
+    progress: Callable[[BatchRow], object] | None
 
     # A position that is listed twice has one checkpoint, so its rollouts take turns.
-    turns: WeakValueDictionary[Path, RLock] = WeakValueDictionary()
-    taking_turns = RLock()
-    lost: dict[int, NardyError] = {}
+    _turns: "WeakValueDictionary[Path, RLock]" = field(default_factory=WeakValueDictionary, init=False)
+    _taking_turns: RLock = field(default_factory=RLock, init=False)
+    _lost_clusters: dict[int, NardyError] = field(default_factory=dict, init=False)
 
-    def row_of(item: Item, plan: Plan) -> BatchRow:
+    def rows(self, items: Iterable[Item]) -> Iterator[BatchRow]:
+        """Checks what concerns the whole batch at once, and leaves the rollouts until their rows are asked for."""
+        check_device_can(self.spec, self.options)
+        if folder := self.options["checkpoint"]:
+            make_folder(as_path(folder))
+        return self._rows(items)
+
+    def _rows(self, items: Iterable[Item]) -> Iterator[BatchRow]:
+        stop = _Stop(self.options["cancel"])
+        has_room = self.spec.device == "cuda" or self.options["executor"] is not None
+        # With a time limit each position takes all that there is, and sharing would only cost it trials.
+        if has_room and not self.options["seconds"]:
+            found = self._together(items, stop)
+        else:
+            found = (self._row(item, stop) for item in items)
+        with closing(found):
+            while not stop.is_set() and (row := next(found, None)):
+                yield row
+                if row.line in self._lost_clusters:
+                    raise self._lost_clusters[row.line]
+
+    def _together(self, items: Iterable[Item], stop: _Stop) -> Generator[BatchRow, None, None]:
+        """Each rollout has a thread, so that all wait for their trials at once. Rows come in order."""
+        from concurrent.futures import Future, ThreadPoolExecutor
+
+        most = _MOST_TOGETHER[self.spec.device]
+        pending: deque[Future[BatchRow]] = deque()
+        with ThreadPoolExecutor(most) as pool:
+            try:
+                try:
+                    for item in items:
+                        pending.append(pool.submit(self._row, item, stop))
+                        while pending and (len(pending) == most or pending[0].done()):
+                            yield pending.popleft().result()
+                except NardyError:
+                    # A list that breaks off still gives the rows before that.
+                    yield from (task.result() for task in pending)
+                    raise
+                yield from (task.result() for task in pending)
+            finally:
+                stop.is_abandoned = True
+
+    def _row(self, item: Item, stop: _Stop) -> BatchRow:
         line, given, columns = item
         name = as_situation(given).xgid if isinstance(given, Situation | Position) else str(given)
+
+        def row_with(result: AnyRollout, error: str | None = None) -> BatchRow:
+            return BatchRow(line, name, situation, frozen(result), error, columns)
+
+        progress = self.progress
         try:
-            situation = as_situation(given, rules)
-            path = plan.checkpoint / f"{checkpoint.digest(situation.xgid)[:20]}.json" if plan.checkpoint else None
-            with taking_turns:
-                turn = turns.setdefault(path, RLock()) if path else nullcontext()
-            with turn:
-                result = roll_out(searcher, _own_question(asking, situation, path), replace(plan, checkpoint=path))
+            situation = as_situation(given, self.rules)
+            path = self._checkpoint_of(situation)
+            options: RolloutOptions = {**self.options, "checkpoint": path, "cancel": stop}
+            with self._turn_at(path):
+                observer = None if progress is None else lambda so_far: progress(row_with(so_far))
+                question = self._question(situation, path)
+                return row_with(questions.roll_out(self.spec, question, self.trials, options, observer))
         except NardyError as error:
             if error.reason == LOST:
-                lost[line] = error
-            if "result" not in error.fields:
-                return BatchRow(line, name, error=str(error), columns=columns)
-            return BatchRow(line, name, situation, frozen(error.fields["result"]), str(error), columns)
-        return BatchRow(line, name, situation, frozen(result), columns=columns)
+                self._lost_clusters[line] = error
+            if "result" in error.fields:
+                return row_with(error.fields["result"], str(error))
+            return BatchRow(line, name, error=str(error), columns=columns)
 
-    def rows() -> Iterator[BatchRow]:
-        # With a time limit each position takes all that there is, and sharing would only cost it trials.
-        if (searcher.device == "cuda" or plan.executor is not None) and not plan.seconds:
-            found = _together(row_of, items, plan, _MOST_TOGETHER[searcher.device])
-        else:
-            found = (row_of(item, plan) for item in items)
-        with closing(found):
-            while not (plan.cancel is not None and plan.cancel.is_set()) and (row := next(found, None)):
-                yield row
-                if row.line in lost:
-                    raise lost[row.line]
+    def _checkpoint_of(self, situation: Situation) -> Path | None:
+        folder = self.options["checkpoint"]
+        return as_path(folder) / f"{checkpoint.digest(situation.xgid)[:20]}.json" if folder else None
 
-    return rows()
+    def _turn_at(self, path: Path | None) -> AbstractContextManager[Any]:
+        with self._taking_turns:
+            return self._turns.setdefault(path, RLock()) if path else nullcontext()
 
-
-def table_in(path: Path) -> IdTable:
-    """A checkpoint has an id in it too, and taken for a list it would silently be rolled out afresh."""
-    if checkpoint.is_checkpoint(path):
-        raise NardyError(f"{path} is a rollout's checkpoint, not a list of ids: open it with `nardy rollout {path}`")
-    return read_table(path)
-
-
-def items_of(situations: Iterable[SituationLike] | PathLike) -> Iterable[Item]:
-    if isinstance(situations, str | os.PathLike):
-        return table_in(as_path(situations)).entries
-    if not isinstance(situations, Iterable):
-        raise checks.refusal("situations", situations, "a file of ids, or an iterable of situations")
-    return ((place, situation, {}) for place, situation in enumerate(situations, 1))
-
-
-def _own_question(asking: Asking, situation: Situation, path: Path | None) -> Question:
-    """A row with dice is past its cube action, so it asks for its plays, unless its checkpoint is of that action."""
-    if asking.cube and situation.dice:
-        is_saved_as_cube = path is not None and has_content(path) and checkpoint.load(path).state.job.kind == "cube"
-        asking = asking._replace(cube=is_saved_as_cube)
-    return asking.about(situation)
-
-
-def _together(
-    row_of: Callable[[Item, Plan], BatchRow], items: Iterable[Item], plan: Plan, most: int
-) -> Generator[BatchRow, None, None]:
-    """Each rollout has a thread, so that all wait for their trials at once. Rows come in order."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pending: deque[Future[BatchRow]] = deque()
-    stop = _Stop(plan.cancel)
-    with ThreadPoolExecutor(most) as pool:
-        try:
-            try:
-                for item in items:
-                    pending.append(pool.submit(row_of, item, replace(plan, cancel=stop)))
-                    while pending and (len(pending) == most or pending[0].done()):
-                        yield pending.popleft().result()
-            except NardyError:  # a list that breaks off still gives the rows before that
-                yield from (task.result() for task in pending)
-                raise
-            yield from (task.result() for task in pending)
-        finally:
-            stop.is_abandoned = True
+    def _question(self, situation: Situation, path: Path | None) -> Question:
+        if not situation.dice:
+            return questions.of_cube(situation) if self.cube else questions.of_position(situation)
+        # A row with dice is past its cube action, so it asks for its plays, unless its checkpoint is of that action.
+        if self.cube and path is not None and has_content(path) and checkpoint.load(path).state.job.kind == "cube":
+            return questions.of_cube(situation)
+        return questions.of_plays(situation, self.top, None, drop_beaten=self.drop_beaten)

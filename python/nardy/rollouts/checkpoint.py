@@ -19,13 +19,14 @@ from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.rollouts.checkpoint_migrations import MIGRATIONS
 from nardy.rollouts.job import Job, Kind
-from nardy.rollouts.options import Plan, options_of
+from nardy.rollouts.options import rollout_options, trial_options
 from nardy.rollouts.results import Status
-from nardy.rollouts.state import State
-from nardy.search.match_equity import MatchEquityTable
-from nardy.search.searcher import Searcher
+from nardy.rollouts.state import RolloutState
+from nardy.search.match_equity import MatchEquityTable, default_table
+from nardy.search.spec import EngineSpec
 
-FORMAT, VERSION = "nardy-rollout", len(MIGRATIONS) + 1
+FORMAT = "nardy-rollout"
+VERSION = len(MIGRATIONS) + 1
 _MOST_BYTES = 16 << 20
 
 
@@ -36,7 +37,7 @@ def digest(text: str) -> str:
 
 
 def table_id(table: MatchEquityTable | None) -> str:
-    table = table or MatchEquityTable.default()
+    table = table or default_table()
     return digest(repr((table.before_crawford, table.after_crawford)))[:16]
 
 
@@ -50,14 +51,14 @@ class Origin:
     play_version: int
 
     @classmethod
-    def of(cls, searcher: Searcher) -> Self:
-        return cls(searcher.network_id, searcher.network_name, _core.PLAY_VERSION)
+    def of(cls, spec: EngineSpec) -> Self:
+        return cls(spec.network_id, spec.network_name, _core.PLAY_VERSION)
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
     path: Path
-    state: State
+    state: RolloutState
     origin: Origin
     table_id: str | None
     """This identifies a match equity table other than the default. The oldest files have it and not the table."""
@@ -74,9 +75,9 @@ def _checksum(document: dict[str, Any]) -> str:
     return digest(json.dumps(document, sort_keys=True))
 
 
-def save(path: Path, state: State) -> None:
+def save(path: Path, state: RolloutState) -> None:
     job = state.job
-    table = job.searcher.table if job.situation.match_length else None
+    table = job.spec.table if job.situation.match_length else None
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -86,9 +87,9 @@ def save(path: Path, state: State) -> None:
         "kind": job.kind,
         "plays": [play.steps for play in job.plays],
         "top": state.top,
-        "options": options_of(job.settings, job.seed),
+        "options": job.options,
         "drop_beaten": state.drop_beaten,
-        "origin": asdict(Origin.of(job.searcher)),
+        "origin": asdict(Origin.of(job.spec)),
         "status": state.status,
         "trials": state.trials,
         "active": state.active,
@@ -134,22 +135,22 @@ def _job_in(document: dict[str, Any]) -> Job:
     table = (document["match_equities"] or {}).get("table")
     plays = tuple(Play(situation.position, tuple(map(tuple, steps))) for steps in document["plays"])
     checks.one_of("its kind", document["kind"], get_args(Kind))
+    seed = checks.whole_number("its seed", document["options"]["seed"], 0, 2**64 - 1)
     return Job(
-        Searcher(None, table and MatchEquityTable(**table), threads=1),
+        EngineSpec(None, table and MatchEquityTable(**table), threads=1),
         situation,
         document["kind"],
         plays,
-        Plan.of(None, document["options"]).settings,
-        checks.whole_number("its seed", document["options"]["seed"], 0, 2**64 - 1),
+        trial_options(rollout_options(**document["options"]), seed),
     )
 
 
-def _state_in(document: dict[str, Any]) -> State:
+def _state_in(document: dict[str, Any]) -> RolloutState:
     job = _job_in(document)
-    count = len(job.candidates)
+    count = job.candidates
     sums = zlib.decompressobj().decompress(base64.b64decode(document["sums"]), _MOST_BYTES)
     checks.one_of("its status", document["status"], get_args(Status))
-    state = State(
+    state = RolloutState(
         job,
         _core.Sums.from_bytes(count, sums),
         [candidate for candidate in range(count) if candidate in document["active"]],

@@ -1,61 +1,49 @@
 """Everything that decides a rollout's trials, in a form that can travel to a worker."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Literal
 
 from nardy import _core
-from nardy.board.position import Play, Position, core_board
-from nardy.board.rules import core_rules
+from nardy.board.position import Play
 from nardy.board.situation import Situation
-from nardy.rollouts.options import Settings
-from nardy.search.searcher import Searcher
+from nardy.rollouts.options import TrialOptions, settings_for_core
+from nardy.search.match_equity import table_for_core
+from nardy.search.spec import EngineSpec
 
 Kind = Literal["position", "plays", "cube"]
-NO_DOUBLE, DOUBLE_TAKE = 0, 1
-"""The two candidates of a cube rollout."""
-
-
-class Candidate(NamedTuple):
-    """Where one candidate's trials begin."""
-
-    position: Position
-    played: bool = False
-    """Whether the turn has passed to the opponent."""
-    doubled: bool = False
-    may_double: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    searcher: Searcher
+    spec: EngineSpec
     """Its network is loaded only when trials are played."""
     situation: Situation
     kind: Kind
     plays: tuple[Play, ...]
     """These plays are compared. A position with dice has only its best play here."""
-    settings: Settings
-    seed: int
+    options: TrialOptions
+    """None of them is left out."""
 
     @property
-    def candidates(self) -> list[Candidate]:
-        position = self.situation.position
-        if self.kind == "cube":
-            return [Candidate(position, may_double=False), Candidate(position, doubled=True)]
-        if self.plays:
-            return [Candidate(play.result, played=True) for play in self.plays]
-        return [Candidate(position, may_double=not self.settings.opening)]
+    def seed(self) -> int:
+        return self.options["seed"] or 0
 
-    def for_core(self) -> _core.RolloutJob:
-        own, rules = self.settings, self.situation.rules
-        settings = _core.RolloutSettings(
-            seed=self.seed,
-            plies=own.plies,
-            cube_plies=own.cube_plies,
-            most_turns=own.truncate or _core.LONGEST_TRIAL,
-            variance_reduction=own.variance_reduction,
-            stop_at_database=own.stop_at_database,
-            no_opening_double=own.opening and rules.opening == "shared_roll" and not self.plays,
-        )
-        stakes = self.searcher.stakes(self.situation, cubeful=own.cubeful).for_core
-        starts = [(core_board(candidate.position), *candidate[1:]) for candidate in self.candidates]
-        return _core.RolloutJob(core_rules(rules), stakes, starts, settings)
+    @property
+    def candidates(self) -> int:
+        return self.core.candidates
+
+    @cached_property
+    def core(self) -> _core.RolloutJob:
+        situation = self.situation._for_core
+        table = table_for_core(self.spec.table)
+        settings = settings_for_core(self.options)
+        if self.kind == "cube":
+            return _core.RolloutJob.of_cube(situation, table, settings)
+        if self.plays:
+            return _core.RolloutJob.of_plays(situation, [play.result._board for play in self.plays], table, settings)
+        return _core.RolloutJob.of_position(situation, table, settings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker makes the core's job for itself."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -12,13 +12,11 @@ from nardy.rollouts.job import Job
 Ranges = Generator[tuple[int, _core.Sums], None, None]
 
 _SECONDS_PER_LOCAL_RANGE = 0.15
+# With fewer, slow trials would leave threads idle at the end of every range.
+_LEAST_TRIALS_PER_THREAD = 8
 
 # The reason of an error that ends a rollout on a cluster.
 LOST = "cluster_lost"
-
-
-def _resized(size: int, seconds: float, wanted_seconds: float) -> int:
-    return max(1, int(size * min(8, wanted_seconds / max(seconds, 1e-6))))
 
 
 class Source(Protocol):
@@ -28,26 +26,35 @@ class Source(Protocol):
 
 def local_ranges(job: Job, should_stop: Callable[[], bool], limit: int, threads: int) -> Source:
     """No trial from `limit` on will be asked for."""
-    if job.searcher.device == "cpu":
+    if job.spec.device == "cpu":
         return ThreadRanges(job, should_stop, threads)
-    reduces = job.settings.variance_reduction
-    dealer = _core.Dealer(job.searcher.model, job.for_core())
-    return gpu_of(job.searcher).ranges(dealer, should_stop, threads, limit, reduces=reduces)
+    reduces = job.options["variance_reduction"]
+    dealer = _core.Dealer(job.spec.model, job.core)
+    return gpu_of(job.spec).ranges(dealer, should_stop, threads, limit, reduces=reduces)
 
 
 class ThreadRanges:
     def __init__(self, job: Job, should_stop: Callable[[], bool], threads: int) -> None:
-        self._rollout = _core.Rollout(job.searcher.model, job.for_core(), threads)
+        self._rollout = _core.Rollout(job.spec.model, job.core, threads)
         self._should_stop = should_stop
-        self._threads = self._size = threads
+        self._threads = threads
+        self._pace = _core.Pace()
+        self._has_begun = False
 
     def run(self, first: int, end: int, active: list[int]) -> Ranges:
         while first < end and not self._should_stop():
-            size, began = min(self._size, end - first), time.perf_counter()
+            size = min(self._next_size(), end - first)
+            began = time.perf_counter()
             sums = self._rollout.run(first, size, active, self._should_stop)
             if sums is None:
                 return
-            # Several trials for each thread, or slow ones would leave threads idle at the end of every range.
-            self._size = max(_resized(size, time.perf_counter() - began, _SECONDS_PER_LOCAL_RANGE), 8 * self._threads)
+            self._pace.learn(size, time.perf_counter() - began)
+            self._has_begun = True
             first += size
             yield size, sums
+
+    def _next_size(self) -> int:
+        """The first range is as short as it can be, so that even very slow trials soon give a result."""
+        if not self._has_begun:
+            return self._threads
+        return max(self._pace.items_in(_SECONDS_PER_LOCAL_RANGE), _LEAST_TRIALS_PER_THREAD * self._threads)

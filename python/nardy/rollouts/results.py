@@ -1,30 +1,22 @@
-"""What rollouts report. Intervals are 95% ones. With no trials a mean is NaN, and with one its error is infinite."""
+"""What rollouts report."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from nardy._support.language import ENGLISH
-from nardy._support.text import html_table
+from nardy import _core
 from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
 from nardy.board.situation import Situation
-from nardy.search.cells import Cells, Tabled, cube_cells, cube_verdict, percents
-from nardy.search.evaluation import Probabilities
+from nardy.search.evaluation import Probabilities, ShownAsTable
 
 Status = Literal["running", "finished", "precise", "out of time", "cancelled", "beaten", "failed"]
-NO_TRIALS = "No trial has finished."
 
 
 def margin(standard_error: float) -> float:
-    """Half the width of an interval."""
-    return 1.96 * standard_error
-
-
-def spread(standard_error: float, digits: int = 4) -> str:
-    return f"±{margin(standard_error):.{digits}f}" if math.isfinite(standard_error) else "±?"
+    """Returns the margin of error for a `standard_error`, which is half the width of its 95% interval."""
+    return _core.ERRORS_IN_MARGIN * standard_error
 
 
 def interval(mean: float, standard_error: float) -> tuple[float, float]:
@@ -33,103 +25,98 @@ def interval(mean: float, standard_error: float) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class RolloutResult(Value):
+    """What a rollout found, for the player on roll. Equities are on the scale of an `Evaluation`.
+
+    With no trials its means are NaN, and with fewer than two its errors are infinite.
+    """
+
     probabilities: Probabilities
+    """The chances of each way in which the game can end."""
     equity: float
+    """The mean result of the trials."""
     cubeless_equity: float
+    """What those chances would be worth if the cube were never turned again."""
     match_winning_chance: float | None
+    """The equity as a chance of winning the match. It is None for money."""
     standard_error: float
+    """The standard error of `equity`. It covers the luck of the dice, and not the engine's errors of play."""
     interval: tuple[float, float]
+    """The 95% interval of `equity`."""
     probability_errors: Probabilities
-    """The standard error of each probability."""
+    """The standard error of each of the `probabilities`."""
     trials: int
+    """How many trials were played."""
     cut_trials: int = field(kw_only=True)
     """How many trials had not ended after 2,000 turns, and were scored by the evaluator."""
     seed: int
+    """The seed of the dice. With it, the same call gives the same result."""
     status: Status
-    """Why it got no more trials."""
+    """Why the rollout got no more trials.
+
+    It is "finished" if it has all its trials, and "precise" if it reached its `target_error`. A play that was dropped
+    is "beaten". The others are "out of time", "cancelled", "failed" and, in a result so far, "running".
+    """
 
 
 @dataclass(frozen=True)
 class PlayRollout(RolloutResult):
-    """One candidate, for the player who makes it."""
+    """What a rollout found for one play, seen by the player who makes it."""
 
     play: Play
+    """The play that was rolled out."""
     difference: float
-    """Its equity less the best play's, over the trials that they shared."""
+    """Its equity less that of the best play, over the trials that they shared."""
     difference_error: float
+    """The standard error of `difference`."""
     difference_interval: tuple[float, float]
-
-
-class PlayRollouts(Tabled[PlayRollout]):
-    def _repr_html_(self) -> str:
-        return html_table(play_rollout_cells(self))
-
-
-def play_rollout_cells(plays: Sequence[PlayRollout]) -> Cells:
-    rows = [["", "Play", "Equity", "", "Loss", "", "Win", "G", "Lose G", "Trials"]]
-    for rank, row in enumerate(plays, 1):
-        win, gammon, _, _, lose_gammon, _ = percents(row.probabilities)
-        loss = [f"{row.difference:+.4f}", spread(row.difference_error)] if rank > 1 else ["", ""]
-        play, equity = ENGLISH.play(str(row.play)), [f"{row.equity:+.4f}", spread(row.standard_error)]
-        rows.append([str(rank), play, *equity, *loss, win, gammon, lose_gammon, f"{row.trials:,}"])
-    return rows
+    """The 95% interval of `difference`."""
 
 
 @dataclass(frozen=True)
-class CubeRollout(RolloutResult):
-    """`equity` is that of the right action.
+class CubeRollout(ShownAsTable, RolloutResult):
+    """What a rollout found of the cube action. Its `equity` is that of the right action.
 
-    `probabilities` are those of no double, where a later pass may end a trial early and leave its chances to the
+    Its `probabilities` are those of no double, where a later pass may end a trial early and leave its chances to the
     evaluator. After double/take more games are played to their end, so `double_take_probabilities` are often truer.
     """
 
     no_double: float
+    """The equity of rolling without a double."""
     double_take: float
+    """The equity of a double that is taken. It allows for a beaver where that is legal and right."""
     double_pass: float
+    """The equity of a double that is passed."""
     action: CubeAction | None
-    """The action that is ahead so far; None with no trials."""
+    """The action that is ahead so far. It is None with no trials."""
     no_double_error: float
+    """The standard error of `no_double`."""
     double_take_error: float
+    """The standard error of `double_take`."""
     difference: float
-    """Double/take less no double."""
+    """The equity of double/take less that of no double."""
     difference_error: float
+    """The standard error of `difference`."""
     difference_interval: tuple[float, float]
+    """The 95% interval of `difference`."""
     double_take_probabilities: Probabilities
+    """The doubler's chances after double/take."""
     double_take_probability_errors: Probabilities
+    """The standard error of each of those chances."""
     decided: bool = field(init=False)
     """Whether the 95% intervals leave no doubt about `action`."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "decided", self.action is not None and not self._is_close())
+        object.__setattr__(self, "decided", self.action is not None and not self._is_close(self.action))
 
-    def _is_close(self) -> bool:
+    def _is_close(self, action: CubeAction) -> bool:
         """Whether an interval reaches a point at which the doubler's or the taker's choice would change."""
-        doubling = (
-            (self.difference, self.difference_error)
-            if self.double_take < self.double_pass
-            else (self.no_double - self.double_pass, self.no_double_error)
-        )
-        beavers = self.action is not None and self.action.answer == "beaver"
-        answering = (self.double_take - (0 if beavers else self.double_pass), self.double_take_error)
-        return any(abs(gap) < margin(error) for gap, error in (doubling, answering))
-
-    def _repr_html_(self) -> str:
-        return html_table(cube_rollout_cells(self), cube_rollout_verdict(self))
-
-
-def cube_rollout_verdict(cube: CubeRollout) -> str:
-    if cube.action is None:
-        return NO_TRIALS
-    if cube.decided:
-        return cube_verdict(cube.action, ENGLISH)
-    return f"The action is undecided: {cube.action} is ahead, but by less than the errors. More trials will tell."
-
-
-def cube_rollout_cells(cube: CubeRollout) -> Cells:
-    equities = (cube.no_double, cube.double_take, cube.double_pass)
-    rows = cube_cells("", equities, cube.equity, cube.action or CubeAction.NO_DOUBLE, 4, ENGLISH)
-    spreads = ("", spread(cube.no_double_error), spread(cube.double_take_error), "")
-    return [[*row[:2], each, *row[2:]] for row, each in zip(rows, spreads, strict=False)]
+        if action.answer == "pass":
+            is_double_close = abs(self.no_double - self.double_pass) < margin(self.no_double_error)
+        else:
+            is_double_close = abs(self.difference) < margin(self.difference_error)
+        # A beaver turns into a take where double/take is worth nothing, and a take into a pass where the two are equal.
+        turning_point = 0 if action.answer == "beaver" else self.double_pass
+        return is_double_close or abs(self.double_take - turning_point) < margin(self.double_take_error)
 
 
 AnyRollout = RolloutResult | Sequence[PlayRollout]
@@ -139,23 +126,23 @@ def rows_of(result: AnyRollout) -> Sequence[RolloutResult]:
     return [result] if isinstance(result, RolloutResult) else result
 
 
-def leader_of(result: AnyRollout) -> RolloutResult:
-    return rows_of(result)[0]
-
-
 def frozen(result: AnyRollout) -> RolloutResult | tuple[PlayRollout, ...]:
     return result if isinstance(result, RolloutResult) else tuple(result)
 
 
 @dataclass(frozen=True)
 class BatchRow(Value):
-    """One of many situations, with its result or the cause of its failure; or both, if it failed midway."""
+    """One situation of `Engine.rollout_many`. It has a result or an error, or both if its rollout failed midway."""
 
     line: int
     """Its line in the file, or its place among the situations, counting from 1."""
     id: str
+    """The id as it was given."""
     situation: Situation | None = None
+    """The situation that was rolled out. It is None if there is no result."""
     result: RolloutResult | tuple[PlayRollout, ...] | None = None
+    """The rollout of its position or its cube or, if it has dice, of each of its plays with the best first."""
     error: str | None = None
+    """Why it failed. It is None if it did not."""
     columns: dict[str, str] = field(default_factory=dict, hash=False)
     """The other cells of its row in a table, by their headings."""

@@ -5,29 +5,45 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any
 
+from nardy._support.files import as_path
 from nardy.errors import NardyError
 from nardy.rollouts import checkpoint
 from nardy.rollouts.cluster import ClusterRanges
 from nardy.rollouts.devices import check_device_can
-from nardy.rollouts.options import Plan
+from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.ranges import LOST, Source, local_ranges
 from nardy.rollouts.results import AnyRollout
-from nardy.rollouts.state import Leg, State, next_review, review_at
+from nardy.rollouts.state import Leg, RolloutState, next_review, review_at
 from nardy.rollouts.summary import result_of
 
-Progress = Callable[[Any], object]
+# This is shown a rollout's result so far.
+Observer = Callable[[Any], object]
 
 _SECONDS_PER_SAVE = 1.0
 
 
 class Runner:
-    def __init__(self, state: State, plan: Plan, revived: Collection[int] = ()) -> None:
-        """The `revived` candidates are not dropped again until they have caught up."""
-        self._state, self._plan, self._revived = state, plan, revived
+    def __init__(
+        self,
+        state: RolloutState,
+        trials: int,
+        options: RolloutOptions,
+        is_settled: Callable[[Any], bool] | None = None,
+        revived: Collection[int] = (),
+    ) -> None:
+        """`is_settled` is a further stopping rule, which is shown the result so far.
+
+        The `revived` candidates are not dropped again until they have caught up.
+        """
+        self._state = state
+        self._trials = trials
+        self._options = options
+        self._is_settled = is_settled
+        self._revived = revived
         self._began = self._saved_at = time.monotonic()
         state.status = "running"
 
-    def run(self, progress: Progress | None) -> AnyRollout:
+    def run(self, progress: Observer | None) -> AnyRollout:
         """A checkpoint that lacks no trials is not written."""
         state = self._state
         try:
@@ -47,17 +63,17 @@ class Runner:
         """The trials to play next. If there are none, the status says why."""
         state = self._state
         state.review(self._revived)
-        leg = state.next_leg(self._plan.trials)
+        leg = state.next_leg(self._trials)
         if leg is None:
             state.status = "finished"
         elif leg.first == state.trials and review_at(leg.first) and self._is_precise():
             state.status = "precise"
         return None if self._should_stop() else leg
 
-    def _play_and_save(self, progress: Progress | None) -> None:
+    def _play_and_save(self, progress: Observer | None) -> None:
         state = self._state
-        check_device_can(state.job.searcher, state.job.settings)
-        state.job.for_core().check()
+        check_device_can(state.job.spec, state.job.options)
+        state.job.core.check()
         self._save()  # A path that cannot be written is refused before any work is done.
         try:
             while leg := self.next_leg():
@@ -69,7 +85,7 @@ class Runner:
         finally:
             self._save()
 
-    def _play_leg(self, source: Source, leg: Leg, progress: Progress | None) -> None:
+    def _play_leg(self, source: Source, leg: Leg, progress: Observer | None) -> None:
         """A source works ahead, so it is kept from review to review for as long as it has the right candidates."""
         first, end, candidates = leg
         while True:
@@ -87,33 +103,37 @@ class Runner:
             candidates = rest.candidates
 
     def _source(self, limit: int) -> AbstractContextManager[Source]:
-        job, executor = self._state.job, self._plan.executor
+        job = self._state.job
+        executor = self._options["executor"]
         if executor is None:
-            return nullcontext(local_ranges(job, self._should_stop, limit, job.searcher.threads))
+            return nullcontext(local_ranges(job, self._should_stop, limit, job.spec.threads))
         return closing(ClusterRanges(job, self._should_stop, executor, limit, self._next_stop))
 
     def _next_stop(self, trials: int) -> int:
         """The first count above `trials` at which a range must end."""
-        plan, state = self._plan, self._state
-        has_rule = (state.drop_beaten and len(state.job.plays) > 1) or plan.target_error or plan.is_settled
-        return next_review(trials)[0] if has_rule else max(plan.trials, state.trials)
+        state = self._state
+        may_drop = state.drop_beaten and len(state.job.plays) > 1
+        has_rule = may_drop or self._options["target_error"] or self._is_settled
+        return next_review(trials)[0] if has_rule else max(self._trials, state.trials)
 
     def _is_precise(self) -> bool:
-        target, is_settled = self._plan.target_error, self._plan.is_settled
+        target = self._options["target_error"]
         if target and self._state.worst_error() <= target:
             return True
-        return is_settled is not None and is_settled(result_of(self._state))
+        return self._is_settled is not None and self._is_settled(result_of(self._state))
 
     def _should_stop(self) -> bool:
-        plan, state = self._plan, self._state
+        state = self._state
+        cancel = self._options["cancel"]
+        seconds = self._options["seconds"]
         if state.status == "running":
-            if plan.cancel is not None and plan.cancel.is_set():
+            if cancel is not None and cancel.is_set():
                 state.status = "cancelled"
-            elif plan.seconds and time.monotonic() - self._began >= plan.seconds:
+            elif seconds and time.monotonic() - self._began >= seconds:
                 state.status = "out of time"
         return state.status != "running"
 
     def _save(self) -> None:
-        if self._plan.checkpoint:
-            checkpoint.save(self._plan.checkpoint, self._state)
+        if path := self._options["checkpoint"]:
+            checkpoint.save(as_path(path), self._state)
         self._saved_at = time.monotonic()

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike, as_path, is_folder, is_same_file
 from nardy._values import Value
@@ -15,27 +14,31 @@ from nardy.board.situation import Situation
 from nardy.errors import NardyError
 from nardy.rollouts import checkpoint
 from nardy.rollouts.checkpoint import Checkpoint
-from nardy.rollouts.options import Plan, RolloutOptions, options_of
-from nardy.rollouts.questions import Question
-from nardy.rollouts.results import AnyRollout, PlayRollouts, RolloutResult
+from nardy.rollouts.options import RolloutOptions, TrialOptions, rollout_options
+from nardy.rollouts.questions import Question, checked_top
+from nardy.rollouts.results import AnyRollout, RolloutResult
 from nardy.rollouts.summary import result_of
-from nardy.search.searcher import Searcher
+from nardy.search.evaluation import ResultList
 
 R = TypeVar("R", bound=RolloutResult)
 
 
 @dataclass(frozen=True)
 class SavedRollout(Value):
-    """What a checkpoint holds."""
+    """What a rollout's checkpoint holds. `read_rollout` gives one."""
 
     path: Path = field(compare=False)
+    """The file from which it was read."""
     situation: Situation
-    options: RolloutOptions = field(hash=False)
+    """What was rolled out, with its rules."""
+    options: TrialOptions = field(hash=False)
     """How its trials were played, and their seed."""
     result: AnyRollout = field(hash=False)
-    """What the rollout returned: a RolloutResult, a CubeRollout, or a list with a PlayRollout for each play."""
+    """What the rollout returned: a `RolloutResult`, a `CubeRollout`, or a list with a `PlayRollout` for each play."""
     drop_beaten: bool
+    """Whether clearly beaten plays got no more trials."""
     network_id: str
+    """The checksum of the network that played the trials."""
 
     def _fields(self) -> dict[str, Any]:
         """A pickled Path opens only on the kind of system that made it."""
@@ -48,35 +51,43 @@ class SavedRollout(Value):
 
 
 def read_rollout(path: PathLike) -> SavedRollout | list[SavedRollout]:
-    """Opens a rollout's checkpoint, of this release or an earlier one. A folder gives a list of all that are in it.
+    """Opens the checkpoint at `path`, from this release or an earlier one. A folder gives a list of all that are in it.
 
-    It needs no network and no search, and may be called while the rollout is running.
-    Raises NardyError if a file cannot be read, is no checkpoint, or is damaged.
+    It needs no network and no search, and may be called while the rollout is running. Raises NardyError if a file
+    cannot be read, is no checkpoint or is damaged, and if a folder has no checkpoint.
+
+    >>> result = nardy.Engine().rollout(nardy.Position.start(), 36, checkpoint="start.json")
+    >>> nardy.read_rollout("start.json").result == result
+    True
     """
     path = as_path(path)
-    if is_folder(path):
-        return [saved_rollout(checkpoint.load(each)) for each in checkpoints_in(path)]
-    return saved_rollout(checkpoint.load(path))
+    if not is_folder(path):
+        return _saved_rollout(checkpoint.load(path))
+    if not (paths := find_rollouts(path)):
+        raise NardyError(f"the folder {path} has no rollout checkpoint")
+    return [_saved_rollout(checkpoint.load(each)) for each in paths]
 
 
-def checkpoints_in(folder: Path) -> list[Path]:
-    """The oldest come first, which is usually the order of the list that they were made from."""
-    found = [path for path in folder.glob("[!.]*") if checkpoint.is_checkpoint(path)]
-    if not found:
-        raise NardyError(f"the folder {folder} has no rollout checkpoint")
-    return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path))
+def find_rollouts(path: PathLike) -> list[Path]:
+    """Returns the checkpoints in the folder at `path`, the oldest first. Damaged ones are among them.
+
+    If `path` is itself a checkpoint, the list holds just that. For any other file, or none, it is empty.
+    """
+    path = as_path(path)
+    found = [each for each in (path.glob("[!.]*") if is_folder(path) else [path]) if checkpoint.is_checkpoint(each)]
+    return sorted(found, key=lambda each: (each.stat().st_mtime_ns, each))
 
 
-def saved_rollout(stored: Checkpoint) -> SavedRollout:
-    state, job = stored.state, stored.state.job
+def _saved_rollout(stored: Checkpoint) -> SavedRollout:
+    state = stored.state
+    job = state.job
     result = result_of(state)
-    if stored.table_id is not None and stored.table_id != checkpoint.table_id(job.searcher.table):
+    if stored.table_id is not None and stored.table_id != checkpoint.table_id(job.spec.table):
         if isinstance(result, RolloutResult):
             result = _without_table(result)
         else:
-            result = PlayRollouts(_without_table(row) for row in result)
-    options = options_of(job.settings, job.seed)
-    return SavedRollout(stored.path, job.situation, options, result, state.drop_beaten, stored.origin.network_id)
+            result = ResultList(_without_table(row) for row in result)
+    return SavedRollout(stored.path, job.situation, job.options, result, state.drop_beaten, stored.origin.network_id)
 
 
 def _without_table(result: R) -> R:
@@ -84,42 +95,27 @@ def _without_table(result: R) -> R:
     return replace(result, cubeless_equity=math.nan, match_winning_chance=None)
 
 
-@dataclass(frozen=True, eq=False)
-class Extension:
-    """What to add to a saved rollout. Whatever is None stays as the file has it."""
+def options_to_extend(stored: Checkpoint, given: RolloutOptions) -> RolloutOptions:
+    """Returns the checkpoint's own options, with those that are `given` on top."""
+    named = given.get("checkpoint")
+    if named is not None and not is_same_file(as_path(named), stored.path):
+        raise NardyError(f"{stored.path} is a checkpoint and is carried on in place. To keep it, copy it first")
+    # A file that is named in order to carry it on is never begun afresh.
+    merged: RolloutOptions = {**stored.state.job.options, **given, "checkpoint": stored.path, "force": False}
+    return rollout_options(**merged)
 
-    trials: int | None
-    top: int | None
-    plays: Iterable[Play | str] | None
-    drop_beaten: bool | None
-    options: RolloutOptions
 
-    @property
-    def is_empty(self) -> bool:
-        return (self.trials, self.top, self.plays, self.drop_beaten) == (None, None, None, None) and not self.options
-
-    def of(self, stored: Checkpoint, searcher: Searcher) -> tuple[Searcher, Question, Plan]:
-        """Returns the arguments for `roll_out`."""
-        searcher = replace(searcher, table=searcher.table or stored.state.job.searcher.table)
-        return searcher, self._question(stored), self._plan(stored)
-
-    def _plan(self, stored: Checkpoint) -> Plan:
-        job, named = stored.state.job, self.options.get("checkpoint")
-        if named is not None and not is_same_file(as_path(named), stored.path):
-            raise NardyError(f"{stored.path} is a checkpoint and is carried on in place. To keep it, copy it first")
-        plan = Plan.of(self.trials, {**options_of(job.settings, job.seed), **self.options, "checkpoint": stored.path})
-        # With nothing to say when to stop, new plays catch up with the others and no trial is added.
-        return plan if self.trials or plan.seconds or plan.target_error else replace(plan, trials=0)
-
-    def _question(self, stored: Checkpoint) -> Question:
-        state, situation = stored.state, stored.state.job.situation
-        drop_beaten = state.drop_beaten if self.drop_beaten is None else checks.flag("drop_beaten", self.drop_beaten)
-        if self.top is None and self.plays is None:
-            return Question(situation, state.job.kind, drop_beaten=drop_beaten)
-        if situation.dice is None:
-            raise stored.refusal("has no dice, so it cannot take plays")
-        top = 0 if self.top is None else checks.whole_number("top", self.top, 1, _core.MOST_CANDIDATES)
-        plays = named_plays(
-            situation.position, () if self.plays is None else self.plays, situation.dice, situation.rules
-        )
-        return Question(situation, "plays", top, plays, drop_beaten, revives=True)
+def question_to_extend(
+    stored: Checkpoint, top: int | None, plays: Iterable[Play | str] | None, drop_beaten: bool | None
+) -> Question:
+    """Whatever is None stays as the checkpoint has it."""
+    state = stored.state
+    situation = state.job.situation
+    drop_beaten = state.drop_beaten if drop_beaten is None else checks.flag("drop_beaten", drop_beaten)
+    if top is None and plays is None:
+        return Question(situation, state.job.kind, drop_beaten=drop_beaten)
+    if situation.dice is None:
+        raise stored.refusal("has no dice, so it cannot take plays")
+    top = 0 if top is None else checked_top(top)
+    named = named_plays(situation.position, () if plays is None else plays, situation.dice, situation.rules)
+    return Question(situation, "plays", top, named, drop_beaten, revives=True)

@@ -7,13 +7,13 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 from nardy import _core
-from nardy._support import checks
 from nardy.board.position import Play
 from nardy.rollouts.job import Job
 from nardy.rollouts.results import Status
 
 # The chance, over a whole run however long, that the truly best candidate is dropped.
 RISK_OF_DROPPING_THE_BEST = 0.01
+# This many trials have every pair of first and second throws once.
 _ROUND = 1296
 
 
@@ -22,8 +22,10 @@ def next_review(trials: int) -> tuple[int, int]:
 
     Reviews depend on nothing else, so threads, clusters and interruptions cannot change a decision.
     """
-    due, number = _ROUND // 4, 1
+    due = _ROUND // 4
+    number = 1
     while due <= trials:
+        # The first round is reviewed in quarters. After that, reviews fall on whole rounds about a tenth apart.
         due += _ROUND // 4 if due < _ROUND else _ROUND * math.ceil(due / _ROUND / 10)
         number += 1
     return due, number
@@ -44,7 +46,7 @@ class Leg(NamedTuple):
 
 
 @dataclass(eq=False)
-class State:
+class RolloutState:
     """Every candidate has played the trials from the first up to its own count, and so has every pair of them.
 
     A single trial's result is not kept. So to pair a new play with an old one, the old one plays its trials again.
@@ -59,19 +61,16 @@ class State:
     drop_beaten: bool = False
     status: Status = "running"
 
-    def __post_init__(self) -> None:
-        self._for_core = self.job.for_core()
-
     @classmethod
     def begun(cls, job: Job, top: int, *, drop_beaten: bool) -> Self:
-        count = len(job.candidates)
+        count = job.candidates
         return cls(job, _core.Sums(count), list(range(count)), top, drop_beaten)
 
     def with_plays(self, plays: Iterable[Play], top: int) -> Self:
         """Those of `plays` that are new join the rollout, with no trials yet."""
         job = replace(self.job, plays=tuple(dict.fromkeys([*self.job.plays, *plays])))
-        count = checks.whole_number("the number of plays", len(job.candidates), 1, _core.MOST_CANDIDATES)
-        active = [*self.active, *range(len(self.job.candidates), count)]
+        count = job.candidates
+        active = [*self.active, *range(self.job.candidates, count)]
         return replace(self, job=job, sums=self.sums.widened(count), active=active, top=max(self.top, top))
 
     @property
@@ -79,23 +78,13 @@ class State:
         """The most that any candidate has."""
         return max(map(self.sums.trials, self.active))
 
-    def estimates(self, candidate: int) -> list[tuple[float, float]]:
-        """The mean and standard error of the equity, then of the five probabilities."""
-        if self.sums.trials(candidate) == 0:
-            return [(math.nan, math.inf)] * 6
-        return self._for_core.estimates(self.sums, candidate)
-
     def difference(self, candidate: int, rival: int) -> tuple[float, float]:
         """The mean and standard error of one's equity less the other's, over the trials that both played."""
-        if min(self.sums.trials(candidate), self.sums.trials(rival)) == 0:
-            return math.nan, math.inf
-        return self._for_core.difference(self.sums, candidate, rival)
+        return self.job.core.difference(self.sums, candidate, rival)
 
     def leader(self) -> int:
         """The best of the candidates that have all the trials."""
-        trials = self.trials
-        ahead = [candidate for candidate in self.active if self.sums.trials(candidate) == trials]
-        return max(ahead, key=lambda candidate: self.estimates(candidate)[0][0])
+        return self.job.core.leader(self.sums, self.active)
 
     def next_leg(self, goal: int) -> Leg | None:
         """The earliest trials that are lacking, if the active candidates are to have `goal`, or all that one has."""
@@ -109,9 +98,10 @@ class State:
     def _needs(self, goal: int) -> list[Leg]:
         """Results show differences from the leader alone. While trials are being added, any active play may become
         the leader, so all of those are paired."""
-        everyone = range(len(self.job.candidates))
+        everyone = range(self.job.candidates)
         ends = [goal if candidate in self.active else self.sums.trials(candidate) for candidate in everyone]
-        leader, may_lead = self.leader(), set(self.active if goal > self.trials else ())
+        leader = self.leader()
+        may_lead = set(self.active if goal > self.trials else ())
         needs = [Leg(self.sums.trials(candidate), goal, [candidate]) for candidate in self.active]
         for pair in combinations(everyone, 2):
             if leader in pair or may_lead.issuperset(pair):
@@ -125,7 +115,8 @@ class State:
         """
         if not self.drop_beaten or len(self.active) == 1:
             return
-        leader, trials = self.leader(), self.trials
+        leader = self.leader()
+        trials = self.trials
         catching_up = {candidate for candidate in spared if self.sums.trials(candidate) < trials}
         self.active = [each for each in self.active if each in catching_up or not self._is_beaten(each, leader)]
 
@@ -143,4 +134,4 @@ class State:
         """Of the differences from the leader or, with one candidate left, of its equity."""
         leader = self.leader()
         errors = [self.difference(leader, candidate)[1] for candidate in self.active if candidate != leader]
-        return max(errors, default=self.estimates(leader)[0][1])
+        return max(errors, default=self.job.core.result(self.sums, leader).standard_error)

@@ -1,81 +1,70 @@
-"""Turns a rollout's sums into its result. It needs no network and no search."""
+"""Converts the core's results of a rollout to Python's. It needs no network and no search."""
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 from nardy import _core
-from nardy.rollouts.job import DOUBLE_TAKE, NO_DOUBLE
-from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, PlayRollouts, RolloutResult, interval
-from nardy.rollouts.state import State
-from nardy.search.evaluation import Probabilities, valued
-from nardy.search.stakes import cube_action
+from nardy.board.cube import CubeAction
+from nardy.rollouts.results import AnyRollout, CubeRollout, PlayRollout, RolloutResult, Status, interval
+from nardy.rollouts.state import RolloutState
+from nardy.search.evaluation import Probabilities, ResultList, leading_fields
+
+R = TypeVar("R", bound=RolloutResult)
 
 
-def result_of(state: State) -> AnyRollout:
+def result_of(state: RolloutState) -> AnyRollout:
     if state.job.kind == "cube":
         return _cube_result(state)
     if state.job.kind == "plays":
         return _play_results(state)
-    return _result(state, 0)
+    return _converted(RolloutResult, state.job.core.result(state.sums, 0), state.job.seed, state.status)
 
 
-def _result(state: State, candidate: int, equity: tuple[float, float] | None = None) -> RolloutResult:
-    """`equity` and its error replace the candidate's own."""
-    job = state.job
-    own_equity, *chances = state.estimates(candidate)
-    mean, error = equity or own_equity
-    return RolloutResult(
-        *valued([chance for chance, _ in chances], mean, job.searcher.stakes(job.situation, cubeful=False)),
-        standard_error=error,
-        interval=interval(mean, error),
-        probability_errors=Probabilities(*(spread for _, spread in chances)),
-        trials=state.sums.trials(candidate),
-        cut_trials=_cut_trials(state, candidate),
-        seed=job.seed,
-        status=state.status if candidate in state.active else "beaten",
+def _converted(kind: type[R], found: _core.RolloutResult, seed: int, status: Status, **more: Any) -> R:
+    return kind(
+        *leading_fields(found),
+        standard_error=found.standard_error,
+        interval=interval(found.equity, found.standard_error),
+        probability_errors=Probabilities(*found.chance_errors),
+        trials=found.trials,
+        cut_trials=found.cut_trials,
+        seed=seed,
+        status=status,
+        **more,
     )
-
-
-def _cut_trials(state: State, candidate: int) -> int:
-    """Trials that the user asked to truncate do not count."""
-    return 0 if state.job.settings.truncate else state.sums.cut_trials(candidate)
 
 
 def _difference_fields(mean: float, error: float) -> dict[str, Any]:
     return {"difference": mean, "difference_error": error, "difference_interval": interval(mean, error)}
 
 
-def _play_results(state: State) -> PlayRollouts:
-    leader, rows = state.leader(), []
-    for candidate, play in enumerate(state.job.plays):
-        difference = _difference_fields(*state.difference(candidate, leader))
-        rows.append(PlayRollout(**vars(_result(state, candidate)), play=play, **difference))
-    best = rows.pop(leader)
-    return PlayRollouts([best, *sorted(rows, key=lambda row: -row.difference if row.trials else math.inf)])
+def _play_results(state: RolloutState) -> list[PlayRollout]:
+    """The leader comes first, and a play with no trials last."""
+    job = state.job
+    rows: list[PlayRollout] = []
+    for candidate, found in enumerate(job.core.play_results(state.sums, state.active)):
+        status = state.status if candidate in state.active else "beaten"
+        difference = _difference_fields(*found.difference)
+        rows.append(_converted(PlayRollout, found, job.seed, status, play=job.plays[candidate], **difference))
+    best = rows.pop(state.leader())
+    return ResultList([best, *sorted(rows, key=lambda row: -row.difference if row.trials else math.inf)])
 
 
-def _cube_result(state: State) -> CubeRollout:
-    searcher, situation = state.job.searcher, state.job.situation
-    kept, kept_error = state.estimates(NO_DOUBLE)[0]
-    branch = _result(state, DOUBLE_TAKE)
-    taken, taken_error = branch.equity, branch.standard_error
-    difference, difference_error = state.difference(DOUBLE_TAKE, NO_DOUBLE)
-    if searcher.stakes(situation, cubeful=True).for_core.is_beavered(taken, 0):
-        taken, taken_error = _core.BEAVER_FACTOR * taken, _core.BEAVER_FACTOR * taken_error
-        # The paired difference covers the stake of a take, and the error of the rest is added to it.
-        difference, difference_error = taken - kept, difference_error + (taken_error - branch.standard_error)
-    best = max((kept, kept_error), min((taken, taken_error), (1.0, 0.0)))
-    shared = vars(_result(state, NO_DOUBLE, best))
-    shared["cut_trials"] = max(shared["cut_trials"], branch.cut_trials)
-    return CubeRollout(
-        **shared,
-        no_double=kept,
-        double_take=taken,
-        double_pass=1.0,
-        action=cube_action(situation, searcher.table, kept, taken, 1.0) if state.trials else None,
-        no_double_error=kept_error,
-        double_take_error=taken_error,
-        **_difference_fields(difference, difference_error),
-        double_take_probabilities=branch.probabilities,
-        double_take_probability_errors=branch.probability_errors,
+def _cube_result(state: RolloutState) -> CubeRollout:
+    found = state.job.core.cube_result(state.sums)
+    result: CubeRollout = _converted(
+        CubeRollout,
+        found,
+        state.job.seed,
+        state.status,
+        no_double=found.no_double.equity,
+        double_take=found.double_take.equity,
+        double_pass=found.double_pass,
+        action=found.action and CubeAction(found.action),
+        no_double_error=found.no_double.standard_error,
+        double_take_error=found.double_take.standard_error,
+        **_difference_fields(*found.difference),
+        double_take_probabilities=Probabilities(*found.double_take.chances),
+        double_take_probability_errors=Probabilities(*found.double_take.chance_errors),
     )
+    return result

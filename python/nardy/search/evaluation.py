@@ -1,33 +1,58 @@
-"""What the engine says of a position, a play or the cube.
+"""What the engine says of a position, a play or the cube."""
 
-Chances and equities belong to the player on roll. Equities are per unit of the present cube; in a match they are
-scaled so that a single win is +1 and a single loss -1.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
 
-from nardy._support.language import ENGLISH, Language
-from nardy._support.text import html_table
+from nardy import _core
 from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
-from nardy.search.cells import Cells, Tabled, chance_headings, cube_cells, cube_verdict, percents
-from nardy.search.stakes import Stakes
+from nardy.board.situation import Situation
+
+T = TypeVar("T")
+
+
+class ShownAsTable:
+    """The base of the results that a notebook shows as a table."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        # Presentation is a layer above this one, and import-linter allows this one import by name.
+        from nardy.reports.cells import html_of
+
+        return html_of(self)
+
+
+class ResultList(ShownAsTable, list[T]):
+    """A list of plays that a notebook shows as one table. It pickles and copies as a plain list."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 @dataclass(frozen=True)
 class Probabilities(Value):
-    """Cumulative chances: `win` includes `win_gammon`, which includes `win_backgammon`."""
+    """The chances of the player on roll, from 0 to 1. Iterating gives the five fields in order.
+
+    They are cumulative: `win` includes `win_gammon`, which includes `win_backgammon`.
+    """
 
     win: float
+    """The chance of winning in any way."""
     win_gammon: float
+    """The chance of winning a gammon or a backgammon."""
     win_backgammon: float
+    """The chance of winning a backgammon."""
     lose_gammon: float
+    """The chance of losing a gammon or a backgammon."""
     lose_backgammon: float
+    """The chance of losing a backgammon."""
 
     @property
     def lose(self) -> float:
+        """The chance of losing in any way."""
         return 1 - self.win
 
     def __iter__(self) -> Iterator[float]:
@@ -36,64 +61,76 @@ class Probabilities(Value):
 
 @dataclass(frozen=True)
 class Evaluation(Value):
+    """What a situation is worth to the player on roll.
+
+    An equity is per unit of the present cube. In a match it is scaled so that a single win is +1 and a single loss -1.
+    """
+
     probabilities: Probabilities
+    """The chances of each way in which the game can end."""
     equity: float
+    """What the player can expect, allowing for the cube unless the question was cubeless."""
     cubeless_equity: float
+    """What those chances would be worth if the cube were never turned again."""
     match_winning_chance: float | None
-    """None for money."""
+    """The same equity as a chance of winning the match. It is None for money."""
     plies: int
+    """The depth of the search that gave these values."""
+
+
+def leading_fields(found: _core.Evaluation) -> tuple[Probabilities, float, float, float | None]:
+    """Returns the four fields with which every kind of result begins."""
+    return Probabilities(*found.chances), found.equity, found.cubeless_equity, found.match_winning_chance
 
 
 @dataclass(frozen=True)
-class RankedPlay(Evaluation):
+class RankedPlay(ShownAsTable, Evaluation):
     """A play, with its value for the player who makes it."""
 
     play: Play
+    """The play that these values belong to."""
 
-    def _repr_html_(self) -> str:
-        return html_table([row[1:] for row in ranking_cells([self])])
-
-
-class Ranking(Tabled[RankedPlay]):
-    def _repr_html_(self) -> str:
-        return html_table(ranking_cells(self))
-
-
-def ranking_cells(ranking: Sequence[RankedPlay], say: Language = ENGLISH) -> Cells:
-    rows = [["", say("Play"), say("Plies"), say("Equity"), say("Loss"), *chance_headings(say)]]
-    for rank, ranked in enumerate(ranking, 1):
-        loss = f"{ranked.equity - ranking[0].equity:+.3f}" if rank > 1 else ""
-        play, equity = say.play(str(ranked.play)), f"{ranked.equity:+.3f}"
-        rows.append([str(rank), play, str(ranked.plies), equity, loss, *percents(ranked.probabilities)])
-    return rows
+    @classmethod
+    def _of(cls, found: _core.HintedPlay, situation: Situation) -> Self:
+        return cls(*leading_fields(found), found.plies, Play(situation.position, found.play))
 
 
 @dataclass(frozen=True)
-class CubeDecision(Evaluation):
-    """`equity` is that of the right action. When the cube is not available, the three equities are equal."""
+class CubeDecision(ShownAsTable, Evaluation):
+    """The action with the cube for the player on roll. Its `equity` is that of the right action.
+
+    If the cube is not available, all its equities are equal.
+    """
 
     no_double: float
+    """The equity of rolling without a double."""
     double_take: float
-    """Allows for a beaver where that is legal and right."""
+    """The equity of a double that is taken. It allows for a beaver where that is legal and right."""
     double_pass: float
+    """The equity of a double that is passed."""
     action: CubeAction
+    """The right action, and the right answer to a double."""
     warning: str | None = field(default=None, kw_only=True)
-    """This is set if the rules have no cube at all, as an XGID may say that by mistake."""
+    """The situation's `warning`, if its rules have no cube at all."""
 
-    def _repr_html_(self) -> str:
-        chances = html_table([chance_headings(ENGLISH), percents(self.probabilities)])
-        return html_table(decision_cells(self), self.warning or cube_verdict(self.action, ENGLISH)) + chances
+    @classmethod
+    def _of(cls, found: _core.CubeDecision, **more: Any) -> Self:
+        return cls(
+            *leading_fields(found),
+            plies=found.plies,
+            no_double=found.no_double,
+            double_take=found.double_take,
+            double_pass=found.double_pass,
+            action=CubeAction(found.action),
+            **more,
+        )
 
+    @property
+    def _beaver_factor(self) -> int:
+        """What the stake of a take has been multiplied by in `double_take`."""
+        return _core.BEAVER_FACTOR if self.action.answer == "beaver" else 1
 
-def decision_cells(cube: CubeDecision, say: Language = ENGLISH) -> Cells:
-    title = say("Cube action at {plies}-ply", plies=cube.plies)
-    return cube_cells(title, (cube.no_double, cube.double_take, cube.double_pass), cube.equity, cube.action, 3, say)
-
-
-def valued(
-    chances: Iterable[float], equity: float, cubeless: Stakes
-) -> tuple[Probabilities, float, float, float | None]:
-    """The fields that every result begins with."""
-    found = Probabilities(*chances)
-    match_chance = cubeless.match.winning_chance(equity) if cubeless.match else None
-    return found, equity, cubeless.terms.cubeless_equity(tuple(found)), match_chance
+    @property
+    def _plain_take(self) -> float:
+        """The equity of double/take if nobody beavers, which is what files store."""
+        return self.double_take / self._beaver_factor

@@ -9,6 +9,11 @@ MOST_BYTES = 4 << 20
 Row = tuple[float, ...]
 
 
+def declared_encoding(data: bytes) -> str | None:
+    declaration = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""", data)
+    return declaration[1].decode() if declaration else None
+
+
 def parse(text: str, default_name: str) -> tuple[str, tuple[Row, ...], Row]:
     """The name, the rows before the Crawford game, and the row after it."""
     from xml.etree import ElementTree

@@ -1,76 +1,52 @@
-"""Many situations, in whatever form they come, as the arrays that the core loops over."""
+"""Many situations, in whatever form they come, as the rows that the core loops over."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from nardy import _core
 from nardy._support import checks
 from nardy.board.batch import integer_array, is_one_roll, rows_outside
-from nardy.board.position import Position, core_board
-from nardy.board.rules import Rules, core_rules
+from nardy.board.position import Position
+from nardy.board.rules import Rules
 from nardy.board.situation import Situation, as_situation
 from nardy.diagram.diagram import CHECKERS
 from nardy.errors import NardyError
-from nardy.search.stakes import core_frame
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
-_LEFT_OUT = -1
+Columns = dict[str, "NDArray[Any]"]
 
 
-@dataclass
-class Rows:
-    boards: NDArray[np.uint8]
-    dice: NDArray[np.uint8]
-    """Zeros before the roll."""
-    frame_numbers: NDArray[np.int32]
-    frames: list[_core.Frame]
-    errors: dict[int, str] = field(default_factory=dict)
-    """Why a row is left out."""
-
-    def refuse(self, row: int, error: NardyError) -> None:
-        self.frame_numbers[row] = _LEFT_OUT
-        self.errors.setdefault(row, str(error))
-
-    def only(self, wanted: NDArray[np.bool_]) -> Rows:
-        kept = wanted.nonzero()[0].tolist()
-        errors = {place: self.errors[row] for place, row in enumerate(kept) if row in self.errors}
-        return Rows(self.boards[wanted], self.dice[wanted], self.frame_numbers[wanted], self.frames, errors)
-
-    def have_no_cube(self) -> NDArray[np.bool_]:
-        import numpy as np
-
-        # The last entry is for the rows that are left out.
-        return np.array([*(frame.max_cube == 1 for frame in self.frames), False])[self.frame_numbers]
-
-    @property
-    def for_core(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.int32], list[_core.Frame]]:
-        return self.boards, self.dice, self.frame_numbers, self.frames
-
-
-def read_rows(situations: Any, rules: Rules, dice: Any = None) -> Rows:
+def read_rows(situations: Any, rules: Rules, dice: Any = None) -> _core.Rows:
     """`rules` supplies what ids, positions and boards leave open. `dice` is one roll, or one for each row."""
-    import numpy as np
-
     plain = Situation(rules=rules)
+    # The core reads arrays and clean ids. Objects, ids with other text around them and whatever is wrong are left.
     if len(getattr(situations, "shape", ())) == 3:
         items: Any = integer_array("boards", situations, (2, 25))
-        unread = rows_outside(items, 0, CHECKERS)
-        no_dice, numbers = np.zeros((len(items), 2), np.uint8), np.zeros(len(items), np.int32)
-        rows = Rows(items.astype(np.uint8, order="C", copy=False), no_dice, numbers, [core_frame(plain)])
+        rows = _core.Rows(len(items))
+        rows.set_boards(items, plain._for_core)
+        left = rows_outside(items, 0, CHECKERS)
     else:
         items = _column("situations", situations, "a sequence or one column, or an array of the shape (N, 2, 25)")
-        rows = Rows(*_core.read_ids(items, core_rules(rules)))
-        unread = (rows.frame_numbers == _LEFT_OUT).nonzero()[0].tolist()
-    _read_singly(rows, items, unread, plain)
+        rows = _core.Rows(len(items))
+        left = rows.read_ids(items, rules._for_core)
+    for row in left:
+        try:
+            position, rest = _read(items[row], plain)
+            rows.set(row, position._board, rest._for_core)
+        except NardyError as error:
+            _refuse(rows, row, error)
     if dice is not None:
         _set_dice(rows, dice)
     return rows
+
+
+def _refuse(rows: _core.Rows, row: int, error: NardyError) -> None:
+    rows.refuse(row, str(error).encode(errors="backslashreplace"), error.reason)
 
 
 def _column(name: str, values: Any, wanted: str) -> tuple[Any, ...]:
@@ -81,24 +57,8 @@ def _column(name: str, values: Any, wanted: str) -> tuple[Any, ...]:
     return tuple(values.tolist() if hasattr(values, "tolist") else values)
 
 
-def _read_singly(rows: Rows, items: Any, unread: list[int], plain: Situation) -> None:
-    """Objects, ids with other text around them, and whatever is wrong."""
-    numbers: dict[_core.Frame, int] = {}
-    for row in unread:
-        try:
-            position, situation = _read(items[row], plain)
-        except NardyError as error:
-            rows.refuse(row, error)
-            continue
-        rows.boards[row].flat = memoryview(core_board(position))
-        if situation.dice:
-            rows.dice[row] = situation.dice
-        rows.frame_numbers[row] = numbers.setdefault(core_frame(situation), len(rows.frames) + len(numbers))
-    rows.frames += numbers
-
-
 def _read(item: Any, plain: Situation) -> tuple[Position, Situation]:
-    """The checkers, and a situation that has all else."""
+    """Returns the checkers, and a situation that has all the rest."""
     if isinstance(item, Position):
         return item, plain
     if isinstance(item, Iterable) and not isinstance(item, str | bytes):
@@ -107,23 +67,51 @@ def _read(item: Any, plain: Situation) -> tuple[Position, Situation]:
     return situation.position, situation
 
 
-def _set_dice(rows: Rows, dice: Any) -> None:
+def _set_dice(rows: _core.Rows, dice: Any) -> None:
     import numpy as np
 
+    # A row whose roll is left as zeros keeps the dice of its id.
+    rolls = np.zeros((len(rows), 2), np.uint8)
     if is_one_roll(dice):
-        rows.dice[:] = checks.dice(dice)
+        rolls[:] = checks.dice(dice)
+        rows.set_rolls(rolls)
         return
-    is_array = len(getattr(dice, "shape", ())) == 2
-    rolls = integer_array("dice", dice, (2,)) if is_array else _column("dice", dice, "one roll, or one for each row")
-    if len(rolls) != len(rows.dice):
-        raise NardyError(f"there are {len(rows.dice):,} situations but {len(rolls):,} rolls")
-    unread: Iterable[int] = range(len(rolls))
-    if isinstance(rolls, np.ndarray):
-        rows.dice[:], unread = rolls, rows_outside(rolls, 1, 6)
-        rolls = rolls.tolist() if unread else ()
-    for row in unread:
+
+    is_table = len(getattr(dice, "shape", ())) == 2
+    cells: Any = np.asarray(dice) if is_table else _column("dice", dice, "one roll, or one for each row")
+    if is_table and cells.shape[1] != 2:
+        raise NardyError(f"dice must be one column or two, not of the shape {cells.shape}")
+    if len(cells) != len(rows):
+        raise NardyError(f"there are {len(rows):,} situations but {len(cells):,} rolls")
+    left: Iterable[int] = range(len(cells))
+    if is_table and cells.dtype.kind in "iu":
+        rolls[:] = cells
+        left = rows_outside(cells, 1, 6)
+    for row in left:
+        rolls[row] = 0
         try:
-            if (roll := rolls[row]) is not None:  # pandas reads a column of rolls such as 31 as numbers
-                rows.dice[row] = checks.dice(str(roll) if isinstance(roll, int) and 0 <= roll < 100 else roll)
+            rolls[row] = _roll_in(cells[row].tolist() if is_table else cells[row]) or 0
         except NardyError as error:
-            rows.refuse(row, error)
+            _refuse(rows, row, error)
+    rows.set_rolls(rolls)
+
+
+def _roll_in(cell: Any) -> checks.Dice | None:
+    """Reads a roll as a table may hold it: as text, as a pair, or as a number such as 31. A blank cell gives None."""
+    if isinstance(cell, list | tuple):
+        return None if cell and all(map(_is_blank, cell)) else checks.dice([_as_whole(die) for die in cell])
+    if _is_blank(cell):
+        return None
+    number = _as_whole(cell)
+    return checks.dice(str(number) if type(number) is int and 0 <= number < 100 else cell)
+
+
+def _is_blank(cell: Any) -> bool:
+    """pandas has several values for a missing cell, and importing it just to ask would be slow."""
+    return cell is None or (isinstance(cell, str | Real) and str(cell).strip() in ("", "nan")) or repr(cell) == "<NA>"
+
+
+def _as_whole(cell: Any) -> Any:
+    """One blank cell makes pandas read a whole column of numbers as floats."""
+    is_whole = isinstance(cell, Real) and not isinstance(cell, bool) and cell in range(100)
+    return int(float(cell)) if is_whole else cell

@@ -1,5 +1,6 @@
 """The HTTP application: its routes, and what stands in front of them."""
 
+import io
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -12,11 +13,8 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from nardy import __version__
+from nardy import MOST_PLIES, Engine, NardyError, Rules, __version__, read_record
 from nardy._support.text import one_line
-from nardy.engine import Engine
-from nardy.errors import NardyError
-from nardy.records.files import parse_match
 from nardy.reports import documents
 from nardy.server import responses
 from nardy.server.game import game_routes
@@ -48,13 +46,13 @@ async def _nobody_listens(*_: object) -> JSONResponse:
     return JSONResponse({"detail": "the client has left"}, 400)
 
 
-def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIRouter:
+def _analysis_routes(engine: Engine, limits: Limits, searches: Searches, preset: str | None) -> APIRouter:
     router = APIRouter()
 
     @router.post("/analyse", response_model=responses.Analysis, openapi_extra=_FILE_BODY)
     async def analyse(
         request: Request,
-        plies: Annotated[int | None, Query(ge=0, le=4)] = None,
+        plies: Annotated[int | None, Query(ge=0, le=MOST_PLIES)] = None,
         rules: Literal["standard", "russian"] | None = None,
     ) -> JSONResponse:
         """Analyse the match whose file is the body."""
@@ -62,13 +60,13 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches) -> APIR
 
         def work() -> documents.Document:
             began = time.monotonic()
-            match, warnings, *_ = parse_match(data, "", rules=rules)
+            record = read_record(io.BytesIO(data), rules=rules or preset, analysis=False)
 
             def check_time(*_: int) -> None:
                 limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)
 
-            analysis = engine.analyse(match, depth, progress=check_time)
-            return {**documents.plain(analysis), "warnings": warnings}
+            analysis = engine.analyse(record.match, depth, progress=check_time)
+            return {**documents.plain(analysis), "warnings": record.warnings}
 
         return await searches.analysis(work)
 
@@ -81,8 +79,13 @@ def create_app(
     token: str | None = None,
     origins: Sequence[str] = (),
     loopback_name: str | None = None,
+    preset: str | None = None,
 ) -> FastAPI:
-    """Pages from `origins` may call it. `loopback_name` is its host, if it listens on loopback alone."""
+    """Pages from `origins` may call it. `loopback_name` is its host, if it listens on loopback alone.
+
+    `preset` names the rules for requests that name none.
+    """
+    rules = Rules.named(preset or "standard")
     sites = Sites(origins, loopback_name)
     queue, searches = RolloutQueue(limits), Searches(limits, engine.threads)
 
@@ -113,11 +116,11 @@ def create_app(
         return JSONResponse({**known, "needs_token": bool(token), "limits": asdict(limits)})
 
     for routes in (
-        position_routes(engine, searches),
-        game_routes(engine, searches),
-        _analysis_routes(engine, limits, searches),
-        rollout_routes(engine, limits, queue),
+        position_routes(engine, searches, rules),
+        game_routes(engine, searches, rules),
+        _analysis_routes(engine, limits, searches, preset),
+        rollout_routes(engine, limits, queue, rules),
     ):
         app.include_router(routes, prefix="/v1", responses=responses.refusals(400, 401, 403, 413, 422, 503))
-    app.include_router(page_routes())
+    app.include_router(page_routes(preset or "standard"))
     return app

@@ -1,23 +1,20 @@
 """A whole match over one route. The client keeps the document, so the server keeps nothing."""
 
+from typing import Any
+
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
+from nardy import Action, Bot, Engine, Game, IllegalActionError, Match, Move, NardyError, PlaySoFar, Rules
 from nardy._support import checks
-from nardy.board.position import PlaySoFar, play_so_far
-from nardy.bots.bot import Bot, depth_of
-from nardy.diagram.diagram import from_seat
-from nardy.diagram.notation import DieStep
-from nardy.engine import Engine
-from nardy.errors import IllegalActionError, NardyError
-from nardy.games.documents import field, match_document, read_match_document
-from nardy.games.game import Game, can_undo, require
-from nardy.games.match import Match, match_from, match_log
-from nardy.games.moves import Action, Move
-from nardy.games.state import OBJECTIONS
 from nardy.reports.documents import Document, plain
 from nardy.server.game_bodies import Act, GameRequest, GameView, LetBot, MakePlay, MakeStep, Plain, Resign, Start
 from nardy.server.searches import Searches
+
+
+def _by_player(pair: tuple[Any, Any], on_roll: int) -> tuple[Any, Any]:
+    """Puts a pair that has the player on roll first into the order of players 0 and 1."""
+    return pair if on_roll == 0 else (pair[1], pair[0])
 
 
 def _described(move: Move) -> Document:
@@ -25,27 +22,30 @@ def _described(move: Move) -> Document:
     return {"player": move.player, "action": move.action, "dice": move.dice, "play": move.play, "steps": steps}
 
 
-class _Table:
+class _MatchInPlay:
     """A match, and the steps of its unfinished play. Its dice get a new random seed, which nobody sees."""
 
-    def __init__(self, match: Match, steps: list[DieStep]) -> None:
-        self._match, self._steps = match, steps
+    def __init__(self, match: Match, steps: list[Any]) -> None:
+        self._match = match
+        self._steps = steps
         self._opening_throw: checks.Dice | None = None
         if not match.games:
             match.new_game()
         self._steps = self._so_far().made
 
     @classmethod
-    def of(cls, document: Document) -> "_Table":
-        return cls(match_from(read_match_document(document)), field(document, "steps", list, []))
+    def of(cls, document: Document) -> "_MatchInPlay":
+        match = Match.from_dict(document)
+        steps = document.get("steps")
+        return cls(match, [] if steps is None else checks.instance("'steps'", steps, list))
 
     @classmethod
-    def started(cls, request: Start) -> "_Table":
+    def started(cls, request: Start, rules: Rules) -> "_MatchInPlay":
         if request.document is None:
-            return cls(Match(request.length, request.players, request.chosen_rules()), [])
+            return cls(Match(request.length, request.players, request.chosen_rules(rules)), [])
         if settled := request.model_fields_set - {"action", "document"}:
             raise NardyError(f"{min(settled)} cannot be given with a document, whose match has begun")
-        match = match_from(read_match_document(request.document))
+        match = Match.from_dict(request.document)
         match.new_game()
         return cls(match, [])
 
@@ -56,7 +56,7 @@ class _Table:
     def _so_far(self) -> PlaySoFar:
         situation = self._game.situation
         if situation.dice and not self._game.is_over:
-            return play_so_far(situation.position, situation.dice, self._steps, situation.rules)
+            return situation.after_steps(self._steps)
         if self._steps:
             raise NardyError("the document has steps, but no roll to play")
         return PlaySoFar(situation.position, [], [])
@@ -65,14 +65,11 @@ class _Table:
         game = self._game
         is_anyones = isinstance(request, Resign) or (isinstance(request, Plain) and request.action == "show")
         if not is_anyones and None not in (request.player, game.player) and request.player != game.player:
-            raise IllegalActionError(OBJECTIONS["out_of_turn"], reason="out_of_turn")
+            raise IllegalActionError("it is the other player's turn", reason="out_of_turn")
         match request:
             case MakeStep(step=step):
-                require(game, Action.PLAY)
-                situation = game.situation
-                self._steps = play_so_far(
-                    situation.position, checks.dice(situation.dice), [*self._steps, step], game.rules
-                ).made
+                game.check(Action.PLAY)
+                self._steps = game.situation.after_steps([*self._steps, step]).made
             case MakePlay(play=play):
                 game.play(self._steps if play is None else play)
             case Resign(size=size, player=player):
@@ -80,7 +77,8 @@ class _Table:
             case LetBot(resign=resign) if bot and game.player is not None:
                 bot.act(game, resign=resign)
             case LetBot() | Plain(action="roll"):
-                is_opening, throw = game.player is None, game.roll()
+                is_opening = game.player is None
+                throw = game.roll()
                 self._opening_throw = throw if is_opening else None
             case Plain(action="undo"):
                 self._undo()
@@ -90,7 +88,7 @@ class _Table:
             self._steps = []
 
     def _can_undo(self) -> bool:
-        return can_undo(self._game) or len(self._match.games) > 1
+        return self._game.can_undo or len(self._match.games) > 1
 
     def _undo(self) -> None:
         if self._steps and not self._game.resignation_offer:
@@ -117,12 +115,12 @@ class _Table:
         last = next((move for move in reversed(game.moves) if move.action != Action.ROLL), None)
         shown = {
             "xgid": situation,
-            "board": from_seat((position.mover, position.opponent), seat),
-            "borne_off": from_seat(position.borne_off, seat),
-            "pips": from_seat(position.pips, seat),
+            "board": _by_player((position.mover, position.opponent), seat),
+            "borne_off": _by_player(position.borne_off, seat),
+            "pips": _by_player(position.pips, seat),
             "score": match.score,
             "crawford": game.crawford,
-            "cube": {"value": cube.value, "holder": cube.holder(seat), "offered": situation.double_offered},
+            "cube": {"value": cube.value, "holder": situation.cube_holder, "offered": situation.double_offered},
             "player": game.player,
             "on_roll": seat,
             "dice": None if game.is_over else situation.dice,
@@ -136,24 +134,24 @@ class _Table:
             "match_winner": match.winner,
         }
         steps = {"steps": so_far.made} if so_far.made else {}
-        return {"document": match_document(match_log(match)) | steps, **plain(shown)}
+        return {"document": {**match.to_dict(), **steps}, **plain(shown)}
 
 
-def game_routes(engine: Engine, searches: Searches) -> APIRouter:
+def game_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRouter:
     router = APIRouter()
 
     @router.post("/game", response_model=GameView)
     async def game(request: GameRequest) -> JSONResponse:
         """Take one action in a match, and get the match as it then stands."""
         bot = Bot(request.level, engine) if isinstance(request, LetBot) else None
-        searches.depth(depth_of(bot) if bot else 0)
+        searches.depth(bot.plies if bot else 0)
 
         def work() -> Document:
             if isinstance(request, Start):
-                return _Table.started(request).view()
-            table = _Table.of(request.document)
-            table.act(request, bot)
-            return table.view()
+                return _MatchInPlay.started(request, rules).view()
+            in_play = _MatchInPlay.of(request.document)
+            in_play.act(request, bot)
+            return in_play.view()
 
         return await searches.slow(work)
 

@@ -1,13 +1,10 @@
 """What `POST /v1/game` takes and gives. Players are 0 and 1, and every pair is in their order."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from nardy.board.rules import Rules
-from nardy.bots.bot import Level
-from nardy.games.moves import Action
-from nardy.games.state import Ending
+from nardy import Action, Ending, Level, MatchDocument
 from nardy.server.requests import Body, Count, Player, Step, Text, WithRules
 from nardy.server.responses import Board, DieStep, Pair
 
@@ -69,47 +66,10 @@ class Offer(BaseModel):
     size: int
 
 
-class RecordedOffer(Offer):
-    declined: bool
+class MatchInPlay(MatchDocument):
+    """A match file in nardy's JSON. It has `steps` while a play is not finished."""
 
-
-class RecordedMove(BaseModel):
-    player: int
-    action: Action
-    dice: Pair | None = None
-    play: str = ""
-    points: int = 0
-    comment: str = ""
-    illegal: bool = False
-    steps: list[Pair] = []
-    result: str = ""
-
-
-class RecordedGame(BaseModel):
-    score: Pair
-    crawford: bool
-    start: str | None
-    opener: int | None
-    comment: str
-    winner: int | None
-    points: int
-    damage: str = ""
-    offer: RecordedOffer | None = None
-    moves: list[RecordedMove]
-
-
-class MatchDocument(BaseModel):
-    """A match file in nardy's JSON."""
-
-    format: Literal["nardy-match"]
-    version: int
-    length: int
-    players: list[str] = Field(min_length=2, max_length=2)
-    rules: Rules
-    tags: dict[str, str]
-    comment: str
-    games: list[RecordedGame]
-    steps: list[DieStep] = Field([], description="Those of a play that is not finished.")
+    steps: NotRequired[list[DieStep]]
 
 
 class GameCube(BaseModel):
@@ -133,7 +93,7 @@ class GameResult(BaseModel):
 
 
 class GameView(BaseModel):
-    document: MatchDocument
+    document: MatchInPlay
     xgid: str = Field(description="Before any steps of this turn: what to ask a hint for.")
     board: Board = Field(description="After the steps that were made.")
     borne_off: Pair

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nardy.errors import NardyError
+from nardy import NardyError
 
 
 @dataclass(frozen=True)

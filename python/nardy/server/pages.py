@@ -8,9 +8,8 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from nardy._support.language import Language
-from nardy._support.text import markup
-from nardy.diagram import board_svg
-from nardy.rollouts.results import margin
+from nardy.reports import boards
+from nardy.reports.cells import ERRORS_IN_MARGIN
 from nardy.server.page_words import PHRASES
 
 _POLICY = (
@@ -23,18 +22,24 @@ def _source(package: str, name: str) -> str:
 
 
 def _game_page() -> str:
-    board, layout = board_svg.kit()
+    board, layout = boards.empty_board()
     words = {code: {phrase: Language(code).template(phrase) for phrase in PHRASES} for code in ("en", "ru")}
     return Template(_source("server", "game.html")).substitute(
-        board=markup(board),
+        board=board,
         data=json.dumps({"layout": layout, "words": words}, ensure_ascii=False),
         script=_source("reports", "board.js") + _source("server", "pointer.js") + _source("server", "game.js"),
     )
 
 
-def page_routes() -> APIRouter:
-    router, headers = APIRouter(include_in_schema=False), {"Content-Security-Policy": _POLICY}
-    game, position = _game_page(), _source("server", "position.html").replace("$margin", str(margin(1)))
+def _with_rules_chosen(page: str, preset: str) -> str:
+    return page.replace(f'<option value="{preset}"', f'<option value="{preset}" selected')
+
+
+def page_routes(preset: str) -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+    headers = {"Content-Security-Policy": _POLICY}
+    game = _with_rules_chosen(_game_page(), preset)
+    position = _with_rules_chosen(_source("server", "position.html").replace("$margin", str(ERRORS_IN_MARGIN)), preset)
 
     @router.get("/")
     async def game_page() -> HTMLResponse:

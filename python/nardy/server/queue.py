@@ -10,7 +10,7 @@ from threading import Event
 
 from starlette.exceptions import HTTPException
 
-from nardy.errors import NardyError
+from nardy import NardyError
 from nardy.reports.documents import Document
 from nardy.server.limits import Limits
 

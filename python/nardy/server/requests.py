@@ -1,18 +1,23 @@
 """The bodies of requests. None of them can name a file or an address."""
 
 from dataclasses import fields, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, create_model
 
-from nardy import _core
-from nardy.board.cube import Cube
-from nardy.board.position import Position
-from nardy.board.rules import PRESETS, Rules
-from nardy.board.situation import Situation, with_dice
-from nardy.errors import NardyError
+from nardy import (
+    MOST_CANDIDATES,
+    MOST_PLIES,
+    Cube,
+    NardyError,
+    Position,
+    Rules,
+    Situation,
+    TrialOptions,
+    rollout_options,
+)
 
-Plies = Annotated[StrictInt, Field(ge=0, le=4)]
+Plies = Annotated[StrictInt, Field(ge=0, le=MOST_PLIES)]
 Player = Annotated[StrictInt, Field(ge=0, le=1)]
 Count = Annotated[StrictInt, Field(ge=0)]
 Text = Annotated[str, Field(max_length=200)]
@@ -34,10 +39,14 @@ RuleSet = create_model("Rules", __config__=ConfigDict(extra="forbid", strict=Tru
 
 
 class WithRules(Body):
-    rules: Literal["standard", "russian"] | RuleSet = "standard"  # type: ignore[valid-type]
+    rules: Literal["standard", "russian"] | RuleSet | None = Field(  # type: ignore[valid-type]
+        None, description="By default the server's, which are the standard ones unless it was started with others."
+    )
 
-    def chosen_rules(self) -> Rules:
-        return PRESETS[self.rules] if isinstance(self.rules, str) else Rules(**dict(self.rules))
+    def chosen_rules(self, default: Rules) -> Rules:
+        if self.rules is None:
+            return default
+        return Rules.named(self.rules) if isinstance(self.rules, str) else Rules(**dict(self.rules))
 
 
 class SituationRequest(WithRules):
@@ -60,18 +69,19 @@ class SituationRequest(WithRules):
     crawford: StrictBool | None = Field(None, description="Whether this is the Crawford game.")
     seat: Player | None = Field(None, description="Where the mover sits: 0 at the top, 1 at the bottom.")
 
-    def situation(self) -> Situation:
+    def situation(self, default_rules: Rules) -> Situation:
+        rules = self.chosen_rules(default_rules)
         if self.id is not None and self.board is None:
-            found = Situation.parse(self.id, self.chosen_rules())
+            found = Situation.parse(self.id, rules)
         elif self.board is not None and self.id is None:
-            found = Situation(Position(*self.board), rules=self.chosen_rules())
+            found = Situation(Position(*self.board), rules=rules)
         else:
             raise NardyError("give either an id or a board")
         changes = self.model_dump(include={"score", "match_length", "crawford", "seat"}, exclude_none=True)
         if self.cube_value is not None or self.cube_owner:
             value = found.cube.value if self.cube_value is None else self.cube_value
             changes["cube"] = Cube(value, self.cube_owner or found.cube.owner)
-        return with_dice(replace(found, **changes) if changes else found, self.dice)
+        return (replace(found, **changes) if changes else found).with_dice(self.dice)
 
 
 class StepsRequest(SituationRequest):
@@ -95,19 +105,21 @@ class HintRequest(CubeRequest):
     cubeful: StrictBool = True
 
 
-class RolloutRequest(SituationRequest):
+def _trial_fields() -> dict[str, Any]:
+    """A request has each of the options that say how trials are played, with its type and its default."""
+    strict = {bool: StrictBool, int: StrictInt, int | None: StrictInt | None}
+    defaults: dict[str, Any] = {**rollout_options(), "cube_plies": None}
+    return {name: (strict[kind], defaults[name]) for name, kind in get_type_hints(TrialOptions).items()}
+
+
+_TrialRequest: Any = create_model("TrialRequest", __base__=SituationRequest, **_trial_fields())
+
+
+class RolloutRequest(_TrialRequest):  # type: ignore[misc]
     cube: StrictBool = Field(False, description="Roll out the cube action. Otherwise, with dice, plays are compared.")
-    top: StrictInt = Field(5, ge=1, le=_core.MOST_CANDIDATES)
-    plays: list[Text] | None = Field(None, min_length=1, max_length=_core.MOST_CANDIDATES)
+    top: StrictInt = Field(5, ge=1, le=MOST_CANDIDATES)
+    plays: list[Text] | None = Field(None, min_length=1, max_length=MOST_CANDIDATES)
     drop_beaten: StrictBool = True
     trials: StrictInt | None = Field(None, ge=1)
     seconds: float | None = Field(None, gt=0)
     target_error: float | None = Field(None, gt=0)
-    seed: StrictInt | None = None
-    plies: Plies = 0
-    cube_plies: Plies | None = None
-    cubeful: StrictBool = True
-    variance_reduction: StrictBool = True
-    stop_at_database: StrictBool = True
-    truncate: StrictInt | None = None
-    opening: StrictBool = False

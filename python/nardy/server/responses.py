@@ -8,12 +8,19 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel, Field, create_model
 
-from nardy.analysis.results import MatchAnalysis
-from nardy.board.position import Play
-from nardy.board.situation import Situation
-from nardy.rollouts.options import Settings
-from nardy.rollouts.results import CubeRollout, PlayRollout, RolloutResult
-from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
+from nardy import (
+    CubeDecision,
+    CubeRollout,
+    Evaluation,
+    MatchAnalysis,
+    Play,
+    PlayRollout,
+    Probabilities,
+    RankedPlay,
+    RolloutResult,
+    Situation,
+    TrialOptions,
+)
 from nardy.server.limits import Limits
 
 # Fixed lists, as tools for OpenAPI make less of tuples.
@@ -93,11 +100,8 @@ class _Warned(BaseModel):
     warnings: list[str]
 
 
-class _Seeded(BaseModel):
-    seed: int
-
-
-_Options: Any = _model(Settings, float, _Seeded, "RolloutOptions")
+_OPTION_FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(TrialOptions).items()}
+_Options: Any = create_model("RolloutOptions", **_OPTION_FIELDS)
 
 
 class _AboutRollout(_About):

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from nardy import _core
+from nardy import watched
 from nardy.reports.documents import Document
 from nardy.server.gate import RECEIVE
 from nardy.server.limits import Limits
@@ -56,7 +56,7 @@ class Searches:
 
         self._pending += 1
         answer: asyncio.Future[JSONResponse] = asyncio.wrap_future(
-            pool.submit(lambda: AsciiResponse(_core.watched(work, check)))
+            pool.submit(lambda: AsciiResponse(watched(work, check)))
         )
         # The body has been read, so the next message is that the client has left.
         leaving: asyncio.Future[Any] = asyncio.ensure_future(RECEIVE.get()())

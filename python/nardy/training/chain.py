@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nardy.training.export import CHECKER_ROWS, FEATURES, Chain, Floats, Layer, Link, accumulator_bounds
+from nardy._core import ACTIVATION_SCALE, CHECKER_ROWS, DENSE_SCALE, FEATURES, WORD_SCALE
+from nardy.training.export import Chain, Floats, Layer, Link, accumulator_bounds
 
 # A matrix here has a row for each input, one for a constant, and one for each unit of the layers before it.
 CONSTANT = CHECKER_ROWS + FEATURES
 FIRST_UNIT = CONSTANT + 1
 
-WORD, BYTE, LOGIT = 2**15, 2**7, 2**22
+BYTE = 2**7
+LOGIT = DENSE_SCALE * ACTIVATION_SCALE
 # These leave room for what least squares adds, and for positions beyond the sample.
-MOST_BOUND, MOST_SAMPLED, MOST_WEIGHT = 0.88 * WORD, 0.82 * WORD, 0.97
+MOST_BOUND = 0.88 * WORD_SCALE
+MOST_SAMPLED = 0.82 * WORD_SCALE
+MOST_WEIGHT = 0.97
 
 
 class Block(NamedTuple):
@@ -40,8 +44,8 @@ def chain_of(network: Residual, inputs: Floats) -> Chain:
     seen, units, rounded = inputs, np.ones(FIRST_UNIT, np.float32), []
     for matrix, wanted, scale, gain in zip(matrices, sums, scales, gains, strict=False):
         rounded.append(_fitted(seen, wanted * scale, matrix * scale / units[:, None], _to_bytes))
-        activations = (seen @ rounded[-1]).clip(0, WORD - 1) * (gain / WORD)
-        seen, units = np.hstack([seen, activations.round()]), np.hstack([units, scale * gain / WORD])
+        activations = (seen @ rounded[-1]).clip(0, WORD_SCALE - 1) * (gain / WORD_SCALE)
+        seen, units = np.hstack([seen, activations.round()]), np.hstack([units, scale * gain / WORD_SCALE])
     prior = (matrices[-1] * LOGIT / units[:, None])[CONSTANT:]
     output = _fitted(seen[:, CONSTANT:], sums[-1] * LOGIT, prior, lambda _, weights: weights.round())
     return _packed(rounded, gains, output)
@@ -98,7 +102,7 @@ def _scales_and_gains(matrices: list[Floats], sums: list[Floats]) -> tuple[list[
         scales.append(1 / np.max([*room, weights.max(axis=0, initial=0) / MOST_WEIGHT], axis=0).astype(np.float32))
         largest[: len(weights)] = np.maximum(largest[: len(weights)], (weights * scales[-1]).max(axis=1))
     largest[-width:] = 1
-    gains = (largest / MOST_WEIGHT * WORD).round().clip(WORD / 64, WORD - 1)
+    gains = (largest / MOST_WEIGHT * WORD_SCALE).round().clip(WORD_SCALE / 64, WORD_SCALE - 1)
     return scales, np.split(gains, len(matrices))
 
 
@@ -123,15 +127,15 @@ def _to_bytes(row: int, weights: Floats) -> Floats:
         return weights.round()
     first, second = np.split(weights, 2)
     low = (second * BYTE).round().clip(-BYTE, BYTE - 1)
-    high = ((first * WORD - low % 256) / 256).round().clip(-BYTE, BYTE - 1)
-    return np.hstack([(256 * high + low % 256) / WORD, low / BYTE])
+    high = ((first * WORD_SCALE - low % 256) / 256).round().clip(-BYTE, BYTE - 1)
+    return np.hstack([(256 * high + low % 256) / WORD_SCALE, low / BYTE])
 
 
 def _packed(matrices: list[Floats], gains: list[Floats], output: Floats) -> Chain:
     width, links = len(gains[0]), []
     for index, weights in enumerate(np.split(output[1:], len(gains))):
         rows = slice(FIRST_UNIT + index * width, FIRST_UNIT + (index + 1) * width)
-        onward = [WORD * later[rows, : width // 2] for later in matrices[index + 1 :]]
+        onward = [WORD_SCALE * later[rows, : width // 2] for later in matrices[index + 1 :]]
         bias = output[0] if index == 0 else np.zeros_like(output[0])
         links.append(Link(gains[index], np.hstack([np.zeros((width, 0)), *onward]), Layer(weights, bias)))
     first = np.hstack([matrix[:FIRST_UNIT] for matrix in matrices])

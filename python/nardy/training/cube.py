@@ -1,4 +1,4 @@
-"""The cube network in floating point, and its recipe. Its sizes mirror cpp/network/cube_weights.h."""
+"""The cube network in floating point, and its recipe."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -11,15 +11,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nardy import _core
+from nardy._core import CHECKER_ROWS, CUBE_FIRST_UNITS, CUBE_INPUTS, CUBE_OUTPUTS, CUBE_SECOND_UNITS, MOST_CUBE_INPUT
 from nardy.gpu.device import HOST, Device
 from nardy.training import export
-from nardy.training.export import CHECKER_ROWS, Floats, Layer
+from nardy.training.export import Floats, Layer
 from nardy.training.learner import Learner, Lesson, Replay
 from nardy.training.losses import cube_loss
 from nardy.training.model import Network, keep_sums_in_range
-
-INPUTS, FIRST_UNITS, SECOND_UNITS, OUTPUTS = 40, 96, 32, 8
-MOST_INPUT = 4.0
 
 
 class CubeNetwork(Network):
@@ -29,30 +27,30 @@ class CubeNetwork(Network):
         """`corrected` is the checksum of the other networks. It is kept with the weights, in a checkpoint too."""
         super().__init__()
         self.register_buffer("corrected", torch.tensor(corrected))
-        self.checkers = nn.Parameter(torch.randn(CHECKER_ROWS, FIRST_UNITS) * 0.02)
-        self.first = nn.Linear(INPUTS, FIRST_UNITS)
-        self.second = nn.Linear(FIRST_UNITS, SECOND_UNITS)
-        self.output = nn.Linear(SECOND_UNITS, OUTPUTS)
+        self.checkers = nn.Parameter(torch.randn(CHECKER_ROWS, CUBE_FIRST_UNITS) * 0.02)
+        self.first = nn.Linear(CUBE_INPUTS, CUBE_FIRST_UNITS)
+        self.second = nn.Linear(CUBE_FIRST_UNITS, CUBE_SECOND_UNITS)
+        self.output = nn.Linear(CUBE_SECOND_UNITS, CUBE_OUTPUTS)
         # The untrained network leaves the formula as it is.
         nn.init.zeros_(self.output.weight)
         nn.init.zeros_(self.output.bias)
 
     def outputs(self, boards: Tensor, inputs: Tensor) -> Tensor:
-        first = boards @ self.checkers + self.first(inputs.clamp(-MOST_INPUT, MOST_INPUT))
-        second = self.second(functional.hardtanh(first, 0, export.MOST_HIDDEN))
-        outputs: Tensor = self.output(functional.hardtanh(second, 0, export.MOST_HIDDEN))
+        first = boards @ self.checkers + self.first(inputs.clamp(-MOST_CUBE_INPUT, MOST_CUBE_INPUT))
+        second = self.second(functional.hardtanh(first, 0, _core.MOST_HIDDEN))
+        outputs: Tensor = self.output(functional.hardtanh(second, 0, _core.MOST_HIDDEN))
         return outputs.float()
 
     def forward(self, boards: Tensor, labels: Tensor) -> Tensor:
-        inputs, scales, shifts, prices = labels.split([INPUTS, OUTPUTS, OUTPUTS, OUTPUTS], dim=1)
+        inputs, scales, shifts, prices = labels.split([CUBE_INPUTS, CUBE_OUTPUTS, CUBE_OUTPUTS, CUBE_OUTPUTS], dim=1)
         return cube_loss(self.outputs(boards, inputs) * scales - shifts, prices)
 
     def keep_in_range(self) -> None:
         # Thirty checkers cannot then saturate a sum.
         self.checkers.clamp_(-1, 1)
-        keep_sums_in_range(self.first, MOST_INPUT)
-        keep_sums_in_range(self.second, export.MOST_HIDDEN)
-        keep_sums_in_range(self.output, export.MOST_HIDDEN)
+        keep_sums_in_range(self.first, MOST_CUBE_INPUT)
+        keep_sums_in_range(self.second, _core.MOST_HIDDEN)
+        keep_sums_in_range(self.output, _core.MOST_HIDDEN)
 
     def exported(self) -> export.FloatCube:
         own = self.arrays()

@@ -1,9 +1,8 @@
-"""Turns float weights into a network file. The shapes and scales mirror cpp/network/shape.h."""
+"""Turns float weights into a network file. cpp/network/shape.h describes its shapes and scales."""
 
 import struct
 import zlib
 from collections.abc import Mapping, Sequence
-from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,34 +10,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nardy import _core
+from nardy._core import (
+    ACCUMULATOR_SCALE,
+    ACTIVATION_SCALE,
+    CHANCES,
+    DENSE_SCALE,
+    PADDED_OUTPUTS,
+    PLACES,
+    PRUNER_OUTPUT_SCALE,
+    PRUNER_WIDTH,
+    ROWS_PER_PLACE,
+    Learnt,
+    Wiring,
+)
+from nardy.diagram.diagram import CHECKERS
 from nardy.errors import NardyError
 
 Floats = NDArray[np.float32]
 
 # A file of version 3 is one of version 2 with a cube network at its end.
-VERSION_WITHOUT_CUBE, VERSION_WITH_CUBE = 2, 3
+VERSION_WITHOUT_CUBE = 2
+VERSION_WITH_CUBE = 3
 _HEADER = struct.Struct("<8sII")
-
-PLACES, LEVELS, CHECKERS = 26, 5, 15
-CHECKER_ROWS = 2 * PLACES * LEVELS
-FEATURES = 24
-CHANCES, FIRST_CUBE_OUTPUT, OUTPUTS, PADDED_OUTPUTS = 5, 8, 12, 16
-PRUNER_WIDTH, PRUNER_CONTEXTS = 128, 42
-
-ACCUMULATOR_SCALE, ACTIVATION_SCALE, DENSE_SCALE, PRUNER_OUTPUT_SCALE = 2**11, 2**10, 2**12, 2**9
-MOST_FACTOR, MOST_HIDDEN = 2.0, 8.0
-
-
-class Wiring(IntEnum):
-    PLAIN = 0
-    RESIDUAL = 1
-    CHAINED = 2
-
-
-class Learnt(IntEnum):
-    CHANCES = 0
-    CUBE = 1
-    SCALED_CUBE = 2
 
 
 class Shape(NamedTuple):
@@ -51,7 +44,7 @@ class Shape(NamedTuple):
     learnt: Learnt
 
 
-FIRST_SHAPE = Shape(256, 256, 32, 1, Wiring.PLAIN, 2, Learnt.CHANCES)
+FIRST_SHAPE = Shape(*_core.first_shape())
 """The one shape that a file of version 1 can have."""
 
 
@@ -119,9 +112,9 @@ def accumulator_bounds(rows: Floats, bias: Floats | float = 0.0, features: Float
     """For each lane, a magnitude that no position can make it exceed."""
     bounds = []
     for sign in (1, -1):
-        gains = sign * rows.reshape(2, PLACES, LEVELS, -1)
+        gains = sign * rows.reshape(2, PLACES, ROWS_PER_PLACE, -1)
         shared = gains[:, :, -1].max(axis=1, keepdims=True).clip(min=0)
-        largest = np.sort(gains[:, :, :-1].reshape(2, PLACES * (LEVELS - 1), -1), axis=1)[:, -CHECKERS:]
+        largest = np.sort(gains[:, :, :-1].reshape(2, PLACES * (ROWS_PER_PLACE - 1), -1), axis=1)[:, -CHECKERS:]
         bound = np.maximum(largest, shared).sum(axis=(0, 1)) + sign * bias
         if features is not None:
             bound[: features.shape[1]] += (sign * features).clip(min=0).sum(axis=0)
@@ -188,7 +181,7 @@ def without_cube(file: bytes) -> bytes:
     if version == 1:
         payload = _layout([FIRST_SHAPE], PRUNER_WIDTH) + payload
     elif version == VERSION_WITH_CUBE:
-        payload = payload[: -_core.SIZES["CubeWeights"]]
+        payload = payload[: -_core.struct_sizes()["CubeWeights"]]
     return _with_header(payload, VERSION_WITHOUT_CUBE)
 
 

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor
 
 from nardy import _core
+from nardy._core import Purpose
 from nardy.board.position import Position
-from nardy.gpu import player
+from nardy.gpu import kernels, player
 from nardy.gpu.device import Device
-from nardy.gpu.networks import INPUTS, packed_pruner
-from nardy.gpu.player import Purpose
-from nardy.search.searcher import ROLLS
+from nardy.gpu.networks import packed_pruner
+from nardy.search.study import ROLLS
 from nardy.training import export
 from nardy.training.model import Pruner, Teacher
 
@@ -23,7 +23,7 @@ _THROWS = [ROLLS.index((max(first, second), min(first, second))) for first in ra
 class _Playing:
     """A teacher as it stands, in the device's floats."""
 
-    learnt, heads, rows = int(export.Learnt.CUBE), 1, INPUTS
+    learnt, heads, rows = _core.Learnt.CUBE, 1, _core.INPUTS
 
     def __init__(self, device: Device, teacher: Teacher) -> None:
         self._teacher = copy.deepcopy(teacher).to(device.real)
@@ -35,7 +35,7 @@ class _Playing:
 class Games:
     def __init__(self, device: Device, teacher: Teacher, pruner: Pruner, count: int, seed: int) -> None:
         self._device, self._teacher, self._pruner, self._count = device, teacher, pruner, count
-        self._random, self._table = random.Random(seed), device.copy(_core.money_table())
+        self._random, self._rulebook = random.Random(seed), device.copy(_core.money_rulebook())
         self._throws = device.copy(_THROWS, torch.uint8)
         # Every game has run out of turns, so the first turn replaces it by one of the training starts.
         start = Position.start()
@@ -44,8 +44,11 @@ class Games:
         self._turns_left = device.zeros(count, dtype=torch.int32)
 
     def play(self, turns: int, trace: int | None = None) -> tuple[Tensor, Tensor]:
-        """ValueSamples and RankingSamples. Labels are the teacher's own or, with `trace`, its look-ahead plus that
-        percentage of the next position's error."""
+        """Returns ValueSamples and RankingSamples.
+
+        The labels are the teacher's own. With `trace`, they are its look-ahead plus that percentage of the next
+        position's error.
+        """
         device, network = self._device, _Playing(self._device, self._teacher)
         pruner = packed_pruner(device, *export.FloatPruner(**self._pruner.arrays()).whole_numbers())
         starts = device.copy(_core.training_starts(self._random.getrandbits(63), self._count // 2))
@@ -54,36 +57,61 @@ class Games:
             pairs, values = self._pairs.clone(), self._labels(network, self._pairs)
             ahead = values if trace is None else self._look_ahead(network, pruner)
             visits.append((pairs, values, ahead, *self._advance(network, pruner, starts)))
-        *columns, rankings = map(torch.cat, zip(*visits, strict=True))
+        pairs, values, ahead, goes_on, rankings = map(torch.cat, zip(*visits, strict=True))
         samples = device.structs("ValueSample", turns * self._count)
-        device.run("make_samples", self._count, self._count, turns, *columns, trace or 0, samples)
+        make_samples = kernels.MakeSamples(
+            games=self._count,
+            turns=turns,
+            pairs=pairs,
+            values=values,
+            ahead=ahead,
+            goes_on=goes_on,
+            percent=trace or 0,
+            samples=samples,
+        )
+        device.run(self._count, make_samples)
         return samples, rankings
 
     def _labels(self, network: _Playing, nodes: Tensor) -> Tensor:
         device = self._device
-        labels = device.empty(len(nodes), _core.SIZES["label"], dtype=torch.float32)
+        labels = device.empty(len(nodes), _core.LABEL_SIZE, dtype=torch.float32)
         for rows, logits in player.logits(device, network, nodes, torch.arange(len(nodes), device=device.place)):
-            device.run("give_labels", len(rows), nodes, rows, network.learnt, logits, logits.shape[1], labels)
+            give_labels = kernels.GiveLabels(
+                nodes=nodes, rows=rows, learnt=network.learnt, logits=logits, stride=logits.shape[1], labels=labels
+            )
+            device.run(len(rows), give_labels)
         return labels
 
     def _look_ahead(self, network: _Playing, pruner: Tensor) -> Tensor:
         device, nodes = self._device, self._pairs
         ends, children, *_ = player.shortlists(
-            device, pruner, self._table, nodes, player.every_roll(device, nodes), Purpose.LABEL
+            device, pruner, self._rulebook, nodes, player.every_roll(device, nodes), Purpose.LABEL
         )
         labels = self._labels(network, children)
         means = labels.new_empty(len(nodes), labels.shape[1])
-        device.run("mean_over_rolls", len(nodes), len(nodes), ends, labels, means)
+        device.run(len(nodes), kernels.MeanOverRolls(size=len(nodes), ends=ends, labels=labels, means=means))
         return means
 
     def _advance(self, network: _Playing, pruner: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
         device, count = self._device, self._count
         rolls = self._throws[torch.randint(len(_THROWS), (count,), device=device.place)]
         ends, children, plays, _ = player.shortlists(
-            device, pruner, self._table, self._pairs[::2].contiguous(), rolls, Purpose.RANKING
+            device, pruner, self._rulebook, self._pairs[::2].contiguous(), rolls, Purpose.RANKING
         )
         goes_on, rankings = device.empty(count, dtype=torch.bool), device.structs("RankingSample", count)
-        labels, seed = self._labels(network, children), self._random.getrandbits(63)
-        changed = self._pairs, self._turns_left, rankings, goes_on
-        device.run("advance", count, rolls, ends, children, plays, labels, seed, starts, len(starts), *changed)
+        advance = kernels.Advance(
+            rolls=rolls,
+            ends=ends,
+            children=children,
+            plays=plays,
+            labels=self._labels(network, children),
+            seed=self._random.getrandbits(63),
+            starts=starts,
+            start_count=len(starts),
+            pairs=self._pairs,
+            turns_left=self._turns_left,
+            rankings=rankings,
+            goes_on=goes_on,
+        )
+        device.run(count, advance)
         return goes_on, rankings

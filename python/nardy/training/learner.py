@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 
 from nardy import _core
+from nardy.gpu import kernels
 from nardy.gpu.device import Device
-from nardy.training.export import CHECKER_ROWS, Floats
+from nardy.training.export import Floats
 from nardy.training.model import Network
 from nardy.training.soap import Soap
 
@@ -40,17 +41,23 @@ class Replay:
 def value_batch(device: Device, samples: Tensor) -> tuple[Tensor, ...]:
     """The inputs and the labels, with two rows for each sample."""
     rows = 2 * len(samples)
-    batch = device.empty(rows, _core.SIZES["inputs"]), device.empty(rows, _core.SIZES["label"], dtype=torch.float32)
-    device.run("read_examples", rows, samples, *batch)
-    return batch
+    inputs = device.empty(rows, _core.INPUTS)
+    labels = device.empty(rows, _core.LABEL_SIZE, dtype=torch.float32)
+    device.run(rows, kernels.ReadExamples(examples=samples, inputs=inputs, labels=labels))
+    return inputs, labels
 
 
 def ranking_batch(device: Device, samples: Tensor) -> tuple[Tensor, ...]:
-    rows, plays = len(samples), _core.SIZES["ranked plays"]
-    positions, contexts = device.empty(rows, CHECKER_ROWS), device.empty(rows, dtype=torch.int64)
-    changes, losses = device.zeros(rows, plays, CHECKER_ROWS), device.empty(rows, plays, dtype=torch.float32)
-    device.run("read_rankings", rows * plays, samples, positions, contexts, changes, losses)
-    return positions, contexts, changes, losses
+    rows = len(samples)
+    batch = kernels.ReadRankings(
+        samples=samples,
+        positions=device.empty(rows, _core.CHECKER_ROWS),
+        contexts=device.empty(rows, dtype=torch.int64),
+        changes=device.zeros(rows, _core.RANKED_PLAYS, _core.CHECKER_ROWS),
+        losses=device.empty(rows, _core.RANKED_PLAYS, dtype=torch.float32),
+    )
+    device.run(rows * _core.RANKED_PLAYS, batch)
+    return batch.positions, batch.contexts, batch.changes, batch.losses
 
 
 class Lesson(NamedTuple):

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nardy.training.export import CHANCES, CHECKER_ROWS, FIRST_CUBE_OUTPUT, OUTPUTS
+from nardy._core import CHANCES, CHECKER_ROWS, FIRST_CUBE_OUTPUT, OUTPUTS
 
 # Differences between the plays of one roll decide games, so they get a loss of their own.
 EQUITY_WEIGHT, EQUITY_KNEE = 0.5, 0.03

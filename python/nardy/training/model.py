@@ -6,30 +6,29 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nardy.gpu.networks import INPUTS
-from nardy.training import chain, export
-from nardy.training.export import (
+from nardy import _core
+from nardy._core import (
     CHECKER_ROWS,
     FEATURES,
-    LEVELS,
+    INPUTS,
     PLACES,
     PRUNER_CONTEXTS,
     PRUNER_WIDTH,
-    Floats,
-    Layer,
+    ROWS_PER_PLACE,
     Learnt,
-    Shape,
     Wiring,
 )
+from nardy.training import chain, export
+from nardy.training.export import Floats, Layer, Shape
 from nardy.training.losses import ranking_loss, value_loss
 
 # The engine skips products that are zero.
 SPARSITY_WEIGHT = 2e-4
 STUDENT_CUBE_WEIGHT, TEACHER_CUBE_WEIGHT = 0.1, 0.2
 
-_ACCUMULATOR_LIMIT = 0.99 * 2**15 / export.ACCUMULATOR_SCALE
-_DENSE_LIMIT = 0.99 * 2**15 / export.DENSE_SCALE
-_SUM_LIMIT = 0.98 * 2**31 / (export.DENSE_SCALE * export.ACTIVATION_SCALE)
+_ACCUMULATOR_LIMIT = 0.99 * _core.WORD_SCALE / _core.ACCUMULATOR_SCALE
+_DENSE_LIMIT = 0.99 * _core.WORD_SCALE / _core.DENSE_SCALE
+_SUM_LIMIT = 0.98 * 2**31 / (_core.DENSE_SCALE * _core.ACTIVATION_SCALE)
 
 
 def _random(*shape: int, spread: float) -> nn.Parameter:
@@ -41,7 +40,7 @@ def _filled(*shape: int, value: float) -> nn.Parameter:
 
 
 def _product(sums: Tensor) -> Tensor:
-    return torch.mul(*functional.hardtanh(sums, 0, export.MOST_FACTOR).chunk(2, dim=-1))
+    return torch.mul(*functional.hardtanh(sums, 0, _core.MOST_FACTOR).chunk(2, dim=-1))
 
 
 def _shrinkage(bounds: Tensor, limit: float) -> Tensor:
@@ -63,7 +62,7 @@ def keep_sums_in_range(layer: nn.Linear, most_input: float) -> None:
 
 def head_of(inputs: Tensor, heads: int) -> Tensor:
     """As the core's `Shape::head_of`."""
-    occupied: Tensor = inputs[:, :CHECKER_ROWS:LEVELS].unflatten(1, (2, PLACES))
+    occupied: Tensor = inputs[:, :CHECKER_ROWS:ROWS_PER_PLACE].unflatten(1, (2, PLACES))
     ours_back, theirs_back = occupied[:, :, 19:].amax(2).unbind(1)
     in_contact = (ours_back + theirs_back * (2 + occupied[:, 0, -1])) * (heads == 6)
     # Feature 9 is the mover's pips to break contact.
@@ -87,7 +86,7 @@ class Gated(Network):
         self.checkers = _random(CHECKER_ROWS, 2 * shape.products, spread=0.05)
         self.features = _random(FEATURES, shape.featured, spread=0.1)
         self.bias = _filled(2 * shape.products, value=0.1)
-        outputs = export.CHANCES if shape.learnt == Learnt.CHANCES else export.OUTPUTS
+        outputs = _core.CHANCES if shape.learnt == Learnt.CHANCES else _core.OUTPUTS
         layers = list(pairwise([shape.products, *[shape.hidden] * (shape.depth + 1), outputs]))
         # The heads begin alike, which the rarer ones gain from.
         self.weights = nn.ParameterList(
@@ -107,9 +106,9 @@ class Gated(Network):
         sums = (products @ second.transpose(0, 1).flatten(1)).unflatten(1, (len(second), -1)).transpose(0, 1) + bias
         with torch.autocast(inputs.device.type, enabled=False):
             for weights, bias in middle:
-                found = torch.baddbmm(bias, functional.hardtanh(sums, 0, export.MOST_HIDDEN), weights)
+                found = torch.baddbmm(bias, functional.hardtanh(sums, 0, _core.MOST_HIDDEN), weights)
                 sums = sums + found if self.shape.wiring == Wiring.RESIDUAL else found
-            every_head = torch.baddbmm(last[1], functional.hardtanh(sums, 0, export.MOST_HIDDEN), last[0])
+            every_head = torch.baddbmm(last[1], functional.hardtanh(sums, 0, _core.MOST_HIDDEN), last[0])
         own = head_of(inputs, self.shape.heads)[None, :, None].expand(1, -1, every_head.shape[2])
         return every_head.gather(0, own)[0], products
 
@@ -127,7 +126,7 @@ class Gated(Network):
             # Inputs are never negative, so the weights of one sign bound a sum.
             one_sign = torch.maximum(weights.clamp(min=0).sum(1), -weights.clamp(max=0).sum(1))
             factor = _shrinkage(
-                (export.MOST_HIDDEN if depth else export.MOST_FACTOR**2) * one_sign + bias.abs(), _SUM_LIMIT
+                (_core.MOST_HIDDEN if depth else _core.MOST_FACTOR**2) * one_sign + bias.abs(), _SUM_LIMIT
             )
             weights.mul_(factor[:, None])
             bias.mul_(factor)
@@ -142,8 +141,8 @@ class Teacher(Network):
         self.inner = _random(blocks, width, width, spread=1.4 / width**0.5)
         self.inner_bias = _filled(blocks, width, value=0.0)
         self.outer = _random(blocks, width, width, spread=0.25 / width**0.5)
-        self.last = _random(width, export.PADDED_OUTPUTS, spread=0.003)
-        self.last_bias = _filled(export.PADDED_OUTPUTS, value=0.0)
+        self.last = _random(width, _core.PADDED_OUTPUTS, spread=0.003)
+        self.last_bias = _filled(_core.PADDED_OUTPUTS, value=0.0)
 
     def logits(self, inputs: Tensor) -> Tensor:
         """Without gradients, for a copy whose weights have the type of the inputs. A position has a column."""
@@ -164,8 +163,8 @@ class Teacher(Network):
         own = self.arrays()
         first = Layer(own["first"][: chain.CONSTANT], own["first"][chain.CONSTANT :].sum(0))
         blocks = map(chain.Block, map(Layer, own["inner"], own["inner_bias"]), own["outer"])
-        last = Layer(own["last"][:, : export.OUTPUTS], own["last_bias"][: export.OUTPUTS])
-        last.weights[:, export.FIRST_CUBE_OUTPUT - 1] = 0  # padding
+        last = Layer(own["last"][:, : _core.OUTPUTS], own["last_bias"][: _core.OUTPUTS])
+        last.weights[:, _core.FIRST_CUBE_OUTPUT - 1] = 0  # padding
         return chain.Residual(first, list(blocks), last)
 
 

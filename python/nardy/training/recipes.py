@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nardy import _core
+from nardy._core import Learnt, Wiring
 from nardy.gpu.device import HOST, Device
 from nardy.training import chain, export
-from nardy.training.export import Learnt, Shape, Wiring
+from nardy.training.export import Shape
 from nardy.training.games import Games
 from nardy.training.learner import Learner, Lesson, Replay, ranking_batch, value_batch, weights_of
 from nardy.training.model import Gated, Network, Pruner, Teacher
@@ -61,7 +62,9 @@ class SmallNetwork:
     def _samples(self, network: bytes, number: int) -> tuple[NDArray[np.uint8], ...]:
         quick = number < self.QUICK_ROUNDS
         count = self.QUICK_SAMPLES if quick else self.SAMPLES
-        return _core.self_play(_core.Model(network, ""), (self._seed << 32) + number, count, not quick, 0.7)
+        return _core.self_play(
+            _core.Model(network, ""), (self._seed << 32) + number, count, all_rolls=not quick, trace_decay=0.7
+        )
 
     def _add(self, samples: tuple[NDArray[np.uint8], ...], number: int) -> None:
         # Old samples mislead while the network still changes fast.
@@ -95,8 +98,10 @@ class ShippedNetworks:
     main_learner, options = "teacher", "--device cuda"
     file_names: tuple[str, ...] = ("fast.nardy", "strong.nardy")
     WIDTH, BLOCKS = 512, 6
-    FAST = Shape(256, 256, 32, 1, Wiring.RESIDUAL, 6, Learnt.SCALED_CUBE)
-    SCOUT = Shape(512, 512, 64, 2, Wiring.RESIDUAL, 6, Learnt.SCALED_CUBE)
+    FAST = Shape(
+        products=256, featured=128, hidden=32, depth=1, wiring=Wiring.RESIDUAL, heads=6, learnt=Learnt.SCALED_CUBE
+    )
+    SCOUT = FAST._replace(products=512, featured=256, hidden=64, depth=2)
     GAMES, TURNS, OPENING_TURNS, CAPACITY = 16_384, 12, 40, 12_000_000
     STEPS, PAIRS, RATE = 96, 8192, 7e-4
     STUDENT_STEPS, STUDENT_RATE = 120, 2e-3

@@ -1,4 +1,4 @@
-"""The training loop, for either device."""
+"""The training loop, for either device. It needs the extra `train`, or on a GPU the extra `gpu`."""
 
 import os
 from collections.abc import Iterator
@@ -8,24 +8,34 @@ from pathlib import Path
 
 import torch
 
-from nardy._support.files import make_folder, write_atomically
+from nardy._support import checks
+from nardy._support.files import PathLike, as_path, make_folder, write_atomically
 from nardy.errors import NardyError
 from nardy.gpu.device import HOST, cuda
+from nardy.search.spec import network_file
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.cube import CubeRecipe
 from nardy.training.export import part_of
 from nardy.training.learner import weights_of
 from nardy.training.recipes import Recipe, ShippedNetworks, SmallNetwork
+from nardy.training.torch_settings import TorchSettings
+
+__all__ = ["CHECKPOINT_NAME", "ROUNDS_PER_SAVE", "Report", "Trainer"]
 
 CHECKPOINT_NAME = "checkpoint.npz"
+"""The name of the checkpoint in a training folder."""
 ROUNDS_PER_SAVE = 10
+"""How many rounds pass between saves of the checkpoint."""
 
 
 @dataclass(frozen=True)
 class Report:
+    """What one round of training did."""
+
     round: int
+    """How many rounds are now done in all."""
     losses: dict[str, float]
-    """The mean over the round, for each network that learnt."""
+    """The mean loss over the round, for each network that learnt."""
 
 
 def _restore(recipe: Recipe, checkpoint: Checkpoint, path: Path) -> None:
@@ -42,21 +52,27 @@ def _restore(recipe: Recipe, checkpoint: Checkpoint, path: Path) -> None:
 
 
 class Trainer:
-    """It resumes from the checkpoint in `folder`, if there is one. With `cube_for`, the bytes of a network file, it
-    trains only that file's cube network."""
+    """Trains networks by self-play in `folder`. It resumes from the checkpoint there, if there is one.
 
-    def __init__(self, folder: Path, seed: int, device: str = "cpu", cube_for: bytes | None = None) -> None:
+    On the `device` "cpu" it trains one small network, and on "cuda" those that nardy ships. With `cube_for`, which
+    names a network as for an Engine, it trains only that one's cube network. Between rounds, PyTorch's threads and
+    random numbers are as the caller left them. Raises NardyError if the checkpoint is damaged or is of other training.
+    """
+
+    def __init__(
+        self, folder: PathLike, seed: int, device: str = "cpu", cube_for: PathLike | bytes | None = None
+    ) -> None:
+        checks.one_of("device", device, ("cpu", "cuda"))
+        network = None if cube_for is None else network_file(cube_for)
         self._device = HOST if device == "cpu" else cuda()
-        self._folder, path = folder, folder / CHECKPOINT_NAME
-        make_folder(folder)
+        self._folder = as_path(folder)
+        make_folder(self._folder)
+        path = self._folder / CHECKPOINT_NAME
         checkpoint = Checkpoint.load(path) if path.exists() else None
         self._done = checkpoint.rounds if checkpoint else 0
-        torch.set_num_threads(1)
-        torch.set_flush_denormal(True)
-        torch.backends.cuda.matmul.allow_tf32 = True
-        torch.manual_seed(seed + self._done)
-        with self._device.in_use():
-            self._recipe = self._new_recipe(seed, device, cube_for)
+        self._torch = TorchSettings(self._device, seed + self._done)
+        with self._device.in_use(), self._torch.in_force():
+            self._recipe = self._new_recipe(seed, device, network)
             if checkpoint:
                 _restore(self._recipe, checkpoint, path)
 
@@ -69,21 +85,31 @@ class Trainer:
 
     @property
     def network_paths(self) -> list[Path]:
+        """The files that `save_networks` writes."""
         return [self._folder / name for name in self._recipe.file_names]
 
     def train(self, rounds: int) -> Iterator[Report]:
-        """Goes on until `rounds` rounds are done in all."""
+        """Goes on until `rounds` rounds are done in all, and yields a report after each."""
+        if self._done >= rounds:
+            return
+        coming = self._recipe.play(self._done, rounds)
         with self._device.in_use(), ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2)) as helpers:
-            for lessons in self._recipe.play(self._done, rounds) if self._done < rounds else ():
-                losses = {name: self._recipe.learners[name].fit(lesson, helpers) for name, lesson in lessons.items()}
+            while self._done < rounds:
+                with self._torch.in_force():
+                    lessons = next(coming)
+                    losses = {name: self._recipe.learners[name].fit(each, helpers) for name, each in lessons.items()}
                 self._done += 1
                 if self._done % ROUNDS_PER_SAVE == 0 or self._done == rounds:
                     Checkpoint(self._done, weights_of(self._recipe.learners)).save(self._folder / CHECKPOINT_NAME)
-                    self.save_networks(is_last=False)
+                    self._save_networks(is_last=False)
                 yield Report(self._done, losses)
 
-    def save_networks(self, *, is_last: bool = True) -> list[Path]:
-        with self._device.in_use():
+    def save_networks(self) -> list[Path]:
+        """Writes the networks as they now stand, and returns their paths. Raises NardyError if it cannot write."""
+        return self._save_networks(is_last=True)
+
+    def _save_networks(self, *, is_last: bool) -> list[Path]:
+        with self._device.in_use(), self._torch.in_force():
             files = {self._folder / name: data for name, data in self._recipe.files(is_last=is_last).items()}
         for path, data in files.items():
             write_atomically(path, data)

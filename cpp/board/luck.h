@@ -1,0 +1,41 @@
+#pragma once
+
+#include "board/dice.h"
+
+namespace nardy {
+
+/// What could have come of one throw of the dice.
+struct Throw {
+    /// This is false for an opening throw whose two dice are also the first roll.
+    bool may_be_double = true;
+    /// The opening throw also decides who plays first.
+    bool may_go_to_opponent = false;
+};
+
+/// A game's first throw. It can be a double only if its winner then rolls again.
+constexpr Throw opening_throw(bool is_rolled_again) { return {is_rolled_again, true}; }
+
+/// The luck of the roll that `came`: its value, less the mean value of all that could have come.
+///
+/// `value_of(roll, is_movers)` gives the value once the mover, or else the opponent, has played that roll.
+/// The roll that came is valued exactly as the others are, so luck averages to zero however poor the values.
+template <typename ValueOf>
+auto luck_of(Roll came, Throw thrown, ValueOf value_of) {
+    using Number = decltype(value_of(came, true));
+    Number value_that_came{};
+    Number sum{};
+    int throws = 0;
+    for (int thrower = 0; thrower < (thrown.may_go_to_opponent ? 2 : 1); ++thrower) {
+        const bool is_movers = thrower == 0;
+        for (const Roll roll : kRolls) {
+            if (roll.is_double() && !thrown.may_be_double) continue;
+            const Number value = value_of(roll, is_movers);
+            if (is_movers && roll.index() == came.index()) value_that_came = value;
+            sum = sum + value * roll.ways();
+            throws += roll.ways();
+        }
+    }
+    return value_that_came - sum / throws;
+}
+
+}  // namespace nardy

@@ -1,0 +1,5 @@
+"""Sizes batches of work by the clock."""
+
+from nardy._core import Pace
+
+__all__ = ["Pace"]
