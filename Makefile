@@ -37,7 +37,7 @@ build/emscripten:
 stub: .venv/nardy .venv/tools
 	bash .ci/stub python
 
-api: .venv/extras .venv/nardy
+api: .venv/tools
 	.venv/bin/python docs/make_api.py > docs/api.md
 
 words: .venv/extras

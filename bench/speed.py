@@ -1,4 +1,7 @@
-"""nardy's speed beside GNU Backgammon's and bgsage's, on one thread, in one run. Name sections to run only those."""
+"""nardy's speed compared with GNU Backgammon's and bgsage's, on one thread, in one run.
+
+Name sections to run only those.
+"""
 
 import argparse
 import re
@@ -25,7 +28,7 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 def compare(what: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"{what}: {ours:,.0f} a second, {peer} {theirs:,.1f}: {ours / theirs:.1f}x", flush=True)
+    print(f"{what}: {ours:,.0f} a second, {peer} {theirs:,.3f}: {ours / theirs:.1f}x", flush=True)
 
 
 def gnubg_rollout(position: str, trials: int, *commands: str, full: bool, plies: int = 0) -> tuple[float, str]:
@@ -43,19 +46,22 @@ def gnubg_rollout(position: str, trials: int, *commands: str, full: bool, plies:
 
 
 def rollouts() -> None:
-    full_name = "cubeful trials with variance reduction"
-    for name, trials, full, plies in (
-        ("plain trials", 1296, False, 0),
-        (full_name, 72, True, 0),
-        (full_name, 6, True, 2),
+    """Each of our workloads is timed once, whatever it is compared with."""
+    size = len(POSITIONS)
+    for name, full, our_trials, their_trials_by_plies in (
+        ("plain trials", False, 2592, {0: 1296}),
+        ("cubeful trials with variance reduction", True, 648, {0: 72, 2: 6}),
     ):
-        theirs = sum(gnubg_rollout(position, trials, "rollout", full=full, plies=plies)[0] for position in POSITIONS)
+        their_rates = {}
+        for plies, trials in their_trials_by_plies.items():
+            theirs = sum(gnubg_rollout(each, trials, "rollout", full=full, plies=plies)[0] for each in POSITIONS)
+            their_rates[plies] = trials * size / theirs
         for network, engine in ENGINES.items():
-            count = (648 if full else 2592) * (1 if network == "strong" else 3)
+            count = our_trials * (1 if network == "strong" else 3)
             roll_out = partial(engine.rollout, trials=count, seed=1, cubeful=full, variance_reduction=full)
             ours = sum(seconds(partial(roll_out, position)) for position in POSITIONS)
-            size = len(POSITIONS)
-            compare(f"{network}, {name}", count * size / ours, f"gnubg at {plies}-ply", trials * size / theirs)
+            for plies, their_rate in their_rates.items():
+                compare(f"{network}, {name}", count * size / ours, f"gnubg at {plies}-ply", their_rate)
 
 
 def networks() -> None:

@@ -19,9 +19,9 @@ from xml.etree import ElementTree
 import nardy
 import xg_files
 from helpers import SAMPLES, START, random_match
+from nardy import external
 from nardy._support.language import ENGLISH
 from nardy.analysis import as_sgf
-from nardy.bots import external
 from nardy.bots.bot import Bot
 from nardy.records import files, id_list, mat_writer, sgf_writer
 from nardy.reports.report import report_html

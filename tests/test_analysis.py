@@ -65,7 +65,9 @@ def test_threads_do_not_change_an_analysis_and_progress_is_reported():
 
 
 def test_a_bad_file_is_reported_and_the_rest_go_on(cli, saved, tmp_path):
-    status, output, errors = cli("analyse", saved, tmp_path / "missing.mat", saved, "--json")
+    rematch = nardy.read_match(saved)
+    nardy.write_match(nardy.Match.from_dict(rematch.to_dict() | {"length": 9}), tmp_path / "rematch.json")
+    status, output, errors = cli("analyse", saved, tmp_path / "missing.mat", tmp_path / "rematch.json", "--json")
     document = json.loads(output)
     assert (status, len(document["matches"]), len(document["errors"]), "missing.mat" in errors) == (2, 2, 1, True)
     assert [player["gnubg_decisions"] for player in document["players"]] == [4, 4]

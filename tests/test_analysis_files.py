@@ -136,7 +136,7 @@ def test_a_saved_analysis_is_shown_without_computing(cli, monkeypatch, name):
     nardy.write_match(blunders(), "match.json")
     first = cli("analyse", "match.json", "--plies", 1, "--save", name, "--html", "first.html")[1]
     assert "at 0-ply" in cli("analyse", name, "--plies", 0)[1]
-    monkeypatch.setattr("nardy.search.searcher.Searcher.question", None)
+    monkeypatch.setattr("nardy.analysis.searching._search", None)
     assert cli("analyse", name, "--html", "again.html") == (0, first.replace("match.json", name), "")
     assert Path("again.html").read_text() == Path("first.html").read_text()
 

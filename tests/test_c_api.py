@@ -1,40 +1,30 @@
 """The C library gives the answers that Python does. Set NARDY_C_LIBRARY to the built library to run these."""
 
 import ctypes
-import os
 import random
-from ctypes import Structure, byref, c_double, c_int32, c_size_t, c_uint8, c_uint64, c_void_p
+from ctypes import byref, c_double, c_int32, c_size_t, c_void_p
 from dataclasses import replace
 
 import pytest
+from c_library import (
+    CCube,
+    CCubeRollout,
+    COptions,
+    CPlay,
+    CPlayRollout,
+    CRanked,
+    CResult,
+    CSituation,
+    library_and_engine,
+)
 from helpers import SAMPLES, board_of, random_situation
 from nardy import Engine, Rules, Situation
-
-pytestmark = pytest.mark.skipif(
-    "NARDY_C_LIBRARY" not in os.environ, reason="NARDY_C_LIBRARY does not name the C library"
-)
-
-
-def structure(**fields):
-    return type("Structure", (Structure,), {"_fields_": list(fields.items())})
-
-
-CSituation = structure(board=c_uint8 * 50, numbers=c_int32 * 12)
-CCube = structure(chances=c_double * 5, equities=c_double * 3, may_double=c_int32)
-CPlay = structure(step_count=c_int32, steps=c_uint8 * 8, result=c_uint8 * 50)
-CRanked = structure(play=CPlay, chances=c_double * 5, equity=c_double, plies=c_int32)
-COptions = structure(trials=c_uint64, seed=c_uint64, numbers=c_int32 * 6)
-CResult = structure(trials=c_uint64, chances=c_double * 5, equity=c_double, standard_error=c_double)
-CPlayRollout = structure(result=CResult, difference=c_double, difference_error=c_double)
-CCubeRollout = structure(no_double=CResult, double_take=CResult, difference_error=c_double)
 
 
 @pytest.fixture(scope="module")
 def c():
-    library, handle = ctypes.CDLL(os.environ["NARDY_C_LIBRARY"]), c_void_p()
-    assert library.nardy_engine_create(2, byref(handle), None) == 0
-    yield library, handle
-    library.nardy_engine_destroy(handle)
+    with library_and_engine() as opened:
+        yield opened
 
 
 def to_c(situation):

@@ -34,7 +34,7 @@ def test_a_folder_is_converted_and_a_bad_file_stops_no_other(cli, tmp_path):
 
 def test_a_folder_is_analysed(cli, tmp_path):
     document = json.loads(cli("analyse", "in", "--plies", 0, "--json")[1])
-    assert (len(document["matches"]), len(document["errors"])) == (3, 1)
+    assert (len(document["matches"]), len(document["errors"])) == (1, 1)  # Its three records are of one match.
     (tmp_path / "empty").mkdir()
     assert "has no file" in cli("analyse", "empty")[2]
 

@@ -72,7 +72,7 @@ def test_restating_the_board_is_no_edit():
     sound = parse_match(PLAIN, "").match
     situation = list(sound.games[0].replay())[3][0]
     start = nardy.Match()
-    start.new_game(start=situation)
+    start.new_game(start=nardy.Situation(situation.position, seat=situation.seat))
     (restated,) = re.findall(r"; Set Pos=.*\n", written(start, "mat"))
     (nodes,) = re.findall(r";AE.*\]", written(start, "sgf"))
     for text in (PLAIN.replace("  3)", f"{restated}  3)"), SGF.replace(";W[64", f"{nodes};CV[1];CP[c];PL[W];W[64")):

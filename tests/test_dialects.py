@@ -199,3 +199,20 @@ def test_an_unreadable_file_names_its_line_and_cause(text, line, cause):
     with pytest.raises(nardy.RecordError, match=cause) as raised:
         read(text)
     assert raised.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "declared"),
+    [
+        ("Иван", "koi8-r", "KOI8-R"),
+        ("表示", "shift_jis", "Shift_JIS"),
+        ("Łukasz", "iso-8859-2", "ISO-8859-2"),
+        ("Иван", "utf-8-sig", "KOI8-R"),
+        ("Иван", "cp1251", "UTF-8"),
+        ("Иван", "utf-8", "UTF-16"),
+        ("Иван", "utf-8", "no-such"),
+    ],
+)
+def test_a_declared_encoding_is_obeyed_unless_it_cannot_be_true(name, encoding, declared):
+    text = SGF.replace("CA[UTF-8]", "").replace("GM[6]", f"GM[6]CA[{declared}]").replace("Anna", name)
+    assert read(text, encoding).players == (name, "Boris")

@@ -1,6 +1,7 @@
-"""The examples in the README and docs/ run as they are written."""
+"""The examples in the README, in docs/ and in docstrings run as they are written."""
 
 import doctest
+import importlib
 import re
 import shlex
 import shutil
@@ -30,6 +31,43 @@ def test_python_examples(page):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
+PUBLIC = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in map(importlib.import_module, ("nardy", "nardy.analysis", "nardy.external"))
+    for name in module.__all__
+}
+DOCSTRINGS = [
+    docstring
+    for name, value in {**PUBLIC, "nardy": nardy}.items()
+    if hasattr(value, "__name__")
+    for docstring in doctest.DocTestFinder().find(value, name, globs={"nardy": nardy})
+    if docstring.examples
+]
+
+
+@pytest.mark.parametrize("docstring", DOCSTRINGS, ids=lambda docstring: docstring.name)
+def test_examples_in_docstrings(docstring):
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(docstring)
+    assert result.failed == 0
+
+
+def test_the_reference_has_every_public_name_and_every_example_runs():
+    reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert [name for name in PUBLIC if f"### `{name.rpartition('.')[2]}`" not in reference] == []
+    assert reference.count("```python\n>>>") == len(DOCSTRINGS)
+
+
+def test_the_two_readmes_have_the_same_commands_links_and_figures():
+    def facts(name):
+        text = (ROOT / name).read_text(encoding="utf-8")
+        commands = [line.split("#")[0].strip() for line in re.findall(r"^(?:\$|>>>|make|pip) .*", text, re.MULTILINE)]
+        links = re.findall(r"\]\((?!README)(.*?)\)", text)
+        figures = sorted(re.findall(r"\d+", re.sub(r"(?<=\d)[, .](?=\d)", "", text)))
+        return commands, links, figures
+
+    assert facts("README.ru.md") == facts("README.md")
+
+
 COMMANDS = [
     line[2:]
     for page in PAGES
@@ -49,5 +87,9 @@ def test_commands(cli, command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], path

@@ -143,3 +143,10 @@ def test_the_command(cli, fast):
     assert "of matches" in cli("duel", "fast", NETWORK_V1, "--games", 4, "--length", 3, "--cubeful")[1]
     status, _, errors = cli("duel", "expret", "fast")
     assert (status, "a level is one of" in errors) == (2, True)
+
+
+@pytest.mark.parametrize("matches", [1, 4, 10])
+def test_the_interval_of_matches_is_one_that_can_be(fast, matches):
+    for seed in range(10):
+        result = nardy.duel(nardy.Bot("beginner", fast, 1), nardy.Bot("expert", fast), matches, seed, match_length=5)
+        assert -1 <= result.interval[0] <= result.mean <= result.interval[1] <= 1

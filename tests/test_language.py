@@ -1,13 +1,14 @@
 import ast
 import gettext
 import re
+import tomllib
 from pathlib import Path
 from typing import get_args
 
 import nardy
 import pytest
 from babel.messages import pofile
-from helpers import position
+from helpers import ROOT, START, position
 from nardy._support.language import ENGLISH, Language
 from nardy.analysis import ratings
 from nardy.analysis.results import LuckMark, Mark
@@ -15,6 +16,7 @@ from nardy.board.position import OBJECTIONS as PLAY_OBJECTIONS
 from nardy.cli import terminal_game
 from nardy.games.state import OBJECTIONS, Ending
 from nardy.reports import analysis_words, report
+from nardy.rollouts.results import Status
 from nardy.server.page_words import PHRASES as PAGE_PHRASES
 
 PACKAGE = Path(nardy.__file__).parent
@@ -44,6 +46,7 @@ def phrases_in_the_source():
         *get_args(Mark),
         *get_args(LuckMark),
         *get_args(Ending),
+        *get_args(Status),
         *(name for _, name in ratings._RATINGS),
         "Awful",
     ]
@@ -90,3 +93,65 @@ def test_a_cause_is_worded_from_its_reason_and_fields(board, text, russian):
         board.parse_play(text, (3, 1))
     refused.value.args = ("some other English",)
     assert (Language("ru").cause(refused.value), ENGLISH.cause(refused.value)) == (russian, "some other English")
+
+
+def wordings(node):
+    """The texts that an expression can be, with 7 in place of each value."""
+    if isinstance(node, ast.IfExp):
+        return wordings(node.body) + wordings(node.orelse)
+    if isinstance(node, ast.JoinedStr):
+        return ["".join(part.value if isinstance(part, ast.Constant) else "7" for part in node.values)]
+    return [node.value] if isinstance(node, ast.Constant) else []
+
+
+def test_every_error_that_a_command_can_raise_has_its_translation():
+    errors = [
+        text
+        for path in PACKAGE.rglob("*.py")
+        if path.parent.name != "server"
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and re.fullmatch(r"(Nardy|Record|\w+Play|IllegalAction)Error", ast.unparse(node.func))
+        for text in wordings(node.args[0])
+    ]
+    # In the first few of these a value is itself a word, and the rest can come only from a program's arrays.
+    exempt = r"cannot 7|a 7 ID|this needs|7, not of|board 7:|7 must be an array|[7\W]*$"
+    russian = Language("ru")
+    assert len(errors) > 150
+    assert [text for text in errors if russian.message(text) == text and not re.match(exempt, text)] == []
+
+
+def test_every_translated_message_is_still_in_the_source():
+    paths = [*PACKAGE.rglob("*.py"), *(ROOT / "cpp").rglob("*.cpp"), *(ROOT / "cpp").rglob("*.h")]
+    words = set(re.findall("[A-Za-z]+", " ".join(path.read_text(encoding="utf-8") for path in paths)))
+    templates = tomllib.loads((FOLDER / "ru" / "messages.toml").read_text(encoding="utf-8"))
+    for english, russian in templates.items():
+        assert len(re.findall(r"\{#?\}", english)) == len(re.findall(r"\{\d?\}", russian)), english
+        is_the_systems = english[0].isupper()
+        assert is_the_systems or set(re.findall("[A-Za-z]+", english)) <= words, english
+
+
+@pytest.mark.parametrize(
+    ("command", "russian"),
+    [
+        (["hint", "--plies", 9], "глубина (plies): нужно целое число от 0 до 4, а не 9"),
+        (["hint", f"XGID={START}:0:0:1:00:7:0:0:5:10"], "матч до 5 при счёте 7-0 уже окончен"),
+        (["analyse", "game 1 and 2.mat"], "не удалось прочитать game 1 and 2.mat: нет такого файла или папки"),
+        (["rollout", f"XGID={START}:1:-1:1:00:0:0:0:0:10", "--cube"], "куб недоступен: он у соперника"),
+        (["show", "--dice", "the cube"], "зары: нужно две цифры, например 31, а не 'the cube'"),
+        (["rollout", "--dice", 31, "--play", "13/12 13/10"], "13/12 13/10 — недопустимый ход для 31: пункт 12 закрыт"),
+    ],
+)
+def test_errors_are_in_the_chosen_language(cli, monkeypatch, command, russian):
+    assert cli(*command, "--lang", "ru") == (2, "", f"nardy: {russian}\n")
+    assert not re.search("[а-я]", cli(*command)[2])
+    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
+    assert cli(*command) == (2, "", f"nardy: {russian}\n")
+
+
+@pytest.mark.parametrize("question", [[], ["--dice", 31], ["--cube"]])
+def test_a_rollout_is_shown_in_the_language_of_the_locale(cli, monkeypatch, question):
+    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
+    output = cli("rollout", "--trials", 4, *question)[1]
+    assert "Партий: 4" in output
+    assert re.findall("[a-z]{3,}", output) == []

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import pickle
 import random
@@ -33,7 +34,8 @@ def situations(count, seed=1):
 
 
 def records(columns):
-    return pd.DataFrame(columns).to_dict("records")
+    """tests/test_front_door.py checks the columns that are left out here."""
+    return pd.DataFrame(columns).drop(columns=["reason", "warning"], errors="ignore").to_dict("records")
 
 
 def record(row, found, **more):
@@ -54,8 +56,7 @@ def test_columns_equal_the_single_answers(network, plies, threads, count):
     cubes = [engine.cube(each, plies) for each in given]
     columns = ("no_double", "double_take", "double_pass", "action")
     assert records(engine.cube_many(given, plies)) == [
-        record(row, cube, **{name: getattr(cube, name) for name in columns}, warning=cube.warning or "")
-        for row, cube in enumerate(cubes)
+        record(row, cube, **{name: getattr(cube, name) for name in columns}) for row, cube in enumerate(cubes)
     ]
     playable = [each for each in given if each.dice and each.position.legal_plays(each.dice, each.rules)]
     for cubeful in (True, False):
@@ -225,3 +226,14 @@ def test_plays_and_cube_decisions_are_tables_in_a_notebook(fast):
     for cube in (fast.cube(OPENING), fast.rollout_cube(OPENING, 36, seed=1)):
         assert "<caption>Right action: no double</caption>" in cube._repr_html_()
         assert "<td>double/pass</td><td>+1.000" in cube._repr_html_()
+
+
+@pytest.mark.parametrize("dtype", ["float64", "Int64", "str"])
+def test_a_blank_cell_of_dice_fails_only_its_own_row(fast, dtype):
+    table = pd.read_csv(
+        io.StringIO("id,dice\n" + "".join(f"4HPwATDgc/ABMA,{dice}\n" for dice in (31, "", 42, 71))),
+        dtype={"dice": dtype},
+    )
+    columns = fast.hint_many(table.id, 0, dice=table.dice)
+    assert columns["play"].tolist() == ["8/5 6/5", "", "8/4 6/4", ""]
+    assert columns["reason"].tolist() == ["", "no_dice", "", "bad_value"]

@@ -4,6 +4,7 @@ import random
 import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import nardy
 import numpy as np
@@ -87,12 +88,15 @@ def test_networks_are_chosen_by_name(engine, cli, tmp_path, monkeypatch):
     assert pickle.loads(pickle.dumps(nardy.Engine(network="fast"))).network_id == ids["fast"]
     expected = nardy.Engine(network="fast").cube(nardy.Position.start(), 0).no_double
     assert json.loads(cli("hint", "--plies", 0, "--network", "fast", "--json")[1])["no_double"] == expected
-    with pytest.raises(nardy.NardyError, match=r"cannot read best.*strong, fast"):
+    with pytest.raises(nardy.NardyError, match=r"cannot read best.*fast, strong"):
         nardy.Engine(network="best")
 
     monkeypatch.chdir(tmp_path)
     shutil.copy(NETWORK_V1, "fast")
-    assert nardy.Engine(network="fast").network_id == "3adae77a"
+    Path("strong").write_text("notes on the strong network")
+    assert nardy.Engine(network="fast").network_id == ids["fast"]
+    assert nardy.Engine(network="./fast").network_id == "3adae77a"
+    assert cli("duel", "fast", "fast", "--games", 2)[0] == 0
 
 
 def test_a_batch_equals_single_evaluations_and_is_consistent(engine):

@@ -207,3 +207,10 @@ def test_gnubg_imports_our_files(gnubg, tmp_path, suffix):
             assert ("XO".index(info["winner"]), info["points-won"]) == (game.winner, game.points)
             # It takes a blocked roll before a resignation for a play.
             assert sum(bool(move.play) for move in game.moves) <= plays <= sum(bool(move.dice) for move in game.moves)
+
+
+def test_reading_leaves_the_garbage_collector_alone(monkeypatch, tmp_path):
+    nardy.write_match(random_match(1, nardy.Rules(), 1), tmp_path / "match.mat")
+    for name in ("disable", "enable"):
+        monkeypatch.setattr(f"gc.{name}", lambda: pytest.fail("the collector belongs to the whole process"))
+    assert nardy.read_match(tmp_path / "match.mat").length == 1

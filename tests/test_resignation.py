@@ -120,3 +120,21 @@ def test_what_a_bot_offers_is_what_playing_on_gives(engine):
         assert offered in (None, (1 - game.winner, game.points))
         offers += offered is not None
     assert offers > 20
+
+
+@pytest.mark.parametrize("reopened", [lambda match: match, lambda match: nardy.Match.from_dict(match.to_dict())])
+def test_undo_takes_back_each_decline_and_offer_in_turn(reopened):
+    match = nardy.Match(dice="31 42")
+    game = match.new_game()
+    steps = [game.roll, lambda: game.play("8/5 6/5"), lambda: game.offer_resignation(1), game.decline]
+    steps += [lambda: game.offer_resignation(2), game.decline, game.roll]
+    stages = []
+    for step in steps:
+        stages.append((game.moves, game.resignation_offer, game.legal_actions))
+        step()
+    for stage in reversed(stages):
+        match = reopened(match)
+        match.undo()
+        game = match.games[0]
+        assert (game.moves, game.resignation_offer, game.legal_actions) == stage
+    assert not game.can_undo

@@ -2,12 +2,14 @@
 
 import csv
 import json
+from dataclasses import replace
 from threading import Event
 
 import nardy
 import pytest
 from helpers import START, position
-from nardy import Situation, _core
+from nardy import Situation
+from nardy.rollouts import checkpoint
 
 CLEAR_PASS = "XGID=-a-------------BBBBBBC-gg-:0:0:1:00:0:0:0:0:10"
 BOTH_CLOSED_OUT = "XGID=aCCBBBB------------bbbbccA:0:0:1:00:0:0:0:0:10"
@@ -46,10 +48,14 @@ def test_a_position_in_which_nobody_can_move_is_refused(cli, flags):
     assert (status, "both sides are closed out" in errors) == (2, True)
 
 
-def test_trials_that_are_cut_are_counted_and_shown(cli, fast, monkeypatch, tmp_path):
+def test_trials_that_are_cut_are_counted_and_shown(cli, fast, tmp_path):
     assert fast.rollout(nardy.Position.start(), 20, truncate=3).cut_trials == 0
-    monkeypatch.setattr(_core, "LONGEST_TRIAL", 3)
-    assert fast.rollout(nardy.Position.start(), 20, cubeful=False, checkpoint=tmp_path / "run.json").cut_trials == 20
+    # No real game lasts 2,000 turns, so the sums of a truncated rollout are passed off as those of a full one.
+    fast.rollout(nardy.Position.start(), 20, truncate=3, checkpoint=tmp_path / "run.json")
+    state = checkpoint.load(tmp_path / "run.json").state
+    in_full = replace(state, job=replace(state.job, options=state.job.options | {"truncate": None}))
+    checkpoint.save(tmp_path / "run.json", in_full)
+    assert nardy.read_rollout(tmp_path / "run.json").result.cut_trials == 20
     assert "20 trials were cut" in cli("rollout", tmp_path / "run.json")[1]
 
 

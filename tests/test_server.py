@@ -222,3 +222,10 @@ def test_connections_send_without_delay():
         listener.accept()[0] as accepted,
     ):
         assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_the_servers_rules_are_for_requests_that_name_none():
+    with TestClient(create_app(nardy.Engine(1), Limits(), preset="russian")) as client:
+        started = [client.post("/v1/game", json={"action": "start", **own}) for own in ({}, {"rules": "standard"})]
+        assert [each.json()["document"]["rules"]["hit_and_hide"] for each in started] == ["never", "allowed"]
+        assert '<option value="russian" selected' in client.get("/").text

@@ -209,9 +209,8 @@ def test_a_checkpoint_names_every_rule_and_setting(engine, tmp_path):
     engine.rollout(ROLLED, 1, checkpoint=tmp_path / "run.json")
     document = json.loads((tmp_path / "run.json").read_text())
     named = document["rules"] | document["options"]
-    assert {field.name for field in fields(Rules)} | nardy.TrialOptions.__annotations__.keys() - {
-        "seed"
-    } <= named.keys()
+    assert {field.name for field in fields(Rules)} <= named.keys()
+    assert nardy.TrialOptions.__annotations__.keys() - {"seed"} <= named.keys()
 
 
 def test_pickle_version_1_of_games_with_their_count_of_throws_and_script():

@@ -91,3 +91,17 @@ def test_the_command(cli, tmp_path):
         ["--scores", 0],
     ):
         assert cli("hint", *words)[0] == 2
+
+
+def test_a_finished_game_has_no_temperature_map(cli, fast):
+    over = "XGID=---O----------------------:0:0:1:00:0:0:0:0:10"
+    with pytest.raises(nardy.NardyError, match="the game is over"):
+        fast.temperature_map(over)
+    assert cli("hint", over, "--rolls") == (2, "", "nardy: the game is over\n")
+
+
+def test_cubeless_is_obeyed_or_refused(cli, tmp_path):
+    assert "needs dice or --rolls" in cli("hint", "--cubeless")[2]
+    assert cli("hint", "--cubeless", "--rolls", "--plies", 0)[1] != cli("hint", "--rolls", "--plies", 0)[1]
+    (tmp_path / "ids.txt").write_text("4HPwATDgc/ABMA\n")
+    assert "line 1: there are no dice" in cli("hint", "--from", tmp_path / "ids.txt", "--cubeless")[2]

@@ -172,3 +172,27 @@ def test_a_damaged_training_checkpoint_is_refused(tmp_path):
     (tmp_path / "checkpoint.npz").write_bytes((SAMPLES / "training-v2.npz").read_bytes()[:2000])
     with pytest.raises(nardy.NardyError, match="damaged"):
         Checkpoint.load(tmp_path / "checkpoint.npz")
+
+
+def test_training_leaves_pytorchs_settings_as_they_were(recipes, tmp_path):
+    import torch
+    from nardy.training.trainer import Trainer
+
+    def settings():
+        keeps_tiny_numbers = torch.tensor(1e-30) * 1e-10 > 0
+        return torch.get_num_threads(), torch.get_rng_state().tolist(), bool(keeps_tiny_numbers)
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(3)
+    before = settings()
+    trainer = Trainer(tmp_path, seed=1)
+    assert [settings() for _ in trainer.train(2)] == [before, before]
+    torch.set_num_threads(threads)
+
+
+@pytest.mark.parametrize("name", ["fast", "strong"])
+def test_the_gpus_recipe_has_the_shapes_of_the_shipped_networks(name):
+    shipped = pytest.importorskip("nardy.training.recipes", reason="training needs the extra `train`").ShippedNetworks
+    # The first network's shape follows the header, the pruner's width and the number of networks.
+    stated = np.frombuffer(network_file(name), "<i4", count=7, offset=24)
+    assert tuple(stated) == (shipped.FAST if name == "fast" else shipped.SCOUT)

@@ -9,7 +9,7 @@ import pytest
 import xg_files
 from helpers import START, position, random_match, random_situation, story
 from nardy import Cube, Match, Move, Rules, Situation
-from nardy.records import xg_container
+from nardy.records import xg_container, xg_records
 from nardy.records.files import parse_match
 from test_dialects import PLAIN
 
@@ -92,8 +92,7 @@ def test_every_command_takes_these_files(cli, tmp_path):
 
 def test_other_files_of_one_position(tmp_path):
     situation = Situation.parse(f"XGID={START}:1:1:-1:52:2:1:0:7:10")
-    game = nardy.Game(match_length=7, score=(1, 2), start=situation)
-    game.roll("52")
+    game = nardy.Game(start=situation)
     nardy.write_match(game, tmp_path / "one.sgf")
     (tmp_path / "one.txt").write_text(f"Ход?\n7 point match\n{situation}\n{situation.xgid}", "utf-16")
     assert Situation.load(tmp_path / "one.sgf") == Situation.load(tmp_path / "one.txt") == situation
@@ -135,3 +134,20 @@ def test_gnubg_imports_a_converted_file(cli, gnubg, tmp_path):
     assert [((info["score-X"], info["score-O"]), "XO".index(info["winner"]), info["points-won"]) for info in games] == [
         (game.start_score, game.winner, game.points) for game in match.games
     ]
+
+
+@pytest.mark.parametrize(
+    ("record", "offsets"),
+    [
+        (
+            "MatchHeader",
+            {"short_location": 283, "version": 552, "cube_limit": 612, "players": 880, "transcriber": 1960},
+        ),
+        ("GameHeader", {"comments": 56, "automatic_doubles": 64}),
+        ("CubeRecord", {"analysis": 64, "rollout": 224, "comment": 292}),
+        ("MoveRecord", {"analysis": 124, "played": 2308, "luck": 2320, "analysis_level": 2472, "comment": 2524}),
+        ("Rollout", {"trials": 84, "half_intervals": 2020}),
+    ],
+)
+def test_fields_lie_where_the_published_format_has_them(record, offsets):
+    assert {name: getattr(getattr(xg_records, record), name).offset for name in offsets} == offsets

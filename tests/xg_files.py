@@ -30,7 +30,7 @@ def first_players_cells(situation):
 
 
 def exponent(situation):
-    holder = situation.cube.holder(situation.seat)
+    holder = situation.cube_holder
     return 0 if holder is None else (situation.cube.value.bit_length() - 1) * (1 - 2 * holder)
 
 

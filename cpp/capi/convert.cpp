@@ -59,22 +59,23 @@ Situation situation_of(const nardy_situation* situation, int die1, int die2) {
     return Situation(setup_of(situation, die1, die2));
 }
 
-nardy_situation to_c(const Setup& setup) {
+void write_setup(const Setup& setup, nardy_situation& situation) {
     const Situation checked(setup);
     const GameRules& rules = setup.rules;
-    return {.position = to_c(checked.position()),
-            .cube_value = setup.cube,
-            .cube_owner = static_cast<int>(setup.owner),
-            .match_length = setup.match_length,
-            .mover_score = setup.score[0],
-            .opponent_score = setup.score[1],
-            .crawford = checked.conditions().crawford,
-            .rules = {.hit_and_hide = static_cast<int>(rules.checkers.hit_and_hide),
-                      .backgammon_on_bar_only = rules.checkers.backgammon_on_bar_only,
-                      .max_cube = rules.max_cube,
-                      .jacoby = rules.jacoby,
-                      .beavers = rules.beavers,
-                      .crawford = rules.crawford}};
+    // Assigning a whole struct would also copy whatever lies in its padding, and callers may compare the bytes.
+    situation.position = to_c(checked.position());
+    situation.cube_value = setup.cube;
+    situation.cube_owner = static_cast<int>(setup.owner);
+    situation.match_length = setup.match_length;
+    situation.mover_score = setup.score[0];
+    situation.opponent_score = setup.score[1];
+    situation.crawford = checked.conditions().crawford;
+    situation.rules = {.hit_and_hide = static_cast<int>(rules.checkers.hit_and_hide),
+                       .backgammon_on_bar_only = rules.checkers.backgammon_on_bar_only,
+                       .max_cube = rules.max_cube,
+                       .jacoby = rules.jacoby,
+                       .beavers = rules.beavers,
+                       .crawford = rules.crawford};
 }
 
 nardy_position to_c(const Position& position) {

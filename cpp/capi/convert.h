@@ -15,7 +15,7 @@ GameRules rules_of(const nardy_rules& rules);
 Setup setup_of(const nardy_situation* situation, int die1 = 0, int die2 = 0);
 Situation situation_of(const nardy_situation* situation, int die1 = 0, int die2 = 0);
 
-nardy_situation to_c(const Setup& setup);
+void write_setup(const Setup& setup, nardy_situation& situation);
 nardy_position to_c(const Position& position);
 nardy_play to_c(const Position& position, Play play);
 nardy_probabilities to_c(const Chances& chances);

@@ -38,7 +38,11 @@ const char* nardy_error_reason(const nardy_error* error) {
     return message_end + 1;
 }
 
-nardy_situation nardy_default_situation() { return to_c(Setup{.board = Position::start().board()}); }
+nardy_situation nardy_default_situation() {
+    nardy_situation situation{};
+    write_setup(Setup{.board = Position::start().board()}, situation);
+    return situation;
+}
 
 nardy_status nardy_engine_create(int32_t threads, nardy_engine** engine, nardy_error* error) {
     return create_engine(threads, engine, error, [] { return Network::named(); });

@@ -23,7 +23,7 @@ nardy_status nardy_read_id(const char* id, nardy_situation* situation, int32_t d
     return guarded(error, [&] {
         const Diagram diagram = read_id(&required(id, "id"));
         nardy_situation& found = required(situation, "situation");
-        found = to_c(Setup::of(diagram, rules_of(found.rules)));
+        write_setup(Setup::of(diagram, rules_of(found.rules)), found);
         if (dice != nullptr) std::ranges::copy(diagram.dice, dice);
     });
 }

@@ -64,12 +64,15 @@ inline void end_or_double(Index index, Node* nodes, const std::int64_t* rows, co
     if (is_last(node, rulebook, turn)) {
         totals[trials[row]].add(last_value(node, rulebook, verdict), node.cube.player);
         totals[trials[row]].was_cut = is_settled_at(node, rulebook, turn) ? 0 : 1;
-    } else if (const auto taken = after_action(verdict.equities, rulebook.stakes, node.cube)) {
-        node.cube = *taken;
-        needs[row] = Need::Roll;
-    } else {
-        totals[trials[row]].add({verdict.chances, verdict.equities.double_pass}, node.cube.player);
+        return;
     }
+    const CubeAction action = CubeAction::of(node.position, verdict.equities, rulebook.stakes, node.cube);
+    if (action.doubles() && action.answer == Answer::Pass) {
+        totals[trials[row]].add({verdict.chances, verdict.equities.double_pass}, node.cube.player);
+        return;
+    }
+    if (action.doubles()) node.cube = accepted(node.cube, action.answer);
+    needs[row] = Need::Roll;
 }
 
 inline void roll_dice(Index index, const std::int64_t* trials, const TrialDice* dice, int turn, std::uint8_t* rolls) {

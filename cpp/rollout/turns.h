@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
 #include "board/luck.h"
 #include "cube/action.h"
@@ -14,7 +13,7 @@ namespace nardy {
 
 /// This number must rise with every change that makes any trial come out differently with the same network, so that
 /// checkpoints and clusters never mix trials that were played in different ways.
-constexpr int kPlayVersion = 3;
+constexpr int kPlayVersion = 4;
 
 /// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
@@ -118,13 +117,6 @@ inline Settled settled_at(const Position& position, const Rulebook& rulebook, Cu
     if (is_known_exactly(position, rulebook.stakes, cube, 1)) return Settled::Exactly;
     if (is_exact_bearoff(position) && turn <= kTurnsToSolveBearoffs) return Settled::Exactly;
     return rulebook.stakes.is_dead(cube) && is_bearoff(position) ? Settled::Nearly : Settled::No;
-}
-
-/// The cube after the best action and the best answer; none if that is a pass.
-inline std::optional<CubeState> after_action(const CubeEquities& equities, const Stakes& stakes, CubeState cube) {
-    if (equities.doubled() <= equities.no_double) return cube;
-    if (equities.double_pass < equities.double_take) return std::nullopt;
-    return stakes.is_beavered(equities.double_take, cube.level) ? cube.doubled().doubled() : cube.doubled();
 }
 
 }  // namespace nardy

@@ -6,25 +6,35 @@ template for each part, such as "cannot read {}: {}", and whatever fills a templ
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
+
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_LATIN = re.compile("[A-Za-z]")
+# A longer message is mostly a user's text, and would be slow to take apart.
+_LONGEST_MESSAGE = 600
 
 
 class Messages:
     def __init__(self, catalogue: Path) -> None:
         templates = tomllib.loads(catalogue.read_text(encoding="utf-8"))
-        # The template with the most words of its own is the surest, so it is tried first.
-        by_sureness = sorted(templates, key=lambda template: -len(template.replace("{}", "")))
-        self._patterns = [(_pattern_of(template), templates[template]) for template in by_sureness]
+        self._patterns = [(_pattern_of(english), translation) for english, translation in templates.items()]
 
     def translate(self, english: str) -> str:
         """What no template fits stays as it is, and so does a quoted value, which may be a user's text."""
-        if re.fullmatch(r"'[^']*'|\"[^\"]*\"", english):
-            return english
-        for pattern, translation in self._patterns:
-            if found := pattern.fullmatch(english):
-                return str(translation).format(*map(self.translate, found.groups()))
-        return english
+
+        @cache
+        def translated(part: str) -> str:
+            if _QUOTED.fullmatch(part):
+                return part
+            fits = ((pattern.fullmatch(part), translation) for pattern, translation in self._patterns)
+            readings = [translation.format(*map(translated, found.groups())) for found, translation in fits if found]
+            # Several templates may fit, and the right one leaves the least English.
+            return min([*readings, part], key=lambda reading: len(_LATIN.findall(reading)))
+
+        return translated(english) if len(english) <= _LONGEST_MESSAGE else english
 
 
 def _pattern_of(template: str) -> re.Pattern[str]:
-    return re.compile("(.*?)".join(map(re.escape, template.split("{}"))), re.DOTALL)
+    escaped = re.escape(template)
+    return re.compile(escaped.replace(re.escape("{}"), "(.+?)").replace(re.escape("{#}"), "([0-9][0-9,]*)"))

@@ -167,7 +167,8 @@ def _print_duel(result: nardy.DuelResult, a: str, b: str, length: int, *, cubefu
     print(one_line(score))
     print(
         say(
-            "95% interval {low} to {high}, standard error {error}",
+            "{level} interval {low} to {high}, standard error {error}",
+            level="95%",
             low=low,
             high=high,
             error=f"{result.standard_error:.4f}",

@@ -53,7 +53,8 @@ def print_table(result: AnyResult, options: TrialOptions, seconds: float | None 
     if seconds is not None:
         ending = say("{status}, {seconds} s", status=ending, seconds=f"{seconds:.1f}")
     count = say("{trials} trials, seed {seed} ({ending}).", trials=f"{best.trials:,}", seed=best.seed, ending=ending)
-    meaning = say("± is a 95% interval." if math.isfinite(best.standard_error) else "That is too few for an interval.")
+    has_interval = math.isfinite(best.standard_error)
+    meaning = say("± is a {level} interval.", level="95%") if has_interval else say("That is too few for an interval.")
     print(f"\n{count} {meaning}\n{_method(rollout_options(**options), say)}.")
     if cut := sum(row.cut_trials for row in rows_of(result)):
         note = say(

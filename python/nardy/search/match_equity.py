@@ -87,7 +87,7 @@ def default_table() -> MatchEquityTable:
 
 
 def table_for_core(table: MatchEquityTable | None) -> _core.MatchEquities:
-    return _core.MatchEquities.standard() if table is None else table._for_core
+    return (table or default_table())._for_core
 
 
 def valuer_of(situation: Situation, table: MatchEquityTable | None) -> _core.Valuer:
