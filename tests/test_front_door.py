@@ -161,11 +161,13 @@ def test_pythons_rule_for_who_may_double_is_the_cores(fast):
     assert reasons == {"opponents_cube", "crawford", "cube_at_limit", "dead_cube"}
 
 
-def test_a_trial_cashes_wherever_a_hint_does(engine):
+def test_a_sure_point_is_cashed_at_every_door(engine):
     sure_win = "XGID=aBBBBBB----------AbdAaAeb-:0:0:1:00:0:0:1:0:10"
     cube = engine.cube(sure_win, 0)
-    assert (cube.action, cube.no_double) == ("double/pass", pytest.approx(cube.double_pass))
-    assert engine.rollout(sure_win, 100, seed=1).equity == 1
+    assert cube.no_double == pytest.approx(cube.double_pass)
+    assert cube.action == engine.cube_many([sure_win], 0)["action"][0] == "double/pass"
+    assert nardy.Bot("expert", engine).doubles(sure_win)
+    assert engine.rollout_cube(sure_win, 100, seed=1).action == "double/pass"
 
 
 def test_the_manual_lists_every_reason():

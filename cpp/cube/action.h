@@ -20,11 +20,16 @@ struct CubeAction {
 
     Verb verb = Verb::NotAvailable;
     Answer answer = Answer::Take;
+    /// Playing on is worth just what a pass pays. A player then cashes the sure point, so the verb is to double.
+    bool is_optional = false;
 
     static CubeAction of(const Position& position, const CubeEquities& equities, const Stakes& stakes, CubeState cube);
 
     [[nodiscard]] bool is_available() const { return verb != Verb::NotAvailable; }
     [[nodiscard]] bool doubles() const { return verb == Verb::Double || verb == Verb::Redouble; }
+    /// Whether not doubling would lose equity. A trial turns the cube only then: an optional double changes no equity,
+    /// and by playing on the trial measures the rest of the game, where a pass would leave that to the evaluator.
+    [[nodiscard]] bool gains_by_doubling() const { return doubles() && !is_optional; }
 
     /// Such as "double/take". The text is static.
     [[nodiscard]] const char* name() const {
@@ -59,11 +64,11 @@ inline CubeAction CubeAction::of(const Position& position, const CubeEquities& e
         answer = Answer::Beaver;
     }
 
-    // If playing on is worth just what a pass pays, the player cashes the sure point.
     constexpr double kRounding = 1e-6;
     const bool cashes = answer == Answer::Pass && equities.no_double <= equities.double_pass + kRounding;
     const bool is_owned = cube.owner == Owner::Mover;
-    if (cashes || equities.doubled() > equities.no_double) return {is_owned ? Verb::Redouble : Verb::Double, answer};
+    const bool gains = equities.doubled() > equities.no_double;
+    if (gains || cashes) return {is_owned ? Verb::Redouble : Verb::Double, answer, !gains};
 
     const bool is_too_good = answer != Answer::Beaver && equities.no_double > equities.double_pass;
     if (is_too_good) return {Verb::TooGood, answer};

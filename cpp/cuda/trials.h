@@ -67,11 +67,11 @@ inline void end_or_double(Index index, Node* nodes, const std::int64_t* rows, co
         return;
     }
     const CubeAction action = CubeAction::of(node.position, verdict.equities, rulebook.stakes, node.cube);
-    if (action.doubles() && action.answer == Answer::Pass) {
+    if (action.gains_by_doubling() && action.answer == Answer::Pass) {
         totals[trials[row]].add({verdict.chances, verdict.equities.double_pass}, node.cube.player);
         return;
     }
-    if (action.doubles()) node.cube = accepted(node.cube, action.answer);
+    if (action.gains_by_doubling()) node.cube = accepted(node.cube, action.answer);
     needs[row] = Need::Roll;
 }
 

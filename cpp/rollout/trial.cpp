@@ -39,11 +39,11 @@ Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
         }
         if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
             const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
-            if (action.doubles() && action.answer == Answer::Pass) {
+            if (action.gains_by_doubling() && action.answer == Answer::Pass) {
                 total.add({chances, equities.double_pass}, cube.player);
                 return total;
             }
-            if (action.doubles()) cube = accepted(cube, action.answer);
+            if (action.gains_by_doubling()) cube = accepted(cube, action.answer);
         }
         position = after(position, take_turn(position, cube, turn, dice.roll(turn), total));
         cube = cube.flipped();

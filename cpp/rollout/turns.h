@@ -13,7 +13,7 @@ namespace nardy {
 
 /// This number must rise with every change that makes any trial come out differently with the same network, so that
 /// checkpoints and clusters never mix trials that were played in different ways.
-constexpr int kPlayVersion = 4;
+constexpr int kPlayVersion = 3;
 
 /// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
@@ -71,13 +71,9 @@ struct Quantities {
         for (int index = 0; index < kQuantities; ++index) sum.values[index] += other.values[index];
         return sum;
     }
-    friend Quantities operator*(Quantities product, int factor) {
+    friend Quantities operator*(Quantities product, double factor) {
         for (double& value : product.values) value *= factor;
         return product;
-    }
-    friend Quantities operator/(Quantities quotient, int divisor) {
-        for (double& value : quotient.values) value /= divisor;
-        return quotient;
     }
     friend Quantities operator-(const Quantities& left, const Quantities& right) { return left + right * -1; }
 };
@@ -94,8 +90,8 @@ struct Total {
     /// `value_of(roll)` gives the value of each roll's best play to `player`, who is on roll.
     template <typename ValueOf>
     void subtract_luck(Roll came, bool no_double, int player, ValueOf value_of) {
-        score = score - luck_of(came, {.may_be_double = !no_double},
-                                [&](Roll roll, bool /*is_movers*/) { return Quantities::of(value_of(roll), player); });
+        score = without_luck(score, came, {.may_be_double = !no_double},
+                             [&](Roll roll, bool /*is_movers*/) { return Quantities::of(value_of(roll), player); });
     }
 };
 
