@@ -196,3 +196,13 @@ def test_the_gpus_recipe_has_the_shapes_of_the_shipped_networks(name):
     # The first network's shape follows the header, the pruner's width and the number of networks.
     stated = np.frombuffer(network_file(name), "<i4", count=7, offset=24)
     assert tuple(stated) == (shipped.FAST if name == "fast" else shipped.SCOUT)
+
+
+def test_a_run_keeps_the_shapes_that_it_was_begun_with(recipes, monkeypatch, tmp_path):
+    from nardy.training.trainer import Trainer
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(recipes.ShippedNetworks, "FAST", recipes.ShippedNetworks.FAST._replace(featured=256))
+        list(Trainer(tmp_path, 1, "cuda").train(1))
+    assert [report.round for report in Trainer(tmp_path, 1, "cuda").train(2)] == [2]
+    assert Checkpoint.load(tmp_path / "checkpoint.npz").weights["fast.features"].shape == (24, 256)

@@ -126,12 +126,14 @@ Columns cube_many(const Engine& engine, const Rows& rows, int plies, const Progr
 Columns hint_many(const Engine& engine, const Rows& rows, int plies, bool cubeful, int top,
                   const ProgressFunction& progress) {
     const HintRequest request{.plies = plies, .cubeful = cubeful, .top = top, .values_blocked_roll = true};
-    std::vector<RowHint> lines;
-    const Failures failures = released([&] { return engine.hint_many(rows, request, to_progress(progress), lines); });
+    std::vector<RowHint> answered;
+    const Failures failures =
+        released([&] { return engine.hint_many(rows, request, to_progress(progress), answered); });
     // A row that failed gets one line, with a rank of 0.
-    const auto answered = std::ssize(lines);
-    for (const auto& failure : failures) lines.push_back({failure.first, 0, {}});
-    std::ranges::inplace_merge(lines, lines.begin() + answered, {}, &RowHint::row);
+    std::vector<RowHint> failed;
+    for (const auto& failure : failures) failed.push_back({failure.first, 0, {}});
+    std::vector<RowHint> lines(answered.size() + failed.size());
+    std::ranges::merge(answered, failed, lines.begin(), {}, &RowHint::row, &RowHint::row);
 
     Columns columns;
     const RowColumns about_rows(columns, lines.size());

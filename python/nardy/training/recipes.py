@@ -12,7 +12,7 @@ from nardy import _core
 from nardy._core import Learnt, Wiring
 from nardy.gpu.device import HOST, Device
 from nardy.training import chain, export
-from nardy.training.export import Shape
+from nardy.training.export import Floats, Shape
 from nardy.training.games import Games
 from nardy.training.learner import Learner, Lesson, Replay, ranking_batch, value_batch, weights_of
 from nardy.training.model import Gated, Network, Pruner, Teacher
@@ -108,7 +108,12 @@ class ShippedNetworks:
     PRUNER_STEPS, RANKINGS = 32, 4096
     CHAINED_PAIRS = 50_000
 
-    def __init__(self, device: Device, seed: int) -> None:
+    def __init__(self, device: Device, seed: int, saved: Mapping[str, Floats]) -> None:
+        """`saved` has the weights of any checkpoint, which says how many units of its networks see the features."""
+        fast, scout = (
+            shape._replace(featured=saved[name].shape[-1]) if name in saved else shape
+            for shape, name in ((self.FAST, "fast.features"), (self.SCOUT, "scout.features"))
+        )
         self._device = device
         self._values = Replay(device, "ValueSample", self.CAPACITY)
         self._rankings = Replay(device, "RankingSample", self.CAPACITY // 4)
@@ -116,8 +121,8 @@ class ShippedNetworks:
         pruner = Learner(Pruner(), self._rankings, ranking_batch, self.RANKINGS)
         self.learners: dict[str, Learner[Network]] = {
             "teacher": self._teacher,
-            "fast": Learner(Gated(self.FAST), self._values, value_batch, self.PAIRS),
-            "scout": Learner(Gated(self.SCOUT), self._values, value_batch, self.PAIRS),
+            "fast": Learner(Gated(fast), self._values, value_batch, self.PAIRS),
+            "scout": Learner(Gated(scout), self._values, value_batch, self.PAIRS),
             "pruner": pruner,
         }
         self._games = Games(device, self._teacher.averaged, pruner.averaged, self.GAMES, seed)

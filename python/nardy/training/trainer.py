@@ -72,16 +72,16 @@ class Trainer:
         self._done = checkpoint.rounds if checkpoint else 0
         self._torch = TorchSettings(self._device, seed + self._done)
         with self._device.in_use(), self._torch.in_force():
-            self._recipe = self._new_recipe(seed, device, network)
+            self._recipe = self._new_recipe(seed, device, network, checkpoint)
             if checkpoint:
                 _restore(self._recipe, checkpoint, path)
 
-    def _new_recipe(self, seed: int, device: str, cube_for: bytes | None) -> Recipe:
+    def _new_recipe(self, seed: int, device: str, cube_for: bytes | None, checkpoint: Checkpoint | None) -> Recipe:
         if cube_for is not None:
             return CubeRecipe(cube_for, seed)
         if device == "cpu":
             return SmallNetwork(seed)
-        return ShippedNetworks(self._device, (seed << 32) + self._done)
+        return ShippedNetworks(self._device, (seed << 32) + self._done, checkpoint.weights if checkpoint else {})
 
     @property
     def network_paths(self) -> list[Path]:
