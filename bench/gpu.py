@@ -1,4 +1,4 @@
-"""The GPU beside this machine's CPU: python bench/gpu.py [speed] [agreement] [training]"""
+"""The GPU compared with this machine's CPU: python bench/gpu.py [speed] [agreement] [training]"""
 
 import statistics
 import sys

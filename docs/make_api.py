@@ -57,7 +57,8 @@ def class_blocks(name: str, described: Any, public_names: set[str]) -> Iterator[
 
     public_bases = [base for base in described.mro() if base.name in public_names]
     if public_bases:
-        yield f"It is a kind of [`{public_bases[0].name}`](#{public_bases[0].name.lower()}), and has its fields and methods too."
+        base = public_bases[0].name
+        yield f"It is a kind of [`{base}`](#{base.lower()}), and has its fields and methods too."
     members = {
         key: member
         for owner in (described, *(base for base in described.mro() if base.name not in public_names))

@@ -69,13 +69,18 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(cli, saved, tmp_path):
     nardy.write_match(nardy.Match.from_dict(rematch.to_dict() | {"length": 9}), tmp_path / "rematch.json")
     status, output, errors = cli("analyse", saved, tmp_path / "missing.mat", tmp_path / "rematch.json", "--json")
     document = json.loads(output)
-    assert (status, len(document["matches"]), len(document["errors"]), "missing.mat" in errors) == (2, 2, 1, True)
+    assert status == 2
+    assert len(document["matches"]) == 2
+    assert len(document["errors"]) == 1
+    assert "missing.mat" in errors
     assert [player["gnubg_decisions"] for player in document["players"]] == [4, 4]
 
 
 def test_names_stay_text_in_tables_and_spreadsheets(cli, saved):
     output = cli("analyze", saved, "--lang", "ru")[1]
-    assert ("[bold]$b" in output, "\x1b" in output, "не удваивать" in output) == (True, False, True)
+    assert "[bold]$b" in output
+    assert "\x1b" not in output
+    assert "не удваивать" in output
     rows = list(csv.DictReader(cli("analyse", saved, "--csv")[1].splitlines()))
     assert rows[0]["name"] == "'" + NAMES[0]
     assert Situation.parse(rows[0]["xgid"]).dice == (3, 1)
@@ -144,4 +149,5 @@ def test_one_player_is_picked(cli, saved, tmp_path):
     assert (len(document["matches"]), [each["wrong_passes"] for each in document["players"]]) == (2, [1])
     assert document["matches"][0]["decisions"][0]["candidates"][0]["play"] == "8/5 6/5"
     status, _, errors = cli("analyse", other, "--player", "Ana")
-    assert (status, "the players are 'Anna'" in errors) == (2, True)
+    assert status == 2
+    assert "the players are 'Anna'" in errors

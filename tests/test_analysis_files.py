@@ -163,7 +163,9 @@ def test_no_command_loses_a_saved_analysis(cli, rolled, command, cause):
         nardy.write_analysis(rolled, name)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, _, errors = cli(*command.split())
-    assert (status, cause in errors, {path: path.read_bytes() for path in Path().iterdir()}) == (2, True, before)
+    assert status == 2
+    assert cause in errors
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
 @pytest.mark.parametrize("command", ["analyse saved.sgf --save saved.sgf", "convert saved.sgf saved.sgf"])
@@ -180,7 +182,10 @@ def test_a_turn_whose_analysis_is_unreadable_is_not_judged(rolled):
     with pytest.warns(RecordWarning, match="line 2: left out the analysis of game 1, turn 1"):
         analysis = nardy.read_analysis(io.StringIO(saved.getvalue().replace("Score", "Scare", 1)))
     first = analysis.decisions[0]
-    assert (first.loss, first.winning_chance, first.counts_for_gnubg, len(analysis.mistakes)) == (0, None, False, 2)
+    assert first.loss == 0
+    assert first.winning_chance is None
+    assert not first.counts_for_gnubg
+    assert len(analysis.mistakes) == 2
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,10 @@ def port():
 def test_a_board_line_is_read_for_seat_0():
     situation, awaits_answer = fibs.parse(LINE, nardy.Rules())
     assert not awaits_answer
-    assert (situation.seat, situation.dice, situation.score, situation.crawford) == (0, (5, 2), (6, 3), True)
+    assert situation.seat == 0
+    assert situation.dice == (5, 2)
+    assert situation.score == (6, 3)
+    assert situation.crawford
     assert (situation.position.mover[24], situation.position.opponent[24]) == (1, 2)
 
 

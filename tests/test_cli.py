@@ -17,7 +17,8 @@ def test_show_takes_an_id_without_its_prefix_or_in_pieces(cli, tmp_path):
     status, output, _ = cli(
         "show", f"{START}:0:0:1:31:0:0:0:0:10", "--svg", tmp_path / "board.svg", "--play", "8/5 6/5"
     )
-    assert (status, "X to play 31" in output) == (0, True)
+    assert status == 0
+    assert "X to play 31" in output
     assert ElementTree.parse(tmp_path / "board.svg").getroot().tag.endswith("svg")
     document = json.loads(cli("show", "Position", "ID:", "4HPwATDgc/ABMA", "Match", "ID:", "cIkFAAAAAAAE", "--json")[1])
     assert (document["dice"], document["position"]["pips"]) == ([3, 1], [167, 167])
@@ -36,7 +37,10 @@ def test_show_takes_an_id_without_its_prefix_or_in_pieces(cli, tmp_path):
 )
 def test_bad_input_gives_one_line_and_status_2(cli, arguments, cause):
     status, output, errors = cli(*arguments)
-    assert (status, output, errors.count("\n"), cause in errors) == (2, "", 1, True)
+    assert status == 2
+    assert output == ""
+    assert errors.count("\n") == 1
+    assert cause in errors
 
 
 def test_hint_gives_plays_or_the_cube(cli, engine, monkeypatch):
@@ -55,7 +59,9 @@ def test_rollout_does_the_natural_thing(cli, engine, tmp_path):
     plain = json.loads(cli(*common, "--cubeless", "--no-variance-reduction", "--rules", "russian", "--json")[1])
     assert plain["equity"] == engine.rollout(nardy.Situation(rules=nardy.Rules.russian()), 40, seed=1, **PLAIN).equity
     status, output, errors = cli(*common, "--dice", "31", "--top", 2, "--plot", tmp_path / "plot.svg")
-    assert (status, "8/5 6/5" in output, errors) == (0, True, "")
+    assert status == 0
+    assert "8/5 6/5" in output
+    assert errors == ""
     assert len(ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}polyline")) == 2
 
 
@@ -88,7 +94,8 @@ def test_a_whole_match_can_be_played_with_undo(cli, engine, tmp_path, monkeypatc
 
     monkeypatch.setattr("builtins.input", answer)
     status, output, _ = cli("play", path, "--length", 3, "--seed", 2, *options)
-    assert (status, nardy.read_match(path).is_over) == (0, True)
+    assert status == 0
+    assert nardy.read_match(path).is_over
     assert output.count("Так нельзя" if options else "not allowed") == 2
     third_choice, after_it, after_undo = seen[6:9]
     assert after_undo == third_choice

@@ -100,7 +100,8 @@ def test_a_list_ends_when_its_cluster_is_lost(fast):
     with ThreadPoolExecutor(1) as executor:
         rows = fast.rollout_many([START, RACE], executor=executor)
     row = next(rows)
-    assert (row.result.status, "takes no more tasks" in row.error) == ("failed", True)
+    assert row.result.status == "failed"
+    assert "takes no more tasks" in row.error
     with pytest.raises(nardy.NardyError, match="takes no more tasks"):
         next(rows)
 

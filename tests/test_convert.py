@@ -28,7 +28,9 @@ def in_a_folder(tmp_path, monkeypatch):
 def test_a_folder_is_converted_and_a_bad_file_stops_no_other(cli, tmp_path):
     status, _, errors = cli("convert", "in", "out")
     written = sorted(path.relative_to(tmp_path / "out").as_posix() for path in (tmp_path / "out").rglob("*.json"))
-    assert (status, "bad.txt" in errors, written) == (2, True, ["a.mat.json", "a.sgf.json", "deeper/B.json"])
+    assert status == 2
+    assert "bad.txt" in errors
+    assert written == ["a.mat.json", "a.sgf.json", "deeper/B.json"]
     assert story(nardy.read_match("out/deeper/B.json")) == story(nardy.read_match("in/a.mat"))
 
 
@@ -41,10 +43,13 @@ def test_a_folder_is_analysed(cli, tmp_path):
 
 def test_analysis_is_never_lost_silently_or_in_place(cli, tmp_path):
     status, _, errors = cli("convert", "in/a.sgf", "copy.sgf")
-    assert (status, "but not its analysis" in errors) == (0, True)
+    assert status == 0
+    assert "but not its analysis" in errors
     for command in (["in/a.sgf", "in/../in/a.sgf"], ["in", "in", "--format", "sgf"]):
         status, _, errors = cli("convert", *command)
-        assert (status, "lose its analysis" in errors, (tmp_path / "in/a.sgf").read_text()) == (2, True, ANALYSED)
+        assert status == 2
+        assert "lose its analysis" in errors
+        assert (tmp_path / "in/a.sgf").read_text() == ANALYSED
     assert cli("convert", "copy.sgf", "copy.sgf") == (0, "", "")
 
 
@@ -66,4 +71,6 @@ def test_no_command_writes_over_another_of_its_files(cli, tmp_path, command):
     (tmp_path / "one.txt").write_text(text := f"XGID={START}:0:0:1:00:0:0:0:0:10")
     os.link("one.txt", "link")
     status, _, errors = cli(*command.split())
-    assert (status, "would overwrite" in errors, (tmp_path / "one.txt").read_text()) == (2, True, text)
+    assert status == 2
+    assert "would overwrite" in errors
+    assert (tmp_path / "one.txt").read_text() == text

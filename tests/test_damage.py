@@ -59,7 +59,9 @@ def test_a_damaged_game_keeps_its_result_and_its_first_moves(text, line, cause, 
 def test_an_illegal_play_that_later_moves_do_not_fit_is_where_the_damage_begins():
     text = PLAIN.replace("24/18 18/13", "24/18 24/20").replace("13/11 6/5", "24/22 6/5")
     match, (warning,), *_ = parse_match(text, "")
-    assert (warning[:7], "line 6 does not fit" in warning, len(match.games[0].moves)) == ("line 5:", True, 1)
+    assert warning[:7] == "line 5:"
+    assert "line 6 does not fit" in warning
+    assert len(match.games[0].moves) == 1
 
 
 @pytest.mark.parametrize("lost", [" Game 2\n", " Anna : 1                        Boris : 0\n"])
@@ -123,5 +125,6 @@ def test_the_damage_is_kept_and_analysis_says_what_it_left_out(cli, fast, tmp_pa
     assert analysis.left_out == (f"game 1, {match.games[0].damage}",)
     assert [each.game for each in analysis.decisions if each.kind == Action.PLAY] == [1] * 2 + [2] * 5
     status, output, _ = cli("analyse", path, "--plies", 0, "--html", tmp_path / "page.html")
-    assert (status, "Not analysed from here on: game 1, line 6" in output) == (0, True)
+    assert status == 0
+    assert "Not analysed from here on: game 1, line 6" in output
     assert "6/\\u003cb>" in (tmp_path / "page.html").read_text()

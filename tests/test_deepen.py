@@ -104,10 +104,13 @@ def test_the_command_deepens_a_saved_analysis_in_place(cli, searched, tmp_path):
     status, output, _ = cli("analyse", path, "--rollout-over", 0.08, "--trials", 8, "--save", path)
     blunder = json.loads(cli("analyse", path, "--json")[1])["matches"][0]["decisions"][0]
     low, high = blunder["loss_interval"]
-    assert (status, blunder["candidates"][0]["trials"], f"({low:.3f}–{high:.3f})" in output) == (0, 8, True)
+    assert status == 0
+    assert blunder["candidates"][0]["trials"] == 8
+    assert f"({low:.3f}–{high:.3f})" in output
 
 
 def test_the_command_says_when_the_time_ran_out_before_any_rollout(cli, tmp_path):
     nardy.write_match(blunders(), path := tmp_path / "match.json")
     status, _, errors = cli("analyse", path, "--plies", 0, "--rollout-over", 0.08, "--seconds", 0.001)
-    assert (status, "nothing was rolled out" in errors) == (0, True)
+    assert status == 0
+    assert "nothing was rolled out" in errors

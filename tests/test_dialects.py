@@ -149,10 +149,8 @@ def test_galaxys_money_games(site, length, more, is_money):
 
 def test_gnubg_leaves_out_the_rules_when_crawford_is_off():
     text = SGF.replace("RU[Crawford]", "").replace("ws:0", "ws:2").replace("double];B[drop", "21fe")
-    assert (
-        read(text.replace(";W[21fe]", "")).rules.crawford,
-        read(SGF.replace("RU[Crawford]", "AP[GNU Backgammon:1.07]")).rules.crawford,
-    ) == (True, False)
+    assert read(text.replace(";W[21fe]", "")).rules.crawford
+    assert not read(SGF.replace("RU[Crawford]", "AP[GNU Backgammon:1.07]")).rules.crawford
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,8 @@ def folder_with_examples(tmp_path, monkeypatch):
 def test_python_examples(page):
     example = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
-    assert (result.failed, result.attempted > 0) == (0, True)
+    assert result.failed == 0
+    assert result.attempted > 0
 
 
 PUBLIC = {

@@ -142,7 +142,8 @@ def test_the_command(cli, fast):
     assert (status, json.loads(output)["mean"]) == (0, expected.mean)
     assert "of matches" in cli("duel", "fast", NETWORK_V1, "--games", 4, "--length", 3, "--cubeful")[1]
     status, _, errors = cli("duel", "expret", "fast")
-    assert (status, "a level is one of" in errors) == (2, True)
+    assert status == 2
+    assert "a level is one of" in errors
 
 
 @pytest.mark.parametrize("matches", [1, 4, 10])

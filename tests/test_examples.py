@@ -14,7 +14,8 @@ def test_best_plays(tmp_path):
     path = tmp_path / "positions.csv"
     path.write_text(f"name,xgid\nbad,hello\npoint,XGID={START}:0:0:1:31:0:0:0:0:10\n")
     _, bad, good = run("best_plays.py", path).splitlines()
-    assert ("neither an XGID" in bad, "8/5 6/5" in good) == (True, True)
+    assert "neither an XGID" in bad
+    assert "8/5 6/5" in good
 
 
 def test_the_learner_learns():

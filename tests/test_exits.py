@@ -67,4 +67,6 @@ def test_output_that_cannot_be_written_is_our_error(words):
 def test_too_many_threads_for_the_memory_is_our_error():
     limited = ["sh", "-c", 'ulimit -v 2000000; exec "$@"', "sh", *COMMAND, "rollout", "--threads", "1024", "--json"]
     done = subprocess.run(limited, capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("\n"), "fewer" in done.stderr) == (2, 1, True)
+    assert done.returncode == 2
+    assert done.stderr.count("\n") == 1
+    assert "fewer" in done.stderr

@@ -137,7 +137,8 @@ def test_the_crawford_game_comes_once_and_the_match_ends():
     with pytest.raises(nardy.IllegalActionError, match="match is over"):
         match.new_game()
     match.undo()
-    assert (match.score, match.is_over) == ((3, 2), False)
+    assert match.score == (3, 2)
+    assert not match.is_over
 
 
 def test_a_seed_gives_the_same_match_again(engine):

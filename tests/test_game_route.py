@@ -129,4 +129,6 @@ def test_any_record_comes_back_whole(act):
 )
 def test_refusals_name_their_cause(client, fields, cause, reason):
     response = client.post("/v1/game", json=rolled() | fields)
-    assert (response.status_code, cause in response.json()["detail"], response.json()["reason"]) == (422, True, reason)
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+    assert response.json()["reason"] == reason

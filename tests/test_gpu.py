@@ -278,7 +278,9 @@ def test_what_is_missing_is_said_in_one_line(cli):
     for setup, missing in cases.items():
         hidden = os.environ | {"CUDA_VISIBLE_DEVICES": "", "NARDY_CUDA": ""}
         done = subprocess.run([sys.executable, "-c", script.format(setup)], capture_output=True, text=True, env=hidden)
-        assert (done.returncode, done.stderr.count("\n"), missing in done.stderr) == (2, 1, True), done.stderr
+        assert done.returncode == 2, done.stderr
+        assert done.stderr.count("\n") == 1, done.stderr
+        assert missing in done.stderr, done.stderr
 
 
 def test_a_plain_rollout_loads_nothing_of_the_gpu():

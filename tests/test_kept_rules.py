@@ -97,7 +97,8 @@ def test_a_preset_that_contradicts_the_file_is_not_passed_over_in_silence():
 def test_play_refuses_an_option_that_its_record_contradicts(cli, tmp_path, flags):
     nardy.write_match(nardy.Match(3, ("nardy", "Anna")), path := tmp_path / "match.json")
     status, _, errors = cli("play", path, *flags)
-    assert (status, f"{flags[0]} does not fit" in errors) == (2, True)
+    assert status == 2
+    assert f"{flags[0]} does not fit" in errors
 
 
 @pytest.mark.parametrize(("text", "cause"), [("raccoons=true", "raccoons"), ("max_cube=3", "max_cube")])

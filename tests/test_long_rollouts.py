@@ -129,7 +129,9 @@ def test_a_batch_streams_and_resumes(cli, tmp_path, monkeypatch):
     question = ("rollout", "--from", tmp_path / "ids", "--trials", 36, "--top", 2, "--checkpoint", tmp_path / "saved")
     status, output, errors = cli(*question)
     first = [json.loads(line) for line in output.splitlines()]
-    assert (status, [row["line"] for row in first], "line 1" in errors) == (2, [1, 2, 3], True)
+    assert status == 2
+    assert [row["line"] for row in first] == [1, 2, 3]
+    assert "line 1" in errors
 
     monkeypatch.setattr(_core.Rollout, "run", lambda *_: pytest.fail("finished work was done again"))
     table = list(csv.DictReader(cli(*question, "--csv")[1].splitlines()))

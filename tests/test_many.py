@@ -105,7 +105,8 @@ def test_a_bad_row_gets_its_error_and_the_rest_go_on(fast, method):
     found = pd.DataFrame(getattr(fast, method)(given, 0))
     assert found["row"].tolist() == list(range(9))
     assert found.index[found["error"] == ""].tolist() == found.index[found["equity"].notna()].tolist() == [1, 7]
-    assert ("256-away" in found["error"][5], "16 checkers" in found["error"][6]) == (True, True)
+    assert "256-away" in found["error"][5]
+    assert "16 checkers" in found["error"][6]
     assert list(getattr(fast, method)([], 0)) == list(found)
     assert getattr(fast, method)([None], 0)["row"].tolist() == [0]
 
@@ -114,12 +115,10 @@ def test_a_bad_board_gets_its_error(fast):
     boards = np.array([board_of(Position.start())] * 4)
     boards[0, 0, 0], boards[1, 1, 5], boards[3, 0, 3] = -1, 256 + 5, 1
     errors = fast.evaluate_many(boards)["error"]
-    assert ("not -1" in errors[0], "not 261" in errors[1], errors[2], "16 checkers" in errors[3]) == (
-        True,
-        True,
-        "",
-        True,
-    )
+    assert "not -1" in errors[0]
+    assert "not 261" in errors[1]
+    assert errors[2] == ""
+    assert "16 checkers" in errors[3]
 
 
 def test_dice_for_all_rows_or_for_each(fast):
@@ -139,7 +138,8 @@ def test_rows_without_a_play(fast):
     blocked = Situation(CLOSED_OUT, (6, 1))
     passed, over, unrolled = records(fast.hint_many([blocked, Situation(OVER, (2, 1)), Position.start()], 1))
     assert passed == record(0, fast.evaluate(blocked, 1), rank=1, play="", result=CLOSED_OUT.flipped().id, plies=1)
-    assert (over["error"], "no dice" in unrolled["error"]) == ("the game is over", True)
+    assert over["error"] == "the game is over"
+    assert "no dice" in unrolled["error"]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,9 @@ def test_hints_for_a_list_of_ids(cli, fast, tmp_path):
     path.write_text("\n".join(["xgid,note", "=cmd(),bad", *(f"{each.xgid},x" for each in given)]))
     status, output, errors = cli("hint", "--from", path, "--plies", 0, "--network", "fast")
     bad, *rows = map(json.loads, output.splitlines())
-    assert (status, bad["line"], "line 2" in errors) == (2, 2, True)
+    assert status == 2
+    assert bad["line"] == 2
+    assert "line 2" in errors
     assert [(row["line"], row["id"], row["equity"], "play" in row) for row in rows] == [
         (line, each.xgid, fast.evaluate(each).equity, bool(each.dice)) for line, each in enumerate(given, 3)
     ]
@@ -215,11 +217,9 @@ def test_hints_for_a_list_of_ids(cli, fast, tmp_path):
 def test_plays_and_cube_decisions_are_tables_in_a_notebook(fast):
     for plays in (fast.hint(OPENING, top=3), fast.rollout_plays(OPENING, 3, trials=36, seed=1)):
         html = plays._repr_html_()
-        assert (html.count("<tr>"), "<td>8/5 6/5</td>" in html, f"{plays[0].equity:+.2f}"[:-1] in html) == (
-            4,
-            True,
-            True,
-        )
+        assert html.count("<tr>") == 4
+        assert "<td>8/5 6/5</td>" in html
+        assert f"{plays[0].equity:+.2f}"[:-1] in html
         copy = pickle.loads(pickle.dumps(plays))
         assert (type(copy), copy, type(plays)(plays)) == (list, plays, plays)
     assert "<td>8/5 6/5</td>" in fast.hint(OPENING)[0]._repr_html_()

@@ -97,7 +97,9 @@ def test_no_output_harms_a_kept_file(cli, kept_files, option, command):
             continue
         Path(name).write_bytes(content)
         status, _, errors = cli(*command.split(), name)
-        assert (name, status, Path(name).read_bytes() == content) == (name, 2, True)
+        assert name == name
+        assert status == 2
+        assert Path(name).read_bytes() == content
         assert name in errors or "extra" in errors
 
 
@@ -123,9 +125,12 @@ def test_force_replaces_a_file_unless_it_is_read_only(cli, kept_files, command):
     (path := Path("kept.json")).write_bytes(before := kept_files["match.json"])
     path.chmod(stat.S_IREAD)
     status, _, errors = cli(*command.split(), path, "--force")
-    assert (status, "read-only" in errors, path.read_bytes()) == (2, True, before)
+    assert status == 2
+    assert "read-only" in errors
+    assert path.read_bytes() == before
     path.chmod(stat.S_IREAD | stat.S_IWRITE)
-    assert (cli(*command.split(), path, "--force")[0], path.read_bytes() == before) == (0, False)
+    assert cli(*command.split(), path, "--force")[0] == 0
+    assert path.read_bytes() != before
 
 
 def test_pythons_writers_replace_any_file_but_a_read_only_one(fast):
@@ -174,7 +179,9 @@ def test_saved_rollouts_are_kept(cli, fast, name, command):
 def test_a_deeper_analysis_is_not_replaced_by_a_shallower_one(cli, fast):
     nardy.write_analysis(analysis := fast.analyse(short_match(), 1), "saved.json")
     status, _, errors = cli(*f"analyse mine.mat {QUICK} --save saved.json".split())
-    assert (status, "deeper analysis" in errors, nardy.read_analysis("saved.json")) == (2, True, analysis)
+    assert status == 2
+    assert "deeper analysis" in errors
+    assert nardy.read_analysis("saved.json") == analysis
 
 
 def test_a_record_is_replaced_by_a_later_state_of_its_match_but_not_by_an_earlier_one(cli):
@@ -190,14 +197,18 @@ def test_a_file_is_not_converted_onto_itself_if_a_property_would_vanish(cli, ext
     for text in (SGF.replace("GM[6]", f"GM[6]{extra}", 1), SGF.replace(";W[33hehefcfc]", f";W[33hehefcfc]{extra}")):
         Path("game.sgf").write_text(text)
         status, _, errors = cli("convert", "game.sgf", "game.sgf")
-        assert (status, extra.partition("[")[0] in errors, Path("game.sgf").read_text()) == (2, True, text)
+        assert status == 2
+        assert extra.partition("[")[0] in errors
+        assert Path("game.sgf").read_text() == text
 
 
 def test_a_file_is_not_converted_onto_itself_on_a_guess_of_its_encoding(cli):
     nardy.write_match(short_match(names=("Иван", "Пётр")), path := Path("names.mat"))
     path.write_bytes(before := path.read_text(encoding="utf-8").encode("cp1251"))
     status, _, errors = cli("convert", path, path)
-    assert (status, "--encoding" in errors, path.read_bytes()) == (2, True, before)
+    assert status == 2
+    assert "--encoding" in errors
+    assert path.read_bytes() == before
     assert cli("convert", path, path, "--encoding", "cp1251")[0] == 0
     assert "Иван" in path.read_text(encoding="utf-8")
 
@@ -208,11 +219,14 @@ def test_an_analysis_is_printed_even_if_it_cannot_be_saved(cli, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full_disk)
     status, output, errors = cli(*f"analyse mine.mat {QUICK} --save saved.json --json".split())
-    assert (status, len(json.loads(output)["matches"]), "No space left" in errors) == (2, 1, True)
+    assert status == 2
+    assert len(json.loads(output)["matches"]) == 1
+    assert "No space left" in errors
 
 
 def test_a_match_in_play_has_one_player(cli):
     with running("play", "match.json", "--level", "beginner", stdin=subprocess.PIPE):
         wait_until(Path("match.json").exists)
         status, _, errors = cli("play", "match.json")
-    assert (status, "in use by another run" in errors) == (2, True)
+    assert status == 2
+    assert "in use by another run" in errors

@@ -62,7 +62,9 @@ def test_moves_are_stepped_through_and_users_text_stays_text(page, analysis, siz
     page["body"].send_keys(RIGHT)
     assert (page[".label"].text, page[".comment"].text) == ("42: 8/4 6/4", COMMENT)
     page["body"].send_keys(DOWN)
-    assert (page[".label"].text, len(page.all(".options tr")), page[".plays"].is_displayed()) == ("double", 3, False)
+    assert page[".label"].text == "double"
+    assert len(page.all(".options tr")) == 3
+    assert not page[".plays"].is_displayed()
     page["[data-go=back]"].click()
     page.browser.refresh()
     assert page.shows("42: 8/4 6/4")

@@ -106,14 +106,13 @@ def test_an_ogid_names_who_acted_last():
     board = "cccccgghhhjjjjj:112233666777dll"
     rolling, doubled = (Situation.parse(f"{board}:{rest}") for rest in ("N0N::W:C:0:0:3:11", "N0O::B:D:0:0:3:11"))
     assert (rolling.position, rolling.position.mover[:3], rolling.seat) == (doubled.position, (2, 2, 2), 1)
-    assert (rolling.double_offered, doubled.double_offered) == (False, True)
+    assert not rolling.double_offered
+    assert doubled.double_offered
     crawford = Situation.parse("099cchhjjjjkkmm:2233344556668dp:N0N:46:B:R:2:1:3C:15")
-    assert (crawford.crawford, crawford.score, crawford.position.mover[24], crawford.position.opponent[24]) == (
-        True,
-        (2, 1),
-        1,
-        1,
-    )
+    assert crawford.crawford
+    assert crawford.score == (2, 1)
+    assert crawford.position.mover[24] == 1
+    assert crawford.position.opponent[24] == 1
 
 
 def test_snowies_line_as_gnubg_exports_it(gnubg, tmp_path):
@@ -132,7 +131,8 @@ def test_snowies_line_as_gnubg_exports_it(gnubg, tmp_path):
 
 def test_a_limit_of_zero_means_no_cube_and_the_command_says_so(cli):
     no_cube = f"XGID={START}:0:0:1:00:0:0:0:0:0"
-    assert (Situation.parse(no_cube).may_double, Situation.parse(XGID[:-2] + "0").cube) == (False, Cube(2, "opponent"))
+    assert not Situation.parse(no_cube).may_double
+    assert Situation.parse(XGID[:-2] + "0").cube == Cube(2, "opponent")
     assert "end it in 10" in cli("hint", no_cube, "--plies", 0)[2]
     with pytest.raises(nardy.IllegalActionError, match="end it in 10"):
         nardy.Engine().rollout_cube(no_cube)

@@ -131,7 +131,8 @@ def test_an_illegal_play_is_refused_with_its_cause(text, cause, reason, fields):
 def test_malformed_and_ambiguous_plays_are_not_called_illegal(text, kind, cause):
     with pytest.raises(nardy.NardyError, match=cause) as refused:
         position({13: 1}, {15: 1, 13: 1}).parse_play(text, (3, 1))
-    assert (type(refused.value), issubclass(kind, nardy.IllegalActionError)) == (kind, False)
+    assert type(refused.value) is kind
+    assert not issubclass(kind, nardy.IllegalActionError)
 
 
 def test_keys_are_stable_and_tell_the_sides_apart():

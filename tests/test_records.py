@@ -57,7 +57,9 @@ def test_names_and_comments_cannot_break_a_file(tmp_path, suffix, text):
     match = random_match(1, Rules(), 0)
     match.players, match.comment, match.tags = (text, "B"), text, {"Event": text}
     again = round_trip(match, tmp_path / f"match.{suffix}")
-    assert (story(again)[2], again.length, again.rules.jacoby) == (story(match)[2], 0, False)
+    assert story(again)[2] == story(match)[2]
+    assert again.length == 0
+    assert not again.rules.jacoby
     if suffix == "sgf":
         assert (again.players, again.comment, again.tags) == (match.players, text, match.tags)
 

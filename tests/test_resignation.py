@@ -21,7 +21,9 @@ def rolled():
 def test_an_offer_waits_for_its_answer():
     game = rolled().games[0]
     game.offer_resignation(2)
-    assert (game.player, game.resignation_offer, game.is_over) == (1, (0, 2), False)
+    assert game.player == 1
+    assert game.resignation_offer == (0, 2)
+    assert not game.is_over
     assert game.legal_actions == [Action.RESIGN, Action.ACCEPT, Action.DECLINE]
     for attempt in (lambda: game.play("8/5 6/5"), game.offer_resignation, game.double):
         with pytest.raises(IllegalActionError, match="offer to resign must be answered"):

@@ -28,14 +28,17 @@ def test_a_close_cube_is_undecided(cli, engine):
     assert engine.rollout_cube(nardy.Position.start(), 36, seed=1).decided
     question = ("rollout", "--cube", "--trials", 4, "--seed", 1, "--no-variance-reduction")
     shown = cli(*question)[1]
-    assert ("undecided" in shown, "Right action" in shown) == (True, False)
+    assert "undecided" in shown
+    assert "Right action" not in shown
     assert json.loads(cli(*question, "--json")[1])["decided"] is False
 
 
 def test_no_trials_give_no_action(cli, engine):
     (cancel := Event()).set()
     result = engine.rollout_cube(CLEAR_PASS, cancel=cancel)
-    assert (result.trials, result.action, result.decided) == (0, None, False)
+    assert result.trials == 0
+    assert result.action is None
+    assert not result.decided
     question = ("rollout", CLEAR_PASS, "--cube", "--seconds", 1e-9)
     assert json.loads(cli(*question, "--json")[1])["action"] is None
     assert [row["action"] for row in csv.DictReader(cli(*question, "--csv")[1].splitlines())] == [""]
@@ -45,7 +48,8 @@ def test_no_trials_give_no_action(cli, engine):
 @pytest.mark.parametrize("flags", [[], ["--cube"], ["--dice", 66], ["--cubeless"]])
 def test_a_position_in_which_nobody_can_move_is_refused(cli, flags):
     status, _, errors = cli("rollout", BOTH_CLOSED_OUT, *flags)
-    assert (status, "both sides are closed out" in errors) == (2, True)
+    assert status == 2
+    assert "both sides are closed out" in errors
 
 
 def test_trials_that_are_cut_are_counted_and_shown(cli, fast, tmp_path):
@@ -78,7 +82,8 @@ def test_a_tables_other_columns_are_kept(cli, tmp_path):
 def test_a_limit_of_zero_is_named_as_the_cause_of_a_missing_cube(cli, fast, tmp_path):
     (source := tmp_path / "ids.txt").write_text(xgid := f"XGID={START}:0:0:1:00:0:0:0:0:0")
     cause = fast.cube(xgid, 0).warning
-    assert ("ends in 0" in cause, fast.cube(f"{xgid[:-1]}10", 0).warning) == (True, None)
+    assert "ends in 0" in cause
+    assert fast.cube(f"{xgid[:-1]}10", 0).warning is None
     assert fast.cube_many([xgid], 0)["warning"].tolist() == [cause]
     for command in (["hint", "--plies", 0], ["rollout", "--trials", 1]):
         assert cause in cli(*command, "--from", source)[2]

@@ -57,7 +57,8 @@ def test_only_an_exact_value_has_no_error(fast):
     assert fast.rollout(BEAR_OFF, 36).standard_error == fast.rollout_cube(BEAR_OFF, 36).difference_error == 0
     assert fast.rollout(position({6: 8, 5: 4}, {6: 7, 4: 5}), 36, cubeful=False).standard_error > 0
     cashed = fast.rollout("-aBB---------------bbbbbb-:0:0:1:00:0:0:0:0:10", 36, seed=1)
-    assert (cashed.equity, cashed.standard_error > 0) == (1, True)
+    assert cashed.equity == 1
+    assert cashed.standard_error > 0
 
 
 @pytest.mark.parametrize("trials", [8, 36, 72])
@@ -189,7 +190,8 @@ def test_a_blocked_roll_has_one_candidate_with_no_steps(engine):
 
 def test_stopping_at_a_target_error_and_by_time(engine):
     precise = engine.rollout(RACE, target_error=0.01, seed=1, **PLAIN)
-    assert (precise.status, precise.standard_error <= 0.01) == ("precise", True)
+    assert precise.status == "precise"
+    assert precise.standard_error <= 0.01
     assert nardy.Engine(5).rollout(RACE, target_error=0.01, seed=1, **PLAIN) == precise
     assert engine.rollout(RACE, seconds=0.1).status == "out of time"
 

@@ -53,14 +53,18 @@ def test_the_command_shows_it_by_name(cli, path, monkeypatch):
     forbid_the_engine(monkeypatch)
     assert cli("rollout", path, "--json") == made
     status, shown, _ = cli("rollout", path)
-    assert (status, AT_A_SCORE.xgid in shown, "8 trials" in shown, "after 2 turns" in shown) == (0, True, True, True)
+    assert status == 0
+    assert AT_A_SCORE.xgid in shown
+    assert "8 trials" in shown
+    assert "after 2 turns" in shown
 
 
 def test_other_commands_take_its_situation_with_its_rules_and_never_as_a_list(fast, cli, path):
     fast.rollout(AT_A_SCORE, 2, checkpoint=path, **SHORT)
     assert cli("show", path, "--json") == cli("show", AT_A_SCORE.xgid, "--rules", "russian", "--json")
     status, _, errors = cli("rollout", "--from", path)
-    assert (status, "not a list of ids" in errors) == (2, True)
+    assert status == 2
+    assert "not a list of ids" in errors
 
 
 def test_it_holds_its_own_match_equity_table(path):
@@ -79,7 +83,9 @@ def test_a_folder_opens_and_a_damaged_file_hides_no_other(fast, cli, tmp_path):
     damaged = found[ROLLED].path
     damaged.write_bytes(damaged.read_bytes()[:-30])
     status, output, errors = cli("rollout", tmp_path, "--json")
-    assert (status, json.loads(output)["equity"], damaged.name in errors) == (2, rows[0].result.equity, True)
+    assert status == 2
+    assert json.loads(output)["equity"] == rows[0].result.equity
+    assert damaged.name in errors
 
 
 def test_it_is_extended_from_the_file_alone(fast, cli, path):
@@ -140,7 +146,8 @@ def test_one_of_other_play_shows_its_result_and_takes_no_more(cli, path, monkeyp
     monkeypatch.setattr(_core, "PLAY_VERSION", _core.PLAY_VERSION + 1)
     status, output, errors = cli("rollout", path, *more, "--json")
     assert (status, output, path.read_bytes()) == (2, made, before)
-    assert ("plays differently" in errors, "with a new checkpoint" in errors) == (True, True)
+    assert "plays differently" in errors
+    assert "with a new checkpoint" in errors
 
 
 def test_one_of_a_users_network_asks_for_that_network(engine, sample_engine, path):
@@ -168,7 +175,9 @@ def test_an_option_that_contradicts_the_file_is_refused(engine, cli, path, flags
     engine.rollout_plays(ROLLED, 2, trials=10, seed=1, checkpoint=path)
     before = path.read_bytes()
     status, _, errors = cli("rollout", path, "--trials", 20, *flags)
-    assert (status, cause in errors, path.read_bytes()) == (2, True, before)
+    assert status == 2
+    assert cause in errors
+    assert path.read_bytes() == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

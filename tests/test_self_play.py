@@ -84,7 +84,9 @@ def test_the_plays_are_those_of_rollouts_and_so_is_the_mean(fast):
 def test_a_game_that_cannot_end_is_given_up(fast):
     closed = {**dict.fromkeys(range(1, 7), 2), 25: 1}
     games = fast.self_play(1, start=position(closed, closed))
-    assert (games.points.tolist(), len(games.boards), games.match(0).games[0].is_over) == ([0], 10_000, False)
+    assert games.points.tolist() == [0]
+    assert len(games.boards) == 10_000
+    assert not games.match(0).games[0].is_over
 
 
 def test_bad_input_progress_and_ctrl_c(fast):
@@ -108,11 +110,14 @@ def test_the_command_writes_arrays_a_session_or_a_folder(cli, fast, tmp_path):
     for name in ("games.npz", "games.mat", "games.sgf", "folder"):
         assert cli("selfplay", tmp_path / name, *options)[0] == 0
     with np.load(tmp_path / "games.npz") as stored:
-        assert (stored["version"], stored["seed"], json.loads(str(stored["rules"]))["jacoby"]) == (1, 5, True)
+        assert stored["version"] == 1
+        assert stored["seed"] == 5
+        assert json.loads(str(stored["rules"]))["jacoby"]
         assert np.array_equal(stored["boards"], games.boards)
     for name in ("games.mat", "games.sgf"):
         session = nardy.read_match(tmp_path / name)
         assert [game.points * (1 - 2 * game.winner) for game in session.games] == games.points.tolist()
     assert nardy.read_match(tmp_path / "folder" / "game-03.mat").games[0].moves == games.match(2).games[0].moves
     status, _, errors = cli("selfplay", tmp_path / "x.sgf", "--start", f"XGID={START}:0:0:1:00:1:2:0:7:10")
-    assert (status, "name a folder" in errors) == (2, True)
+    assert status == 2
+    assert "name a folder" in errors

@@ -76,7 +76,8 @@ def test_the_other_routes(client, engine):
 )
 def test_bad_requests_are_refused_with_a_cause(client, route, body, status, cause):
     response = client.post(f"/v1/{route}", json=body)
-    assert (response.status_code, cause in response.json()["detail"]) == (status, True)
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
 
 
 def test_arrays_and_rules_stand_for_an_id_and_answers_keep_the_stakes(client):
@@ -121,7 +122,8 @@ def test_only_the_named_origins_may_call(client):
 @pytest.mark.parametrize("origin", ["a.example", "https://a.example/game", "https://*.example"])
 def test_what_is_no_origin_is_refused(cli, origin):
     status, _, errors = cli("serve", "--port", 0, "--cors", origin)
-    assert (status, "a scheme and a host" in errors) == (2, True)
+    assert status == 2
+    assert "a scheme and a host" in errors
 
 
 def test_a_streamed_body_is_limited_too(client):

@@ -76,7 +76,8 @@ def test_a_real_server_refuses_another_site_on_every_route():
         for route in ("/", "/v1/health", "/openapi.json"):
             assert client.get(address + route, headers={"Host": "example.org"}).status_code == 403
         refused = client.post(f"{address}/v1/rollouts", json=BODY, headers={"Origin": "https://example.org"})
-    assert (refused.status_code, "--cors" in refused.json()["detail"]) == (403, True)
+    assert refused.status_code == 403
+    assert "--cors" in refused.json()["detail"]
 
 
 @pytest.mark.usefixtures("beyond_loopback")
@@ -85,7 +86,8 @@ def test_beyond_loopback_a_token_is_made_unless_none_is_wanted(serve):
     client, output = serve()
     assert status_of(client, Authorization=f"Bearer {output.partition('Token: ')[2].strip()}") == 200
     client, output = serve("--token", "secret")
-    assert (status_of(client, Authorization="Bearer secret"), "secret" in output) == (200, False)
+    assert status_of(client, Authorization="Bearer secret") == 200
+    assert "secret" not in output
     assert status_of(serve("--no-token")[0], Host="example.org") == 200
 
 
@@ -99,9 +101,11 @@ def test_an_empty_token_is_refused(cli, monkeypatch):
 @pytest.mark.usefixtures("beyond_loopback")
 def test_the_bot_stays_on_loopback_unless_told_otherwise(cli):
     status, _, errors = cli("bot", "--port", 0)
-    assert (status, "--no-token" in errors) == (2, True)
+    assert status == 2
+    assert "--no-token" in errors
 
 
 def test_a_socket_knows_whether_it_is_on_loopback():
     with socket.create_server(("127.0.0.1", 0)) as local, socket.socket() as unbound:
-        assert (services._is_loopback(local), services._is_loopback(unbound)) == (True, False)
+        assert services._is_loopback(local)
+        assert not services._is_loopback(unbound)

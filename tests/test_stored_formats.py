@@ -56,7 +56,10 @@ def test_pickle_version_1(engine):
 
 def test_pickle_version_1_of_bots_duels_and_self_play():
     bot, result, games = pickle.loads((SAMPLES / "players-v1.pickle").read_bytes())
-    assert (repr(bot).startswith("<Bot casual"), bot.engine.threads, result.games, result.seed) == (True, 1, 4, 3)
+    assert repr(bot).startswith("<Bot casual")
+    assert bot.engine.threads == 1
+    assert result.games == 4
+    assert result.seed == 3
     assert games.match(1).games[0].points == abs(games.points[1]) > 0
 
 
@@ -170,7 +173,8 @@ def test_rollout_checkpoint_version_2():
 def test_pickle_version_2(engine):
     *stored, saved = pickle.loads((SAMPLES / "values-v2.pickle").read_bytes())
     assert list(map(type, stored)) == list(map(type, one_of_each(engine)))
-    assert (stored[8].cut_trials, 0 < stored[8].double_take_probabilities.win < 1) == (0, True)
+    assert stored[8].cut_trials == 0
+    assert 0 < stored[8].double_take_probabilities.win < 1
     assert saved == nardy.read_rollout(SAMPLES / "rollout-v2.json")
 
 

@@ -35,7 +35,9 @@ def test_named_plays_are_searched_in_full_and_never_cut_off(engine):
 def test_the_table_of_scores_has_the_single_answers(fast, dice):
     table = fast.score_table(Situation(dice=dice), 3, plies=1)
     scores = list(zip(table["away"].tolist(), table["opponent_away"].tolist(), table["crawford"].tolist(), strict=True))
-    assert (len(set(scores)), scores[0], (1, 3, True) in scores) == (1 + 9 + 4, (0, 0, False), True)
+    assert len(set(scores)) == 1 + 9 + 4
+    assert scores[0] == (0, 0, False)
+    assert (1, 3, True) in scores
     for row, (own, other, crawford) in enumerate(scores):
         situation = Situation(dice=dice, match_length=9 if own else 0, score=(9 - own, 9 - other), crawford=crawford)
         single = fast.hint(situation, 1)[0] if dice else fast.cube(situation, 1)

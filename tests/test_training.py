@@ -51,12 +51,14 @@ def test_training_learns_resumes_and_exports(recipes, cli, tmp_path):
 def test_a_checkpoint_of_version_1_goes_on(recipes, cli, tmp_path):
     shutil.copy(SAMPLES / "training-v1.npz", tmp_path / "checkpoint.npz")
     status, _, errors = cli("train", tmp_path, "--device", "cuda")
-    assert (status, "only with --device cpu" in errors) == (2, True)
+    assert status == 2
+    assert "only with --device cpu" in errors
     stored = export.network_file(Checkpoint.load(tmp_path / "checkpoint.npz").weights)
     assert cli("train", tmp_path, "--rounds", 7)[0] == 0
     assert (tmp_path / "network.nardy").read_bytes() == stored
     status, output, _ = cli("train", tmp_path, "--rounds", 8)
-    assert (status, output.startswith("round 8: loss")) == (0, True)
+    assert status == 0
+    assert output.startswith("round 8: loss")
     assert (tmp_path / "network.nardy").read_bytes()[8] == export.VERSION_WITHOUT_CUBE
 
 
@@ -66,7 +68,8 @@ def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path
     stopped = next(report for report in Trainer(tmp_path, 1, "cuda").train(16) if report.round == 11)
     assert (list(stopped.losses), Checkpoint.load(tmp_path / "checkpoint.npz").rounds) == (["teacher", "pruner"], 10)
     status, output, _ = cli("train", tmp_path, "--device", "cuda", "--rounds", 16)
-    assert (status, output.startswith("round 16: fast's loss")) == (0, True)
+    assert status == 0
+    assert output.startswith("round 16: fast's loss")
     assert knows_who_is_ahead(tmp_path / "fast.nardy")
     assert knows_who_is_ahead(tmp_path / "strong.nardy")
     assert "only with --device cuda" in cli("train", tmp_path)[2]
@@ -76,7 +79,8 @@ def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cl
     start = ("train", tmp_path, "--cube", "--network", "fast")
     assert cli(*start, "--rounds", 2)[0] == 0
     status, output, _ = cli(*start, "--rounds", 24)
-    assert (status, output.startswith("round 10: cube's loss")) == (0, True)
+    assert status == 0
+    assert output.startswith("round 10: cube's loss")
     learnt, formula = (tmp_path / "network.nardy").read_bytes(), export.without_cube(network_file("fast"))
     assert export.without_cube(learnt) == formula
 
@@ -100,7 +104,8 @@ def test_a_stored_checkpoint_of_a_cube_goes_on(recipes, cli, tmp_path):
 
     # The folder's own file holds the network that is being corrected.
     status, output, _ = cli(*start, tmp_path / "network.nardy", "--rounds", 8)
-    assert (status, output.startswith("round 8: cube's loss")) == (0, True)
+    assert status == 0
+    assert output.startswith("round 8: cube's loss")
 
 
 def test_a_cube_can_be_trained_for_a_network_of_version_1(recipes, cli, tmp_path, sample_engine):
@@ -125,7 +130,8 @@ def test_a_cubes_checkpoint_goes_on_only_as_it_began(recipes, cli, tmp_path, opt
     assert cli("train", tmp_path, "--cube", "--network", "fast", "--rounds", 1)[0] == 0
     stored = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     status, _, errors = cli("train", tmp_path, "--rounds", 2, *options)
-    assert (status, cause in errors) == (2, True)
+    assert status == 2
+    assert cause in errors
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == stored
 
 

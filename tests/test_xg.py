@@ -61,7 +61,9 @@ def test_an_edited_board_damages_only_its_game():
     records = list(xg_files.match_records(match))
     del records[6:10]
     again, (warning,), *_ = parse_match(xg_files.container(records), "")
-    assert ("edited" in warning, again.score, story(again)[2][1:]) == (True, match.score, story(match)[2][1:])
+    assert "edited" in warning
+    assert again.score == match.score
+    assert story(again)[2][1:] == story(match)[2][1:]
 
 
 def test_a_position_file_holds_a_whole_situation(tmp_path):

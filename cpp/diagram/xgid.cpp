@@ -139,7 +139,7 @@ Diagram read_xgid(std::string_view text) {
     diagram.cube = 1 << cube;
     if (const int owner = number(fields[kOwner], "cube owner", -1, 1); owner != 0) diagram.holder = owner == 1 ? 1 : 0;
     const int limit = fields[kLimit].empty() ? kUsualLimit : number(fields[kLimit], "cube limit", 0, kMostDoublings);
-    // A limit of 0 means that there is no cube. Beside a turned one, it can only be a way to write "no limit".
+    // A limit of 0 means that there is no cube. With a turned cube, it can only be a way to write "no limit".
     const bool is_open = limit == 0 ? cube > 0 : limit == kUsualLimit && cube <= limit;
     if (!is_open) diagram.max_cube = 1 << limit;
     return diagram;

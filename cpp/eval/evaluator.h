@@ -50,7 +50,7 @@ class Evaluator {
 
     /// As `evaluate` for up to kBatch positions, and faster.
     void evaluate_batch(std::span<const Position> positions, Probabilities* results);
-    /// Likewise for `assess`.
+    /// Gives what `assess` would for each of up to kBatch positions, and is faster.
     void assess_batch(std::span<const Position> positions, Assessment* results);
 
     /// Never empty: a blocked roll has the empty play. Where no network is needed every play is kept, as they are

@@ -60,7 +60,7 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 
 
 def seed(value: Any) -> int:
-    """A random one for None."""
+    """Checks a seed. For None it draws a random one."""
     return int.from_bytes(os.urandom(8)) if value is None else whole_number("the seed", value, 0, 2**64 - 1)
 
 
@@ -71,7 +71,7 @@ def positive_number(name: str, value: Any) -> float:
 
 
 def real_number(name: str, value: Any) -> float:
-    """For equities and chances from a file."""
+    """Checks an equity or a chance that comes from a file."""
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e6:
         raise refusal(name, value, "a number of a sensible size")
     return float(value)

@@ -1,4 +1,4 @@
-"""An analysis as the JSON that stands beside its match. docs/formats.md describes it."""
+"""An analysis as the JSON that its match's file holds. docs/formats.md describes it."""
 
 import math
 from dataclasses import fields

@@ -87,7 +87,8 @@ class _Choice(NamedTuple):
     play: Play | None
 
     def gaps(self, evidence: Evidence) -> list[Gap]:
-        move, cube = self.turn.move, evidence.cube
+        move = self.turn.move
+        cube = evidence.cube
         if self.play is not None:
             gap = play_gap(evidence.candidates, self.play)
             return [gap] if gap and len(evidence.candidates) > 1 else []

@@ -34,7 +34,7 @@ class Gap(NamedTuple):
 
 
 def play_gap(candidates: Sequence[RankedPlay], play: Play) -> Gap | None:
-    """None if the play is not among them."""
+    """Gives None if the play is not among the candidates."""
     rank = next((rank for rank, ranked in enumerate(candidates) if ranked.play == play), None)
     if rank is None:
         return None

@@ -62,7 +62,7 @@ def _rate_interval(rate: float, scale: float, decisions: Iterable[Decision]) -> 
 def summarise(
     name: str, decisions: Sequence[Decision], rolls: Sequence[RollLuck], *, result: float, luck_adjusted_result: float
 ) -> PlayerSummary:
-    """For one player's decisions and rolls, from one match or several."""
+    """Sums up one player's decisions and rolls, from one match or several."""
     plays = [each for each in decisions if each.kind == "play"]
     cubes = [each for each in decisions if each.kind != "play"]
     checker_loss = sum(each.gnubg_loss for each in plays)

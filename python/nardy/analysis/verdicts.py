@@ -27,7 +27,7 @@ def _winning_chance(value: Evaluation | None, *, for_mover: bool = True) -> floa
 
 
 def _decision(turn: Turn, gap: Gap | None, **fields: Any) -> Decision:
-    """Without a gap it is not judged."""
+    """A decision that has no gap is not judged."""
     loss = gap.loss if gap else 0.0
     usual: dict[str, Any] = {
         "game": turn.place.game,

@@ -239,13 +239,15 @@ class Play(Value):
     def result(self) -> Position:
         """The position after the play, with the opponent on roll."""
         if self._result is None:
-            board, steps = self._position._board, self._steps
+            board = self._position._board
+            steps = self._steps
             self._result = Position._of(_core.after(board, steps)) if isinstance(steps, int) else self._walk()
         return self._result
 
     def _walk(self) -> Position:
         """Follows steps that need not be legal, as real matches have them."""
-        mover, opponent = [0, *self._position.mover], [0, *self._position.opponent]
+        mover = [0, *self._position.mover]
+        opponent = [0, *self._position.opponent]
         for start, end in self.steps:
             mover[start] -= 1
             mover[end] += 1

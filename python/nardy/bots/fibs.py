@@ -19,7 +19,8 @@ def parse(line: str, rules: Rules) -> tuple[Situation, bool]:
         length, score0, score1, *numbers = map(int, fields[-_NUMBERS:])
     except ValueError:
         raise NardyError(f"not a board line of 53 fields: {quoted(line.strip())}") from None
-    board, (turn, die1, die2, _, _, cube) = numbers[:26], numbers[26:32]
+    board = numbers[:26]
+    turn, die1, die2, _, _, cube = numbers[26:32]
     seat1_may_double, seat0_may_double, doubled, *_, after_crawford = numbers[32:]
 
     seat = 1 if turn == 1 else 0

@@ -4,7 +4,8 @@ from nardy.board import scoring
 from nardy.board.position import Position
 from nardy.board.rules import Rules
 
-_BEST_ROLL, _WORST_ROLL = (6, 6), (2, 1)
+_BEST_ROLL = (6, 6)
+_WORST_ROLL = (2, 1)
 
 
 def possible_losses(position: Position, rules: Rules) -> range:

@@ -100,7 +100,7 @@ def _games_in(folder: Path, games: int, file_format: str) -> Iterator[Path]:
 
 
 def _checked_suffix(target: Path, games: int, *, is_money: bool) -> str:
-    """Empty for a folder. What cannot be saved is refused before it is played."""
+    """The suffix is empty for a folder. What cannot be saved is refused before it is played."""
     suffix = "" if is_folder(target) else target.suffix.lower()
     if suffix not in ("", ".npz", *common.WRITTEN_SUFFIXES):
         raise NardyError(f"cannot tell a format from the name {target}: end it in .npz, .mat, .txt, .sgf or .json")

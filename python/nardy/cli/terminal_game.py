@@ -148,7 +148,8 @@ class _Session:
         self._shown = ""
 
     def run(self) -> None:
-        match, say = self._match, self._say
+        match = self._match
+        say = self._say
         while not match.is_over:
             if not match.games:
                 self._begin_game()
@@ -192,7 +193,8 @@ class _Session:
         return ", ".join(f"{name} {number}" for name, number in zip(self._names, numbers, strict=True))
 
     def _announce(self, game: Game) -> None:
-        move, say = game.moves[-1], self._say
+        move = game.moves[-1]
+        say = self._say
         if move.play is not None and move.dice:
             print(f"{self._names[move.player]}: {move.dice[0]}{move.dice[1]}  {say.play(str(move.play))}")
         elif move.action not in (Action.ROLL, Action.RESIGN):
@@ -273,7 +275,8 @@ class _Session:
             print(self._say("The engine declines, as it expects to win more."))
 
     def _hint(self, game: Game) -> None:
-        situation, engine = game.situation, self._engine
+        situation = game.situation
+        engine = self._engine
         if situation.dice:
             common.console().print(terminal.plays_table(engine.hint(situation, top=5), self._say))
         else:

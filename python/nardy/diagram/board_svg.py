@@ -18,18 +18,26 @@ if TYPE_CHECKING:
 
 _HIGHLIGHT = "#ffb000"
 
-_WIDTH, _HEIGHT = 700, 576
-_POINT, _RADIUS, _STACK = 44, 20, 5
-_LEFT, _TOP, _BOTTOM = 64, 62, 514
+_WIDTH = 700
+_HEIGHT = 576
+_POINT = 44
+_RADIUS = 20
+_STACK = 5
+_LEFT = 64
+_TOP = 62
+_BOTTOM = 514
 _MIDDLE = (_TOP + _BOTTOM) // 2
-_BAR_X, _TRAY_X, _CUBE_X = _LEFT + 6 * _POINT + _POINT // 2, 668, 32
+_BAR_X = _LEFT + 6 * _POINT + _POINT // 2
+_TRAY_X = 668
+_CUBE_X = 32
 # By seat: where its dice land, and where its cube and its name stand.
-_THROW_X, _OWNED_CUBE_Y, _NAME_Y = (
-    (_LEFT + 3 * _POINT, _LEFT + 10 * _POINT),
-    (_TOP + 22, _BOTTOM - 22),
-    (27, _HEIGHT - 17),
-)
-_WOOD, _RECESS, _FELT, _INK = "#4a2f1d", "#2f1c10", "#1f5c46", "#f1e4c8"
+_THROW_X = (_LEFT + 3 * _POINT, _LEFT + 10 * _POINT)
+_OWNED_CUBE_Y = (_TOP + 22, _BOTTOM - 22)
+_NAME_Y = (27, _HEIGHT - 17)
+_WOOD = "#4a2f1d"
+_RECESS = "#2f1c10"
+_FELT = "#1f5c46"
+_INK = "#f1e4c8"
 _POINT_PAINT = ("#a8432f", "#d9c08c")
 # Fill, edge and text of each seat's checkers.
 _PAINT = (("#23232b", "#8a8a99", "#f7f1e3"), ("#f7f1e3", "#8d8168", "#23232b"))
@@ -41,7 +49,7 @@ def _rect(x: int, y: int, width: int, height: int, fill: str, radius: int = 0) -
 
 
 def _point_x(point: int) -> int:
-    """For the bottom player's point."""
+    """The point is numbered as the bottom player sees it."""
     column = point - 13 if point > 12 else 12 - point
     return _LEFT + (column if column < 6 else column + 1) * _POINT + _POINT // 2  # the bar is a column too
 
@@ -91,11 +99,16 @@ def _die(seat: int, die: int, x: int = 0, y: int = 0) -> Iterator[Element]:
 
 
 def _cube(diagram: Diagram) -> Iterator[Element]:
-    value, x, y = diagram.cube, _CUBE_X, _MIDDLE if diagram.holder is None else _OWNED_CUBE_Y[diagram.holder]
+    value = diagram.cube
+    x = _CUBE_X
+    y = _MIDDLE if diagram.holder is None else _OWNED_CUBE_Y[diagram.holder]
     if diagram.double_offered:
-        value, x, y = 2 * value, _THROW_X[1 - diagram.seat], _MIDDLE
+        value = 2 * value
+        x = _THROW_X[1 - diagram.seat]
+        y = _MIDDLE
     yield _rect(x - 21, y - 21, 42, 42, "#fffdf6", 7)
-    size, face = 22 if value < 100 else 13, "–" if diagram.crawford else value
+    size = 22 if value < 100 else 13
+    face = "–" if diagram.crawford else value
     yield element("text", text=face, x=x, y=y + size // 3, fill="#23232b", font_weight="bold", font_size=size)
 
 
@@ -112,7 +125,8 @@ def _pieces(diagram: Diagram, names: tuple[str, str], say: Language) -> Iterator
     """Everything on the board that changes from turn to turn."""
     yield _numbers(diagram.seat)
     for seat, y in enumerate(_NAME_Y):
-        side, (fill, edge, _) = diagram.sides[seat], _PAINT[seat]
+        side = diagram.sides[seat]
+        fill, edge, _ = _PAINT[seat]
         yield element("g", *_checkers(seat, side), fill=fill, stroke=edge, stroke_width=2)
         ring = _HIGHLIGHT if seat == diagram.seat else edge
         yield element("circle", cx=_CUBE_X, cy=y - 5, r=9, fill=fill, stroke=ring, stroke_width=3)
@@ -140,7 +154,8 @@ def routes(steps: tuple[Step, ...], hits: tuple[int, ...]) -> list[list[int]]:
 
 
 def arrows(diagram: Diagram, steps: tuple[Step, ...], hits: tuple[int, ...]) -> Element:
-    seat, side = diagram.seat, diagram.sides[diagram.seat]
+    seat = diagram.seat
+    side = diagram.sides[diagram.seat]
     counts = [borne_off(side), *side]
     group = element(
         "g",

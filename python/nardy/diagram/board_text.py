@@ -14,7 +14,9 @@ def _cell(count: int, mark: str, level: int) -> str:
 
 
 def board_text(diagram: Diagram, players: tuple[str, str] | None = None, say: Language = ENGLISH) -> str:
-    (top, bottom), seat, holder = diagram.sides, diagram.seat, diagram.holder
+    top, bottom = diagram.sides
+    seat = diagram.seat
+    holder = diagram.holder
     names = [f"{one_line(name)} ({mark})" for name, mark in zip(players, _MARKS, strict=True)] if players else _MARKS
 
     def row(points: range, bar_seat: int, level: int) -> str:
@@ -28,11 +30,13 @@ def board_text(diagram: Diagram, players: tuple[str, str] | None = None, say: La
         return f"+{''.join(labels[:6])}+---+{''.join(labels[6:])}+"
 
     def standing(player: int) -> list[str]:
-        side, score = diagram.sides[player], diagram.score[player]
+        side = diagram.sides[player]
+        score = diagram.score[player]
         counts = f"{say('pips')} {pips(side)}, {say('borne off')} {borne_off(side)}"
         return [names[player], f"{say('score')} {score}, {counts}"]
 
-    upper, lower = range(13, 25), range(12, 0, -1)
+    upper = range(13, 25)
+    lower = range(12, 0, -1)
     rows = [
         edge(upper),
         *(row(upper, 1, level) for level in range(_HEIGHT)),

@@ -8,7 +8,8 @@ from nardy import _core
 from nardy._support.checks import quoted
 from nardy.errors import MalformedPlayError
 
-BAR, OFF = 25, 0
+BAR = 25
+OFF = 0
 Step = tuple[int, int]
 DieStep = tuple[int, int, int]
 
@@ -24,7 +25,7 @@ class WrittenPlay(NamedTuple):
     starred: frozenset[int] = frozenset()
 
     def packed(self, dice: tuple[int, int]) -> bytes:
-        """As the core takes a turn."""
+        """Packs the dice and the play into the bytes that the core takes for a turn."""
         return bytes([*dice, *(place + 128 * (place in self.starred) for step in self.steps for place in step)])
 
     def __str__(self) -> str:

@@ -31,7 +31,8 @@ def read(text: str) -> Diagram:
         raise NardyError(f"the OGID's colour must be W or B, not {quoted(colour)}")
     if not (match := re.fullmatch(r"([0-9]*)(C|L|G[0-9]*|)", length)):
         raise NardyError(f"cannot read the OGID's match length {quoted(length)}")
-    top_places, bottom_places = [25 - int(place, 26) for place in white], [int(place, 26) for place in black]
+    top_places = [25 - int(place, 26) for place in white]
+    bottom_places = [int(place, 26) for place in black]
     # The colour is that of whoever acted last, who is still on roll only after doubling.
     is_offered = cube.endswith("O")
     return Diagram(

@@ -72,7 +72,7 @@ def _whole_xgids(text: str) -> Iterator[Callable[[], Diagram]]:
 
 
 def _unescaped(text: str) -> str:
-    """Without what pages, addresses and markup do to text."""
+    """Undoes what web pages, addresses and markup do to text."""
     if not text.isascii():
         from unicodedata import normalize
 

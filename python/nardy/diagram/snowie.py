@@ -9,7 +9,7 @@ PATTERN = re.compile(r"(?<![0-9])[0-9]{1,5};(?:[01];){4}(?:[^;\n]{0,100};){2}(?:
 
 
 def read_board(fields: list[str]) -> tuple[Side, Side]:
-    """From the opponent's bar, the points and the mover's bar, to the mover's counts and the opponent's."""
+    """Turns the opponent's bar, the points and the mover's bar into the mover's counts and the opponent's."""
     try:
         other_bar, *points, bar = counts = [int(field) for field in fields]
     except ValueError:

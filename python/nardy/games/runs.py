@@ -27,8 +27,10 @@ def follow(state: GameState, turns: Sequence[bytes]) -> tuple[Run, int, GameStat
 
 
 def moves_of(run: Run, state: GameState) -> Iterator[Move]:
-    position, player = state.position, state.roller or 0
+    position = state.position
+    player = state.roller or 0
     for high, low, steps in _TURN.iter_unpack(run):
         play = Play(position, steps)
         yield Move(player, Action.PLAY, (high, low), play)
-        position, player = play.result, 1 - player
+        position = play.result
+        player = 1 - player

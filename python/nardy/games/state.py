@@ -54,7 +54,7 @@ class GameState(NamedTuple):
     """The rules, the match's length, the score in seat order, and whether this is the Crawford game."""
     position: Position
     roller: int | None = None
-    """None until the opening throw."""
+    """Whose turn it is. It is None until the opening throw."""
     dice: checks.Dice | None = None
     cube: int = 1
     holder: int | None = None
@@ -113,13 +113,13 @@ class GameState(NamedTuple):
         return state._replace(dice=(max(first, second), min(first, second))) if is_roll else state
 
     def opened(self, player: int) -> "GameState":
-        """For a record that ends between the opening throw and the roll."""
+        """Gives the turn to `player`, for a record that ends between the opening throw and the roll."""
         if self.roller is not None or self.setting.rules.opening != "reroll":
             raise IllegalActionError("the opening throw does not stand alone here")
         return self._replace(roller=checks.whole_number("the opener", player, 0, 1), throws=1)
 
     def rolled(self, move: Move) -> "GameState":
-        """Once the player of a recorded `move` has its dice. The first to move won the opening throw."""
+        """Gives the player of a recorded `move` its dice. The first to move won the opening throw."""
         dice = checks.dice(move.dice)
         player = checks.whole_number("the player", move.player, 0, 1)
         self.require(Action.PLAY if self.dice else Action.ROLL, player)
@@ -152,7 +152,7 @@ class GameState(NamedTuple):
         return self._replace(cube=2 * self.cube, holder=0 if self.roller else 1, asked=asked)
 
     def awarded(self, points: int) -> "GameState":
-        """For a record whose players scored the game otherwise than the rules do."""
+        """Changes the points won, for a record whose players scored the game otherwise than the rules do."""
         assert self.result is not None
         return self._replace(result=self.result._replace(points=points))
 
@@ -168,7 +168,7 @@ class GameState(NamedTuple):
         return self._at_next_turn(position, 1 - player, self.throws, result)
 
     def skipped(self, turns: int, position: Position) -> "GameState":
-        """After that many turns that the core has checked, none of which turned the cube or ended the game."""
+        """Jumps over turns that the core has checked, none of which turned the cube or ended the game."""
         roller = ((self.roller or 0) + turns) % 2
         return self._at_next_turn(position, roller, self.throws + turns, None)
 

@@ -67,7 +67,7 @@ class Device:
         return work
 
     def in_short_floats(self) -> AbstractContextManager[Any]:
-        """For the matrix products of training, where that is quicker."""
+        """Within this, training multiplies matrices in 16-bit floats, where that is quicker."""
         return torch.autocast("cpu", torch.bfloat16, enabled=getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
     def _attach(self) -> None:
@@ -114,7 +114,8 @@ class Gpu(Device):
                 graphs[0].replay()
                 return
             # Libraries set themselves up on a stream's first use, which cannot be recorded.
-            stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+            stream = torch.cuda.Stream()
+            graph = torch.cuda.CUDAGraph()
             torch.cuda.synchronize()
             with torch.cuda.stream(stream):
                 work()

@@ -61,13 +61,13 @@ def read_match(path: PathLike | IO[Any], *, rules: Rules | str | None = None, en
 
 
 def read_parsed(path: PathLike | IO[Any], **options: Any) -> ParsedRecord:
-    """With the options of `parse_match`."""
+    """Reads a named or an open file. The options are those of `parse_match`."""
     data = read_stream(path, MOST_BYTES) if hasattr(path, "read") else read_limited(path, MOST_BYTES)
     return parse_match(data, name_of(path), **options)
 
 
 def warn_of(notes: list[str]) -> None:
-    """For a public function, whose caller the warnings name."""
+    """Call this straight from a public function, so that the warnings name that function's caller."""
     for note in notes:
         warnings.warn(note, RecordWarning, stacklevel=3)
 

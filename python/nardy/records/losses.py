@@ -16,7 +16,7 @@ def lost_damage(match: Match) -> Iterator[str]:
 
 
 def iso_date(tags: dict[str, str]) -> str:
-    """Empty unless the date begins with its year, as other orders are ambiguous."""
+    """Gives the date as YYYY-MM-DD. It is empty unless the tag begins with the year, as other orders are ambiguous."""
     date = re.fullmatch(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})\s*", tags.get("EventDate", ""))
     return "-".join(part.zfill(2) for part in date.groups()) if date else ""
 

@@ -55,7 +55,8 @@ class _Reader:
         if self._has_scores and not self._comments and self._rows.read_if_plain(line, number):
             return
         line = line.replace("\xa0", " ").rstrip()
-        self._line, text = number, line.strip()
+        self._line = number
+        text = line.strip()
         if not text:
             return
         if text.startswith((";", "#")) or (self._game is None and _TAG.fullmatch(text)):
@@ -69,7 +70,8 @@ class _Reader:
         elif length := _LENGTH.fullmatch(line):
             if self._game is not None:
                 raise NardyError("a second match begins here; a file holds one match")
-            self._transcript.length, self._has_length = int(length[1] or 0), True
+            self._transcript.length = int(length[1] or 0)
+            self._has_length = True
         elif self._game is None:
             if ROW_NUMBER.match(text) and self._has_length:
                 raise NardyError("there are moves before any line like 'Game 1'")
@@ -86,8 +88,10 @@ class _Reader:
         if self._is_galaxy_money_game():
             habit = f"Backgammon Galaxy writes those as {self._transcript.length}-point matches of one game"
             self._warn(f"read as a money game with the Jacoby rule, as {habit}", None)
-            self._transcript.length, self._transcript.rules["jacoby"] = 0, True
-        transcript, tagged = self._transcript, self._tagged_players
+            self._transcript.length = 0
+            self._transcript.rules["jacoby"] = True
+        transcript = self._transcript
+        tagged = self._tagged_players
         if transcript.players is None:
             transcript.players = (tagged.get("1", ""), tagged.get("2", ""))
         elif tagged.get("1") == transcript.players[1] != transcript.players[0]:
@@ -111,11 +115,14 @@ class _Reader:
         except NardyError as error:
             game.entries.append(Fault(self._line, str(error)))
             return
-        value, holder = 2 ** abs(int(cube)), (self._rows.left_player + (int(cube) > 0)) % 2 if int(cube) else None
+        value = 2 ** abs(int(cube))
+        holder = (self._rows.left_player + (int(cube) > 0)) % 2 if int(cube) else None
         if game.entries:
             game.entries.append(Restatement(self._line, board, value if int(cube) else None))
         else:
-            game.board, game.cube, game.holder = board, value, holder
+            game.board = board
+            game.cube = value
+            game.holder = holder
 
     def _read_comment(self, text: str) -> None:
         if self._game is not None and (set_up := _SET_UP.fullmatch(text)):
@@ -132,7 +139,8 @@ class _Reader:
             self._comments.clear()
 
     def _read_tag(self, key: str, value: str) -> None:
-        name, setting = key.lower().replace(" ", ""), value.strip().lower()
+        name = key.lower().replace(" ", "")
+        setting = value.strip().lower()
         if name in _SWITCHES:
             self._transcript.rules[_SWITCHES[name]] = setting not in ("off", "false", "no", "0")
         elif name == "cubelimit":
@@ -154,7 +162,8 @@ class _Reader:
     def _begin_game(self) -> None:
         if not self._has_length:
             raise NardyError("no line like '7 point match' (0 for money) comes before the first game")
-        self._game, self._has_scores = self._transcript.add_game(self._line), False
+        self._game = self._transcript.add_game(self._line)
+        self._has_scores = False
         self._game.board = nackgammon() if self._is_nackgammon else None
 
     def _is_next_score_line(self, line: str) -> bool:
@@ -172,5 +181,6 @@ class _Reader:
         names = (scores[1].strip(), scores[3].strip())
         self._transcript.players = self._transcript.players or names
         self._rows.left_player = int(names != self._transcript.players and names[::-1] == self._transcript.players)
-        game.score, game.line = from_seat((int(scores[2]), int(scores[4])), self._rows.left_player), self._line
+        game.score = from_seat((int(scores[2]), int(scores[4])), self._rows.left_player)
+        game.line = self._line
         return True

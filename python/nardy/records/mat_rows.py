@@ -40,7 +40,8 @@ _GAP = re.compile(r"\s{2,}|\s(?=\S*:)")
 
 @lru_cache(maxsize=1 << 15)
 def _plain_cell(text: str) -> tuple[Dice, notation.WrittenPlay | None, bytes]:
-    roll, play = dice(text[:2]), notation.parse(text[3:])
+    roll = dice(text[:2])
+    play = notation.parse(text[3:])
     return roll, play if play.steps else None, play.packed(roll)
 
 
@@ -53,7 +54,8 @@ class RowReader:
     """It adds to the transcript's last game."""
 
     def __init__(self, transcript: Transcript, warn: Warn) -> None:
-        self._transcript, self._warn = transcript, warn
+        self._transcript = transcript
+        self._warn = warn
         self.left_player = 0
         self.says_match_is_won = False
         self._line = 0
@@ -62,7 +64,8 @@ class RowReader:
         if not (cells := _PLAIN_ROW.fullmatch(row)):
             return False
         try:
-            left, right = _plain_cell(cells[1]), _plain_cell(cells[2])
+            left = _plain_cell(cells[1])
+            right = _plain_cell(cells[2])
         except NardyError:
             return False
         self._transcript.add_move(WrittenMove(line, self.left_player, Action.PLAY, *left))
@@ -71,7 +74,8 @@ class RowReader:
 
     def read(self, row: str, line: int) -> None:
         """The first cell's column says whose it is. Others alternate, which also suits two rows glued together."""
-        self._line, cells = line, list(_CELL.finditer(row))
+        self._line = line
+        cells = list(_CELL.finditer(row))
         stray = ROW_NUMBER.sub("", row[: cells[0].start()] if cells else row).strip()
         if stray and self._transcript.games[-1].points is not None and not cells:
             self._warn(f"ignored the text {quoted(stray)}", line)
@@ -80,7 +84,8 @@ class RowReader:
         first = self.left_player + (bool(cells) and cells[0].start() > _MIDDLE)
         for index, cell in enumerate(cells):
             end = cells[index + 1].start() if index + 1 < len(cells) else len(row)
-            rest, player = ROW_NUMBER.sub("", row[cell.end() : end]).strip(), (first + index) % 2
+            rest = ROW_NUMBER.sub("", row[cell.end() : end]).strip()
+            player = (first + index) % 2
             if cell["dice"]:
                 self._read_roll(cell, rest, player)
                 continue
@@ -121,7 +126,8 @@ class RowReader:
         if cell["won"] is None and game.points is not None:
             return
         if is_sure or game.winner is None:
-            game.winner, game.winner_is_sure = player if cell["won"] or cell["forfeit"] else 1 - player, is_sure
+            game.winner = player if cell["won"] or cell["forfeit"] else 1 - player
+            game.winner_is_sure = is_sure
         game.result_line = self._line
         if points := cell["won"] or cell["lost"]:
             game.points = int(points)

@@ -46,7 +46,8 @@ def losses(match: Match) -> Iterator[str]:
 
 
 def write(match: Match) -> str:
-    rules, names = match.rules, [_name(name, player) for player, name in enumerate(match.players)]
+    rules = match.rules
+    names = [_name(name, player) for player, name in enumerate(match.players)]
     switches = {"Crawford": rules.crawford} if match.length else {"Jacoby": rules.jacoby, "Beaver": rules.beavers}
     tags = {
         **{key: value for key, value in dated(match.tags, ".").items() if _holds_tag(key, value)},
@@ -92,7 +93,9 @@ def _game_lines(game: Game) -> Iterator[str]:
 
 
 def _cells(game: Game) -> Iterator[tuple[int, str]]:
-    moves, offered, after_beaver = game.moves, game.start.cube.value if game.start else 1, False
+    moves = game.moves
+    offered = game.start.cube.value if game.start else 1
+    after_beaver = False
     last_roll = max((index for index, move in enumerate(moves) if move.dice), default=-1)
     for index, move in enumerate(moves):
         if move.action in (Action.DOUBLE, Action.BEAVER):
@@ -114,7 +117,8 @@ def _play_text(move: Move) -> str:
         return "???"
     if not move.play.steps and not move.legal:
         return "Cannot Move"
-    words, unstarred = [], set(move.play.hits)
+    words = []
+    unstarred = set(move.play.hits)
     for start, end in move.play.steps if move.legal else written_steps(move.play):
         words.append(f"{start}/{end}*" if end in unstarred else f"{start}/{end}")
         unstarred.discard(end)

@@ -115,7 +115,8 @@ class _GameReplayer:
         if mark := self._before_illegal_play:
             where = f"line {self.line}" if self.line else "what follows"
             cause = f"{mark.objection}, and {where} does not fit it ({cause})"
-            self.line, self._state = mark.line, mark.state
+            self.line = mark.line
+            self._state = mark.state
             del self._log.moves[mark.moves :], self._warnings[mark.warnings :]
         if self._state.result:
             self._warn(f"ignored what follows the end of the game: {cause}")
@@ -140,7 +141,8 @@ class _GameReplayer:
         self._log.moves.append(move)
 
     def _begin(self) -> None:
-        match, written = self._match, self._written
+        match = self._match
+        written = self._written
         score = written.score or match.score
         if match.games and score != match.score:
             self._warn(
@@ -177,8 +179,10 @@ class _GameReplayer:
             return
 
         self._state.require(Action.ROLL, written.player)
-        is_last, may_win = written is self._written.moves[-1], self._written.winner != 1 - written.player
-        position, rules = self._state.position, self._match.rules
+        is_last = written is self._written.moves[-1]
+        may_win = self._written.winner != 1 - written.player
+        position = self._state.position
+        rules = self._match.rules
         play, objection = read_play(position, written, written.dice, rules, is_last=is_last, may_win=may_win)
         if objection:
             mark = _Mark(self.line, self._state, len(self._log.moves), len(self._warnings), objection)
@@ -201,7 +205,9 @@ class _GameReplayer:
 
     def _fill_silences(self, written: WrittenMove) -> None:
         """Files leave out the take of a beaver, and sometimes the turns of a player who is closed out."""
-        state, position, other = self._state, self._state.position, 1 - written.player
+        state = self._state
+        position = self._state.position
+        other = 1 - written.player
         if written.dice and state.asked is not None:
             self._take_beaver()
         elif state.player == other and state.asked is None and position.mover[-1] and min(position.opponent[:6]) > 1:
@@ -218,7 +224,9 @@ class _GameReplayer:
     def _stated_result(self, next_score: tuple[int, int] | None) -> tuple[int, int | None, bool]:
         """The winner, or -1; the points; and whether the winner is sure."""
         written = self._written
-        winner, points, is_sure = written.winner, written.points, written.winner_is_sure
+        winner = written.winner
+        points = written.points
+        is_sure = written.winner_is_sure
         gains = [new - old for old, new in zip(self._state.setting.score, next_score or (), strict=False)]
         if gains and min(gains) == 0 < max(gains) and (winner is None or not is_sure or points is None):
             return gains.index(max(gains)), points or max(gains), True
@@ -234,7 +242,8 @@ class _GameReplayer:
         if state.result is None:
             if not is_sure:
                 # With the columns gone, the likelier winner is the one ahead in the race.
-                seat, (own_pips, other_pips) = state.roller or 0, state.position.pips
+                seat = state.roller or 0
+                own_pips, other_pips = state.position.pips
                 winner = seat if own_pips <= other_pips else 1 - seat
                 name = self._match.players[winner]
                 self._warn(f"the line has lost its indentation, so it is a guess that {name} won")
@@ -242,7 +251,8 @@ class _GameReplayer:
                 self._take_beaver()
             self._add(Move(1 - winner, Action.RESIGN, points=self._conceded(points, needed[winner])))
             return
-        most, worth = needed[state.result.winner], state.result.points
+        most = needed[state.result.winner]
+        worth = state.result.points
         if winner != state.result.winner and is_sure:
             self._warn(f"the file gives the game to {self._match.players[winner]}, who lost it on the board")
         elif points and min(points, most) != min(worth, most):
@@ -263,14 +273,14 @@ class _GameReplayer:
         return next((size * cube for size in (1, 2, 3) if size * cube >= needed), needed)
 
     def _last_cube(self) -> int:
-        """Of a game that could not be followed."""
+        """Counts the doubles of a game that could not be followed, to find the cube's last value."""
         actions = [move.action for move in self._written.moves]
         turns = actions.count(Action.DOUBLE) + actions.count(Action.BEAVER) - actions.count(Action.PASS)
         return self._written.cube << min(max(turns, 0), 15)
 
 
 def _plain_turns(entries: list[Entry], player: int | None) -> list[bytes]:
-    """Those at the front that are plays with nothing more to them, by the players in turn."""
+    """Packs the entries at the front that are plays with nothing more to them, made by the players in turn."""
     turns = []
     for entry in entries:
         if type(entry) is not WrittenMove or entry.player != player or not entry.packed or entry.comment:

@@ -45,7 +45,9 @@ class Nodes:
     """Gives each node with its line and whether it is a root, and a Fault where a game breaks off."""
 
     def __init__(self, text: str, wanted: set[str], left_out: set[str]) -> None:
-        self._text, self._wanted, self._left_out = text, wanted, left_out
+        self._text = text
+        self._wanted = wanted
+        self._left_out = left_out
         self.passed_over: set[str] = set()
         """The names of the properties that were not wanted."""
         self._position = self._counted = 0
@@ -69,7 +71,10 @@ class Nodes:
 
     def _tree(self) -> Generator[tuple[int, bool, Node] | Fault, None, bool]:
         """Returns whether the game was whole."""
-        text, depth, on_main_line, is_root = self._text, 0, True, True
+        text = self._text
+        depth = 0
+        on_main_line = True
+        is_root = True
         while token := _TOKEN.match(text, self._position):
             if token[1] == "(" and depth and _ROOT.match(text, token.start(1)):
                 break
@@ -81,7 +86,8 @@ class Nodes:
                         f"variations are nested deeper than the limit of {DEEPEST_NESTING}", self._line_here()
                     )
             elif token[1] == ")":
-                depth, on_main_line = depth - 1, False
+                depth = depth - 1
+                on_main_line = False
                 if depth == 0:
                     return True
             elif token[1] and on_main_line:
@@ -103,7 +109,8 @@ class Nodes:
     def _properties(self) -> Node:
         node: Node = {}
         while (token := _TOKEN.match(self._text, self._position)) and token[2]:
-            self._position, name = token.end(), token[2].upper()
+            self._position = token.end()
+            name = token[2].upper()
             if name in self._wanted:
                 values = (value[1:-1] for value in _VALUES.findall(token[3]))
                 node.setdefault(name, []).extend(

@@ -21,7 +21,7 @@ ANALYSER = "AY"
 _OF_THE_MATCH = {*TAGS, "PW", "PB", "GC", stated_rules.SGF_PROPERTY}
 _WANTED = {*_OF_THE_MATCH, ANALYSER, *"GM AP MI RU RE C W B AE AW AB PL DI CV CP CO".split()}  # noqa: SIM905
 _OF_THE_FORMAT = {"FF", "CA"}
-# Beside an analysis these are its marks and totals, and elsewhere somebody's own judgement.
+# In an analysis these are its marks and totals, and elsewhere somebody's own judgement.
 _MARKS = {"BM", "DO", "IT", "TE", "GB", "GW", "GS", "MR", "CR", "BC", "DC"}
 _KNOWN_INFO = {"length", "game", "ws", "bs"}
 _KNOWN_RULES = {"", "crawford", "crawfordgame", "jacoby", "nocube", "nackgammon"}
@@ -100,7 +100,8 @@ def _read_root(node: Node, transcript: Transcript, game: WrittenGame) -> None:
         game.crawford = "crawfordgame" in rules
     game.board = nackgammon() if "nackgammon" in rules else None
     if result := re.fullmatch(r"\s*([WB])\+([0-9]{0,9})\s*[A-Z]*\s*", _first(node, "RE").upper()):
-        game.winner, game.points = COLOURS.index(result[1]), int(result[2]) if result[2] else None
+        game.winner = COLOURS.index(result[1])
+        game.points = int(result[2]) if result[2] else None
     elif _first(node, "RE").strip():
         transcript.left_out.add("statement of a result")
 
@@ -155,7 +156,8 @@ def _read_move(written: str, player: int) -> tuple[Action, Dice | None, WrittenP
         return _CUBE_WORDS[text], None, None, None
     if not re.fullmatch(rf"[0-9]{{2}}(?:[a-y][a-z]){{0,{MOST_STEPS}}}", text):
         raise NardyError(f"cannot read {quoted(text)} as a move")
-    play, roll = written_play(text[2:], player), dice(text[:2])
+    play = written_play(text[2:], player)
+    roll = dice(text[:2])
     return Action.PLAY, roll, play if play.steps else None, play.packed(roll)
 
 

@@ -11,7 +11,8 @@ from nardy._support.checks import located, quoted
 from nardy.board.rules import STANDARD, Rules
 from nardy.errors import NardyError
 
-MAT_TAG, SGF_PROPERTY = "Nardy Rules", "NR"
+MAT_TAG = "Nardy Rules"
+SGF_PROPERTY = "NR"
 _FLAGS = {"true": True, "false": False}
 
 

@@ -43,7 +43,7 @@ class WrittenMove:
     """The board after the play, when the file gives that instead."""
     comment: str = ""
     analysis: Any = None
-    """As the format has it, and only if it was asked for."""
+    """The move's analysis in the format's own form. It is None unless it was asked for."""
 
 
 class Restatement(NamedTuple):
@@ -51,7 +51,7 @@ class Restatement(NamedTuple):
 
     line: int | None
     board: Position | None = None
-    """With player 0 on roll."""
+    """The board is seen with player 0 on roll."""
     cube: int | None = None
     holders: tuple[int | None, ...] = (None, 0, 1)
 

@@ -95,7 +95,8 @@ class Container:
 
 
 def _inflated(stored: memoryview, most: int) -> Iterator[bytes]:
-    inflater, size = zlib.decompressobj(), 0
+    inflater = zlib.decompressobj()
+    size = 0
     for first in range(0, len(stored), _PIECE):
         try:
             piece = inflater.decompress(stored[first : first + _PIECE])

@@ -9,8 +9,12 @@ from nardy._support.text import element, markup
 from nardy.rollouts.results import margin
 
 _COLOURS = ("#1b6ca8", "#d1495b", "#2a9d58", "#e08e0b", "#7b4bb7", "#00a3a3", "#8a5a44", "#666666")
-_LEFT, _RIGHT, _TOP, _BOTTOM = 70, 640, 44, 400
-_WIDTH, _LINE = 900, 20
+_LEFT = 70
+_RIGHT = 640
+_TOP = 44
+_BOTTOM = 400
+_WIDTH = 900
+_LINE = 20
 
 
 class Estimate(NamedTuple):
@@ -86,7 +90,8 @@ def _chart(named: list[tuple[str, list[Estimate]]]) -> Iterator[Element]:
             yield element("path", d=f"M{x(trials)} {_TOP}V{_BOTTOM}", stroke="#ddd")
             yield element("text", text=f"{trials:,}", x=x(trials), y=_BOTTOM + 18, text_anchor="middle")
     for index, (name, series) in enumerate(shown):
-        colour, (trials, equity, _) = _COLOURS[index % len(_COLOURS)], series[-1]
+        colour = _COLOURS[index % len(_COLOURS)]
+        trials, equity, _ = series[-1]
         yield element("polygon", points=f"{line(series, 1)} {line(series[::-1], -1)}", fill=colour, opacity=".15")
         yield element("polyline", points=line(series, 0), fill="none", stroke=colour, stroke_width=2)
         yield element("circle", cx=x(trials), cy=y(equity), r=3, fill=colour)

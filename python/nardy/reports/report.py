@@ -34,7 +34,8 @@ def _title(analysis: MatchAnalysis) -> str:
 
 
 def _match_data(analysis: MatchAnalysis, steps: Steps, watched: Sequence[str], say: Language) -> dict[str, object]:
-    names, match = [summary.name for summary in analysis.players], analysis.match
+    names = [summary.name for summary in analysis.players]
+    match = analysis.match
     comments = [match.comment, *(game.comment for game in match.games)] if match else []
     chance_of = say(
         "Chance that {player} wins the match" if analysis.match_length else "Chance that {player} wins the game",
@@ -53,7 +54,7 @@ def _match_data(analysis: MatchAnalysis, steps: Steps, watched: Sequence[str], s
 
 
 def _trends(analyses: Sequence[MatchAnalysis], watched: Sequence[str], say: Language) -> Iterator[Element]:
-    """For those who played more than once, the busiest first. Matches without a date come last, as they were given."""
+    """Charts each player who played more than once, the busiest first. Matches without a date come last."""
     numbers = {id(analysis): number for number, analysis in enumerate(analyses, 1)}
     in_order = sorted(analyses, key=lambda analysis: (not _date(analysis), _date(analysis)))
     for name, seats in sorted(seats_by_name(in_order, watched).items(), key=lambda entry: -len(entry[1])):

@@ -41,7 +41,8 @@ class Steps:
         rolls = {(roll.game, roll.move): roll for roll in analysis.rolls}
         cubes = {(each.game, each.move): each.cube for each in analysis.decisions if each.cube}
         for decision in analysis.decisions:
-            place, is_missed = (decision.game, decision.move or 0), decision.made == "no double"
+            place = (decision.game, decision.move or 0)
+            is_missed = decision.made == "no double"
             if decision.mark or not is_missed:
                 step = self._step(analysis, decision, cubes.get(place))
                 step["id"] = f"g{place[0]}-{place[1] + 1}{'-cube' if is_missed else ''}"
@@ -51,7 +52,8 @@ class Steps:
 
     def _step(self, analysis: MatchAnalysis, decision: Decision, cube: CubeDecision | None) -> dict[str, Any]:
         made, _ = analysis_words.choices(decision, self._say)
-        dice, chance = "".join(map(str, decision.situation.dice or ())), decision.winning_chance
+        dice = "".join(map(str, decision.situation.dice or ()))
+        chance = decision.winning_chance
         shown = [
             each for rank, each in enumerate(decision.candidates) if rank < KEPT_PLAYS or each.play == decision.play
         ]

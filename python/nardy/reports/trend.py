@@ -7,7 +7,11 @@ from xml.etree.ElementTree import Element
 
 from nardy._support.text import element
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 500, 44, 486, 12, 130
+_WIDTH = 500
+_LEFT = 44
+_RIGHT = 486
+_TOP = 12
+_BOTTOM = 130
 
 
 class Point(NamedTuple):
@@ -18,7 +22,7 @@ class Point(NamedTuple):
 
 
 def trend_svg(points: Sequence[Point]) -> Element:
-    """Of two points or more."""
+    """There must be two points or more."""
     most = 10 * math.ceil(max(1, *(point.rate for point in points)) / 10)
 
     def height(rate: float) -> float:

@@ -131,7 +131,7 @@ class RolloutState:
         return gap > -NormalDist().inv_cdf(risk) * error
 
     def worst_error(self) -> float:
-        """Of the differences from the leader or, with one candidate left, of its equity."""
+        """The standard error of the differences from the leader or, with one candidate left, of its equity."""
         leader = self.leader()
         errors = [self.difference(leader, candidate)[1] for candidate in self.active if candidate != leader]
         return max(errors, default=self.job.core.result(self.sums, leader).standard_error)

@@ -25,7 +25,8 @@ def parse(text: str, default_name: str) -> tuple[str, tuple[Row, ...], Row]:
         root = ElementTree.fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", text))
     except ElementTree.ParseError as error:
         raise NardyError(f"the XML is not well formed: {error}") from error
-    before, after = root.find("pre-crawford-table"), root.findall("post-crawford-table")
+    before = root.find("pre-crawford-table")
+    after = root.findall("post-crawford-table")
     if root.tag != "met" or before is None or not after:
         raise NardyError("this is not a match equity table: it needs a pre-crawford-table and a post-crawford-table")
     # Tables for the two seats are averaged, as a situation's equity does not depend on who sits where.

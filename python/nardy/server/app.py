@@ -36,7 +36,8 @@ _FILE_BODY = {
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
-    cause, reason = str(error), error.reason if isinstance(error, NardyError) else NardyError.reason
+    cause = str(error)
+    reason = error.reason if isinstance(error, NardyError) else NardyError.reason
     if isinstance(error, RequestValidationError):
         cause = "; ".join(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:5])
     return AsciiResponse({"detail": one_line(cause)[:1000], "reason": reason}, 422)
@@ -56,7 +57,8 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches, preset:
         rules: Literal["standard", "russian"] | None = None,
     ) -> JSONResponse:
         """Analyse the match whose file is the body."""
-        depth, data = searches.depth(plies), await request.body()
+        depth = searches.depth(plies)
+        data = await request.body()
 
         def work() -> documents.Document:
             began = time.monotonic()
@@ -87,7 +89,8 @@ def create_app(
     """
     rules = Rules.named(preset or "standard")
     sites = Sites(origins, loopback_name)
-    queue, searches = RolloutQueue(limits), Searches(limits, engine.threads)
+    queue = RolloutQueue(limits)
+    searches = Searches(limits, engine.threads)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -109,9 +109,15 @@ class _MatchInPlay:
         return [*(each for each in game.legal_actions if each not in barred), *filter(others.get, others)]
 
     def view(self) -> Document:
-        match, game, so_far = self._match, self._game, self._so_far()
-        situation, position, offer = game.situation, so_far.position, game.resignation_offer
-        seat, cube, actions = situation.seat, situation.cube, self._legal_actions(so_far)
+        match = self._match
+        game = self._game
+        so_far = self._so_far()
+        situation = game.situation
+        position = so_far.position
+        offer = game.resignation_offer
+        seat = situation.seat
+        cube = situation.cube
+        actions = self._legal_actions(so_far)
         last = next((move for move in reversed(game.moves) if move.action != Action.ROLL), None)
         shown = {
             "xgid": situation,

@@ -18,7 +18,10 @@ RECEIVE: ContextVar[Receive] = ContextVar("receive")
 
 class Gate:
     def __init__(self, app: ASGIApp, max_body: int, token: str | None, sites: Sites) -> None:
-        self._app, self._max_body, self._token, self._sites = app, max_body, token, sites
+        self._app = app
+        self._max_body = max_body
+        self._token = token
+        self._sites = sites
         self._too_large = f"the body is larger than this server's limit of {max_body:,} bytes"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -26,7 +26,8 @@ def position_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRout
     @router.post("/hint", response_model=responses.Hint | responses.Cube)
     async def hint(request: HintRequest) -> JSONResponse:
         """The best plays or, with no dice, the cube action."""
-        situation, plies = request.situation(rules), searches.depth(request.plies)
+        situation = request.situation(rules)
+        plies = searches.depth(request.plies)
 
         def work() -> Document:
             if situation.dice is None:
@@ -39,13 +40,15 @@ def position_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRout
     @router.post("/cube", response_model=responses.Cube)
     async def cube(request: CubeRequest) -> JSONResponse:
         """The cube action at the start of the turn."""
-        situation, plies = request.situation(rules), searches.depth(request.plies)
+        situation = request.situation(rules)
+        plies = searches.depth(request.plies)
         return await searches.answer(plies, lambda: documents.answer(situation, engine.cube(situation, plies)))
 
     @router.post("/evaluate", response_model=responses.Evaluated)
     async def evaluate(request: EvaluateRequest) -> JSONResponse:
         """The chances and equity of the player on roll."""
-        situation, plies = request.situation(rules), searches.depth(request.plies)
+        situation = request.situation(rules)
+        plies = searches.depth(request.plies)
         return await searches.answer(plies, lambda: documents.answer(situation, engine.evaluate(situation, plies)))
 
     @router.post("/plays", response_model=responses.Plays)

@@ -32,7 +32,8 @@ class Ticket:
         return {"job": self.id, "state": self.state, "result": self.result, "error": self.error}
 
     def end(self, state: str) -> None:
-        self.state, self.ended_at = state, time.monotonic()
+        self.state = state
+        self.ended_at = time.monotonic()
 
 
 class RolloutQueue:

@@ -27,8 +27,10 @@ class Searches:
     """Runs slow work off the event loop until its client leaves. Analyses queue apart, so as not to hold up a hint."""
 
     def __init__(self, limits: Limits, threads: int) -> None:
-        self._limits, self._pending = limits, 0
-        self._searches, self._analyses = ThreadPoolExecutor(threads + 1, "search"), ThreadPoolExecutor(1, "analysis")
+        self._limits = limits
+        self._pending = 0
+        self._searches = ThreadPoolExecutor(threads + 1, "search")
+        self._analyses = ThreadPoolExecutor(1, "analysis")
 
     def depth(self, plies: int | None) -> int:
         self._limits.check("plies", plies or 0, self._limits.max_plies)
@@ -66,6 +68,7 @@ class Searches:
                 raise ClientDisconnect
             return answer.result()
         finally:
-            self._pending, is_wanted = self._pending - 1, False
+            self._pending = self._pending - 1
+            is_wanted = False
             answer.cancel()
             leaving.cancel()

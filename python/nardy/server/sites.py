@@ -9,7 +9,7 @@ from nardy._support import checks
 
 
 def _origin(text: str) -> str:
-    """As browsers send it. Any other text would silently match nothing."""
+    """Writes an origin as browsers send it. Any other text would silently match nothing."""
     if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s*,?#]+/?", origin := text.lower()):
         raise checks.refusal("an origin", text, "a scheme and a host such as https://example.org, or *")
     return re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", origin.removesuffix("/"))

@@ -41,11 +41,14 @@ def chain_of(network: Residual, inputs: Floats) -> Chain:
     scales, gains = _scales_and_gains(matrices[:-1], sums[:-1])
 
     # Each layer is fitted to what the rounded layers before it really give.
-    seen, units, rounded = inputs, np.ones(FIRST_UNIT, np.float32), []
+    seen = inputs
+    units = np.ones(FIRST_UNIT, np.float32)
+    rounded = []
     for matrix, wanted, scale, gain in zip(matrices, sums, scales, gains, strict=False):
         rounded.append(_fitted(seen, wanted * scale, matrix * scale / units[:, None], _to_bytes))
         activations = (seen @ rounded[-1]).clip(0, WORD_SCALE - 1) * (gain / WORD_SCALE)
-        seen, units = np.hstack([seen, activations.round()]), np.hstack([units, scale * gain / WORD_SCALE])
+        seen = np.hstack([seen, activations.round()])
+        units = np.hstack([units, scale * gain / WORD_SCALE])
     prior = (matrices[-1] * LOGIT / units[:, None])[CONSTANT:]
     output = _fitted(seen[:, CONSTANT:], sums[-1] * LOGIT, prior, lambda _, weights: weights.round())
     return _packed(rounded, gains, output)
@@ -53,11 +56,13 @@ def chain_of(network: Residual, inputs: Floats) -> Chain:
 
 def _multiplied_out(network: Residual, inputs: Floats) -> tuple[list[Floats], list[Floats]]:
     """The matrix and the sampled sums of each layer, and last of the outputs."""
-    matrices, sums = [], []
+    matrices = []
+    sums = []
     stream = np.vstack(network.first).astype(np.float64)
     sampled = inputs @ stream.astype(np.float32)
     for inner, outer in (*network.blocks, (network.last, None)):
-        matrix, found = stream @ inner.weights, (sampled @ inner.weights + inner.bias).astype(np.float32)
+        matrix = stream @ inner.weights
+        found = (sampled @ inner.weights + inner.bias).astype(np.float32)
         matrix[CONSTANT] += inner.bias
         if outer is not None:
             sampled = sampled + found.clip(min=0) @ outer
@@ -132,7 +137,8 @@ def _to_bytes(row: int, weights: Floats) -> Floats:
 
 
 def _packed(matrices: list[Floats], gains: list[Floats], output: Floats) -> Chain:
-    width, links = len(gains[0]), []
+    width = len(gains[0])
+    links = []
     for index, weights in enumerate(np.split(output[1:], len(gains))):
         rows = slice(FIRST_UNIT + index * width, FIRST_UNIT + (index + 1) * width)
         onward = [WORD_SCALE * later[rows, : width // 2] for later in matrices[index + 1 :]]

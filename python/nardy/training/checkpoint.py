@@ -38,7 +38,8 @@ class Checkpoint:
         try:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 arrays = dict(archive)
-            version, rounds = int(arrays.pop("version")), int(arrays.pop("rounds"))
+            version = int(arrays.pop("version"))
+            rounds = int(arrays.pop("rounds"))
             arrays = _from_version_1(arrays) if version == 1 else arrays
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise NardyError(f"{path} is not a training checkpoint, or is damaged") from error

@@ -66,14 +66,20 @@ def cube_batch(device: Device, samples: Tensor) -> tuple[Tensor, ...]:
 class CubeRecipe:
     """For a CPU: the cube network of a network file that is already trained. The engine plays on another thread."""
 
-    main_learner, options = "cube", "--cube"
+    main_learner = "cube"
+    options = "--cube"
     file_names: tuple[str, ...] = ("network.nardy",)
-    SAMPLES, CAPACITY, REFILL_ROUNDS = 20_000, 3_000_000, 30
-    STEPS, BATCH, RATE = 80, 2048, 3e-3
+    SAMPLES = 20_000
+    CAPACITY = 3_000_000
+    REFILL_ROUNDS = 30
+    STEPS = 80
+    BATCH = 2048
+    RATE = 3e-3
 
     def __init__(self, network_file: bytes, seed: int) -> None:
         _core.Model(network_file, "")  # which refuses a damaged file
-        self._network_file, self._seed = export.without_cube(network_file), seed
+        self._network_file = export.without_cube(network_file)
+        self._seed = seed
         self._checksum = _core.Model(self._network_file, "").checksum
         self._replay = Replay(HOST, "CubeSample", self.CAPACITY)
         self._learner = Learner(CubeNetwork(self._checksum), self._replay, cube_batch, self.BATCH)

@@ -109,7 +109,7 @@ class FloatCube(NamedTuple):
 
 
 def accumulator_bounds(rows: Floats, bias: Floats | float = 0.0, features: Floats | None = None) -> Floats:
-    """For each lane, a magnitude that no position can make it exceed."""
+    """Gives for each lane a magnitude that no position can make it exceed."""
     bounds = []
     for sign in (1, -1):
         gains = sign * rows.reshape(2, PLACES, ROWS_PER_PLACE, -1)
@@ -197,7 +197,7 @@ def part_of(weights: Mapping[str, Floats], network: str) -> dict[str, Floats]:
 
 
 def gated_network(weights: Mapping[str, Floats], wiring: Wiring) -> FloatNetwork:
-    """From its weights in a checkpoint, where each later layer is a stack with a matrix for each head."""
+    """Makes one from its weights in a checkpoint, where each later layer is a stack with a matrix for each head."""
     depths = range(sum(name.startswith("weights.") for name in weights))
     layers = [map(Layer, weights[f"weights.{depth}"], weights[f"biases.{depth}"]) for depth in depths]
     return FloatNetwork(weights["checkers"], weights["bias"], weights["features"], [*zip(*layers, strict=True)], wiring)

@@ -23,7 +23,9 @@ _THROWS = [ROLLS.index((max(first, second), min(first, second))) for first in ra
 class _Playing:
     """A teacher as it stands, in the device's floats."""
 
-    learnt, heads, rows = _core.Learnt.CUBE, 1, _core.INPUTS
+    learnt = _core.Learnt.CUBE
+    heads = 1
+    rows = _core.INPUTS
 
     def __init__(self, device: Device, teacher: Teacher) -> None:
         self._teacher = copy.deepcopy(teacher).to(device.real)
@@ -34,8 +36,12 @@ class _Playing:
 
 class Games:
     def __init__(self, device: Device, teacher: Teacher, pruner: Pruner, count: int, seed: int) -> None:
-        self._device, self._teacher, self._pruner, self._count = device, teacher, pruner, count
-        self._random, self._rulebook = random.Random(seed), device.copy(_core.money_rulebook())
+        self._device = device
+        self._teacher = teacher
+        self._pruner = pruner
+        self._count = count
+        self._random = random.Random(seed)
+        self._rulebook = device.copy(_core.money_rulebook())
         self._throws = device.copy(_THROWS, torch.uint8)
         # Every game has run out of turns, so the first turn replaces it by one of the training starts.
         start = Position.start()
@@ -49,12 +55,14 @@ class Games:
         The labels are the teacher's own. With `trace`, they are its look-ahead plus that percentage of the next
         position's error.
         """
-        device, network = self._device, _Playing(self._device, self._teacher)
+        device = self._device
+        network = _Playing(self._device, self._teacher)
         pruner = packed_pruner(device, *export.FloatPruner(**self._pruner.arrays()).whole_numbers())
         starts = device.copy(_core.training_starts(self._random.getrandbits(63), self._count // 2))
         visits = []
         for _ in range(turns):
-            pairs, values = self._pairs.clone(), self._labels(network, self._pairs)
+            pairs = self._pairs.clone()
+            values = self._labels(network, self._pairs)
             ahead = values if trace is None else self._look_ahead(network, pruner)
             visits.append((pairs, values, ahead, *self._advance(network, pruner, starts)))
         pairs, values, ahead, goes_on, rankings = map(torch.cat, zip(*visits, strict=True))
@@ -83,7 +91,8 @@ class Games:
         return labels
 
     def _look_ahead(self, network: _Playing, pruner: Tensor) -> Tensor:
-        device, nodes = self._device, self._pairs
+        device = self._device
+        nodes = self._pairs
         ends, children, *_ = player.shortlists(
             device, pruner, self._rulebook, nodes, player.every_roll(device, nodes), Purpose.LABEL
         )
@@ -93,12 +102,14 @@ class Games:
         return means
 
     def _advance(self, network: _Playing, pruner: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
-        device, count = self._device, self._count
+        device = self._device
+        count = self._count
         rolls = self._throws[torch.randint(len(_THROWS), (count,), device=device.place)]
         ends, children, plays, _ = player.shortlists(
             device, pruner, self._rulebook, self._pairs[::2].contiguous(), rolls, Purpose.RANKING
         )
-        goes_on, rankings = device.empty(count, dtype=torch.bool), device.structs("RankingSample", count)
+        goes_on = device.empty(count, dtype=torch.bool)
+        rankings = device.structs("RankingSample", count)
         advance = kernels.Advance(
             rolls=rolls,
             ends=ends,

@@ -22,7 +22,9 @@ class Replay:
     """The most recent samples: the core's ValueSamples or RankingSamples."""
 
     def __init__(self, device: Device, struct: str, capacity: int) -> None:
-        self.device, self._rows, self._added = device, device.structs(struct, capacity), 0
+        self.device = device
+        self._rows = device.structs(struct, capacity)
+        self._added = 0
         self._end, self._window = (device.zeros(dtype=torch.int64) for _ in range(2))
 
     def add(self, rows: Tensor, newest: int) -> None:
@@ -74,7 +76,10 @@ class Learner(Generic[Kind]):
         self, network: Kind, replay: Replay, read: Callable[[Device, Tensor], tuple[Tensor, ...]], batch: int,
         weight_decay: float = 0.01,
     ) -> None:  # fmt: skip
-        self._replay, self._read, self._batch, self._device = replay, read, batch, replay.device
+        self._replay = replay
+        self._read = read
+        self._batch = batch
+        self._device = replay.device
         self._network = network.to(self._device.place)
         self.averaged = copy.deepcopy(self._network).requires_grad_(False)
         """Less noisy than the latest weights: it is what plays and what is saved."""
@@ -113,5 +118,5 @@ class Learner(Generic[Kind]):
 
 
 def weights_of(learners: Mapping[str, Learner[Network]]) -> dict[str, Floats]:
-    """As a checkpoint names them."""
+    """Gives all the learners' weights, under the names that a checkpoint has for them."""
     return {f"{name}.{key}": array for name, each in learners.items() for key, array in each.averaged.arrays().items()}

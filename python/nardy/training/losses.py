@@ -7,12 +7,16 @@ from torch.nn import functional
 from nardy._core import CHANCES, CHECKER_ROWS, FIRST_CUBE_OUTPUT, OUTPUTS
 
 # Differences between the plays of one roll decide games, so they get a loss of their own.
-EQUITY_WEIGHT, EQUITY_KNEE = 0.5, 0.03
-DIFFERENCE_WEIGHT, DIFFERENCE_KNEE = 3.0, 0.02
+EQUITY_WEIGHT = 0.5
+EQUITY_KNEE = 0.03
+DIFFERENCE_WEIGHT = 3.0
+DIFFERENCE_KNEE = 0.02
 # What the pruner pays, in equity, for each play within KEEP_MARGIN of its favourite.
-KEEP_COST, KEEP_MARGIN = 0.002, 2.5
+KEEP_COST = 0.002
+KEEP_MARGIN = 2.5
 # An error in a dead cube's equity is also an error in the equity with each owner.
-DEAD_CUBE_WEIGHT, CUBE_KNEE = 3.0, 0.04
+DEAD_CUBE_WEIGHT = 3.0
+CUBE_KNEE = 0.04
 
 _ALL_CHANCES = CHANCES + 2
 
@@ -48,13 +52,16 @@ def value_loss(logits: Tensor, inputs: Tensor, labels: Tensor, cube_weight: floa
     ]
     wanted = (2 * labels[:, 0] - 1 + labels[:, 1:3].sum(1) - labels[:, 3:CHANCES].sum(1))[:, None]
     if logits.shape[1] > CHANCES:
-        cube, jacoby_base = logits[:, FIRST_CUBE_OUTPUT:OUTPUTS], equities
+        cube = logits[:, FIRST_CUBE_OUTPUT:OUTPUTS]
+        jacoby_base = equities
         if is_scaled:
-            cube, jacoby_base = cube * (4 * win * (1 - win))[:, None], 2 * win[:, None] - 1
+            cube = cube * (4 * win * (1 - win))[:, None]
+            jacoby_base = 2 * win[:, None] - 1
         equities = torch.cat([equities, equities + cube[:, :3], jacoby_base + cube[:, 3:]], 1)
         wanted = torch.cat([wanted, labels[:, _ALL_CHANCES:]], 1)
     errors = equities - wanted
-    own, between = _spread(errors, EQUITY_KNEE), _spread(errors[0::2] - errors[1::2], DIFFERENCE_KNEE)
+    own = _spread(errors, EQUITY_KNEE)
+    between = _spread(errors[0::2] - errors[1::2], DIFFERENCE_KNEE)
     cubeless = EQUITY_WEIGHT * own[0] + DIFFERENCE_WEIGHT * between[0]
     return _divergence(logits[:, :_ALL_CHANCES], labels, possible) + cubeless + cube_weight * (own + between)[1:].sum()
 

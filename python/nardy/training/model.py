@@ -24,7 +24,8 @@ from nardy.training.losses import ranking_loss, value_loss
 
 # The engine skips products that are zero.
 SPARSITY_WEIGHT = 2e-4
-STUDENT_CUBE_WEIGHT, TEACHER_CUBE_WEIGHT = 0.1, 0.2
+STUDENT_CUBE_WEIGHT = 0.1
+TEACHER_CUBE_WEIGHT = 0.2
 
 _ACCUMULATOR_LIMIT = 0.99 * _core.WORD_SCALE / _core.ACCUMULATOR_SCALE
 _DENSE_LIMIT = 0.99 * _core.WORD_SCALE / _core.DENSE_SCALE
@@ -61,7 +62,7 @@ def keep_sums_in_range(layer: nn.Linear, most_input: float) -> None:
 
 
 def head_of(inputs: Tensor, heads: int) -> Tensor:
-    """As the core's `Shape::head_of`."""
+    """Chooses each position's head, just as the core's `Shape::head_of` does."""
     occupied: Tensor = inputs[:, :CHECKER_ROWS:ROWS_PER_PLACE].unflatten(1, (2, PLACES))
     ours_back, theirs_back = occupied[:, :, 19:].amax(2).unbind(1)
     in_contact = (ours_back + theirs_back * (2 + occupied[:, 0, -1])) * (heads == 6)
@@ -96,7 +97,7 @@ class Gated(Network):
         nn.init.zeros_(self.biases[-1])
 
     def logits(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Also gives the first layer's products."""
+        """Returns the logits, and the first layer's products."""
         features = functional.pad(self.features, (0, len(self.bias) - self.shape.featured))
         first = functional.pad(
             torch.cat([self.checkers, features, self.bias[None]]), (0, 0, 0, INPUTS - chain.FIRST_UNIT)
@@ -145,7 +146,7 @@ class Teacher(Network):
         self.last_bias = _filled(_core.PADDED_OUTPUTS, value=0.0)
 
     def logits(self, inputs: Tensor) -> Tensor:
-        """Without gradients, for a copy whose weights have the type of the inputs. A position has a column."""
+        """This takes no gradients, and the weights must have the type of the inputs. Each position is a column."""
         stream = inputs.T @ self.first
         for inner, bias, outer in zip(self.inner, self.inner_bias, self.outer, strict=True):
             stream.addmm_(torch._addmm_activation(bias, stream, inner), outer)

@@ -36,14 +36,21 @@ class Recipe(Protocol):
 class SmallNetwork:
     """For a CPU: one small network, by its own self-play. The engine plays on another thread."""
 
-    main_learner, options = "main", "--device cpu and no --cube"
+    main_learner = "main"
+    options = "--device cpu and no --cube"
     file_names: tuple[str, ...] = ("network.nardy",)
     SHAPE = export.FIRST_SHAPE
     # The first rounds label with the one roll that came, which is far cheaper while the network knows nothing.
-    QUICK_ROUNDS, REFILL_ROUNDS = 60, 20
-    QUICK_SAMPLES, SAMPLES, CAPACITY = 60_000, 20_000, 1_500_000
-    STEPS, PAIRS, RATE = 40, 2048, 1.2e-3
-    PRUNER_STEPS, RANKINGS = 16, 1024
+    QUICK_ROUNDS = 60
+    REFILL_ROUNDS = 20
+    QUICK_SAMPLES = 60_000
+    SAMPLES = 20_000
+    CAPACITY = 1_500_000
+    STEPS = 40
+    PAIRS = 2048
+    RATE = 1.2e-3
+    PRUNER_STEPS = 16
+    RANKINGS = 1024
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -85,7 +92,8 @@ class SmallNetwork:
                 if number + 1 < rounds:
                     coming = player.submit(self._samples, self._file(), number + 1)
                 self._add(samples, number)
-                left, freshness = 1 - number / rounds, max(0.15, min(1, self.QUICK_ROUNDS / (number + 1)))
+                left = 1 - number / rounds
+                freshness = max(0.15, min(1, self.QUICK_ROUNDS / (number + 1)))
                 yield {
                     "main": Lesson(self.STEPS, left * self.RATE, freshness),
                     "pruner": Lesson(self.PRUNER_STEPS, left * PRUNER_RATE, freshness),
@@ -95,17 +103,26 @@ class SmallNetwork:
 class ShippedNetworks:
     """For a GPU: a teacher by self-play, and in the last quarter of the rounds the gated networks from its values."""
 
-    main_learner, options = "teacher", "--device cuda"
+    main_learner = "teacher"
+    options = "--device cuda"
     file_names: tuple[str, ...] = ("fast.nardy", "strong.nardy")
-    WIDTH, BLOCKS = 512, 6
+    WIDTH = 512
+    BLOCKS = 6
     FAST = Shape(
         products=256, featured=128, hidden=32, depth=1, wiring=Wiring.RESIDUAL, heads=6, learnt=Learnt.SCALED_CUBE
     )
     SCOUT = FAST._replace(products=512, featured=256, hidden=64, depth=2)
-    GAMES, TURNS, OPENING_TURNS, CAPACITY = 16_384, 12, 40, 12_000_000
-    STEPS, PAIRS, RATE = 96, 8192, 7e-4
-    STUDENT_STEPS, STUDENT_RATE = 120, 2e-3
-    PRUNER_STEPS, RANKINGS = 32, 4096
+    GAMES = 16_384
+    TURNS = 12
+    OPENING_TURNS = 40
+    CAPACITY = 12_000_000
+    STEPS = 96
+    PAIRS = 8192
+    RATE = 7e-4
+    STUDENT_STEPS = 120
+    STUDENT_RATE = 2e-3
+    PRUNER_STEPS = 32
+    RANKINGS = 4096
     CHAINED_PAIRS = 50_000
 
     def __init__(self, device: Device, seed: int, saved: Mapping[str, Floats]) -> None:
@@ -139,7 +156,8 @@ class ShippedNetworks:
                 lessons = {"teacher": Lesson(self.STEPS, self.RATE * (1 - number / taught), freshness)}
             else:
                 values, rankings = self._games.play(2 * self.TURNS)
-                newest, left = len(values) * (2 + number - taught), (rounds - number) / (rounds - taught)
+                newest = len(values) * (2 + number - taught)
+                left = (rounds - number) / (rounds - taught)
                 lesson = Lesson(
                     self.STUDENT_STEPS, self.STUDENT_RATE * left, max(0.25, min(1, 15 / (1 + number - taught)))
                 )

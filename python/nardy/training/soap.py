@@ -9,9 +9,11 @@ from concurrent.futures import Executor, Future
 import torch
 from torch import Tensor
 
-MOMENTUM_DECAY, VARIANCE_DECAY = 0.95, 0.99
+MOMENTUM_DECAY = 0.95
+VARIANCE_DECAY = 0.99
 WARM_UP_STEPS = 200
-_ROWS, _COLUMNS = -2, -1
+_ROWS = -2
+_COLUMNS = -1
 
 
 def _turned(matrix: Tensor, turns: dict[int, Tensor]) -> Tensor:
@@ -27,11 +29,13 @@ def _eigenvectors(statistic: Tensor) -> Tensor:
 
 
 class _State:
-    """Of one parameter: a bias, a matrix or a stack of matrices."""
+    """The optimiser's state for one parameter, which is a bias, a matrix or a stack of matrices."""
 
     def __init__(self, parameter: Tensor, is_bias: bool, longest_axis: int) -> None:
-        self.parameter, self.is_bias = parameter, is_bias
-        self._momentum, self._variance = torch.zeros_like(parameter), torch.zeros_like(parameter)
+        self.parameter = parameter
+        self.is_bias = is_bias
+        self._momentum = torch.zeros_like(parameter)
+        self._variance = torch.zeros_like(parameter)
         axes = [axis for axis in (_ROWS, _COLUMNS) if not is_bias and parameter.shape[axis] <= longest_axis]
         self._bases = {
             axis: torch.eye(parameter.shape[axis], device=parameter.device).repeat(*parameter.shape[:-2], 1, 1)
@@ -69,7 +73,8 @@ class Soap:
     def __init__(self, named: Iterable[tuple[str, Tensor]], weight_decay: float, longest_axis: int) -> None:
         """Axes above `longest_axis` are not rotated, as that would cost more time than it saves."""
         self._states = [_State(each, "bias" in name or each.dim() == 1, longest_axis) for name, each in named]
-        self.parameters, self._weight_decay = [state.parameter for state in self._states], weight_decay
+        self.parameters = [state.parameter for state in self._states]
+        self._weight_decay = weight_decay
         self.rate, self._steps = (self.parameters[0].new_zeros(()) for _ in range(2))
 
     @torch.no_grad()
