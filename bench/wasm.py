@@ -1,4 +1,4 @@
-"""The WebAssembly module in Node compared with the native engine, and the size of its download. Run `make wasm` first."""
+"""The WebAssembly module in Node compared with the native engine, and its download size. Run `make wasm` first."""
 
 import gzip
 import json

@@ -8,7 +8,6 @@ from typing import Any
 from nardy._support.files import as_path
 from nardy.errors import NardyError
 from nardy.rollouts import checkpoint
-from nardy.rollouts.cluster import ClusterRanges
 from nardy.rollouts.devices import check_device_can
 from nardy.rollouts.options import RolloutOptions
 from nardy.rollouts.ranges import LOST, Source, local_ranges
@@ -107,6 +106,9 @@ class Runner:
         executor = self._options["executor"]
         if executor is None:
             return nullcontext(local_ranges(job, self._should_stop, limit, job.spec.threads))
+        # Only a rollout on a cluster should have to wait for the import of `concurrent.futures`.
+        from nardy.rollouts.cluster import ClusterRanges
+
         return closing(ClusterRanges(job, self._should_stop, executor, limit, self._next_stop))
 
     def _next_stop(self, trials: int) -> int:
