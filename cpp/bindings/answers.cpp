@@ -10,7 +10,6 @@ void bind_searches(py::module_& module) {
         .def_readonly("cubeless_equity", &Evaluation::cubeless_equity)
         .def_readonly("match_winning_chance", &Evaluation::match_winning_chance)
         .def_readonly("plies", &Evaluation::plies);
-    py::class_<HintedPlay, Evaluation>(module, "HintedPlay").def_readonly("play", &HintedPlay::play);
     py::class_<CubeDecision, Evaluation>(module, "CubeDecision")
         .def_property_readonly("no_double", [](const CubeDecision& cube) { return cube.equities.no_double; })
         .def_property_readonly("double_take", [](const CubeDecision& cube) { return cube.equities.double_take; })

@@ -99,6 +99,16 @@ struct Crossing<Chances> {
     }
 };
 
+/// A hint has many plays, and a tuple for each costs far less than an object with properties. It only crosses outwards.
+template <>
+struct Crossing<HintedPlay> {
+    using Plain = std::tuple<Chances, double, double, std::optional<double>, int, Play>;
+    static Plain out(const HintedPlay& found) {
+        return {found.chances, found.equity, found.cubeless_equity, found.match_winning_chance,
+                found.plies,   found.play};
+    }
+};
+
 /// A caster for pybind11 that goes through the type's Crossing.
 template <typename Type>
 struct CrossingCaster {

@@ -4,7 +4,7 @@ import enum
 import numpy
 import numpy.typing
 import typing
-__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTIVATION_SCALE', 'Answer', 'BEAVER_FACTOR', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'Head', 'HintedPlay', 'HitAndHide', 'INPUTS', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Situation', 'Skill', 'Sums', 'TOTAL_SIZE', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'key', 'legal_plays', 'legal_plays_batch', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'self_play', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
+__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTIVATION_SCALE', 'Answer', 'BEAVER_FACTOR', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'Head', 'HitAndHide', 'INPUTS', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Situation', 'Skill', 'Sums', 'TOTAL_SIZE', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'key', 'legal_plays', 'legal_plays_batch', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'self_play', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
 class Pace:
     def __init__(self) -> None:
         ...
@@ -116,10 +116,6 @@ class Evaluation:
     @property
     def plies(self) -> int:
         ...
-class HintedPlay(Evaluation):
-    @property
-    def play(self) -> int:
-        ...
 class CubeDecision(Evaluation):
     @property
     def action(self) -> str:
@@ -135,7 +131,7 @@ class CubeDecision(Evaluation):
         ...
 class PlayReview:
     @property
-    def plays(self) -> list[HintedPlay]:
+    def plays(self) -> list[tuple[tuple[float, float, float, float, float], float, float, float | None, int, int]]:
         ...
     @property
     def reply(self) -> CubeDecision:
@@ -239,7 +235,7 @@ class Engine:
         ...
     def evaluate_many(self, rows: Rows, plies: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...
-    def hint(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, width: typing.SupportsInt | typing.SupportsIndex | None, required: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]) -> list[HintedPlay]:
+    def hint(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, width: typing.SupportsInt | typing.SupportsIndex | None, required: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]) -> list[tuple[tuple[float, float, float, float, float], float, float, float | None, int, int]]:
         ...
     def hint_many(self, rows: Rows, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...

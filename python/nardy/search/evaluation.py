@@ -12,6 +12,9 @@ from nardy.board.situation import Situation
 
 T = TypeVar("T")
 
+# This is a play as the core lists it. `RankedPlay._of` names its parts.
+_HintedPlay = tuple[tuple[float, float, float, float, float], float, float, float | None, int, int]
+
 
 class ShownAsTable:
     """The base of the results that a notebook shows as a table."""
@@ -91,8 +94,10 @@ class RankedPlay(ShownAsTable, Evaluation):
     """The play that these values belong to."""
 
     @classmethod
-    def _of(cls, found: _core.HintedPlay, situation: Situation) -> Self:
-        return cls(*leading_fields(found), found.plies, Play(situation.position, found.play))
+    def _of(cls, found: _HintedPlay, situation: Situation) -> Self:
+        chances, equity, cubeless_equity, match_winning_chance, plies, steps = found
+        play = Play(situation.position, steps)
+        return cls(Probabilities(*chances), equity, cubeless_equity, match_winning_chance, plies, play)
 
 
 @dataclass(frozen=True)
