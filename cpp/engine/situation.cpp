@@ -100,11 +100,6 @@ Roll roll_to_play(std::optional<Roll> roll) {
     return *roll;
 }
 
-std::optional<Roll> checked_roll(int first, int second) {
-    if (first == 0 && second == 0) return std::nullopt;
-    return Roll::checked(first, second);
-}
-
 std::string cube_warning(const Conditions& conditions) {
     // At the start of a money game, only the rules can stand in the way of a double.
     const std::optional<NoDouble> why = Conditions{.rules = conditions.rules}.why_no_double({});

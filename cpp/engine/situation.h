@@ -40,7 +40,10 @@ struct Setup {
 Roll roll_to_play(std::optional<Roll> roll);
 
 /// Empty for two zeros. Throws Error for any other dice that cannot be.
-std::optional<Roll> checked_roll(int first, int second);
+inline std::optional<Roll> checked_roll(int first, int second) {
+    if (first == 0 && second == 0) return std::nullopt;
+    return Roll::checked(first, second);
+}
 
 /// What to tell a user whose rules have no cube at all, as an XGID may say that by mistake. It is otherwise empty.
 std::string cube_warning(const Conditions& conditions);
