@@ -24,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--network", help="strong (the default), fast, first or a file")
+    parser.add_argument("--network", help="strong (the default), fast, or a file")
     options = parser.parse_args()
     bot = nardy.Bot(engine=nardy.Engine(network=options.network), plies=0)
     result = nardy.duel(bot, gnubg_scores, options.games, options.seed)
