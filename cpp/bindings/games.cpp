@@ -107,7 +107,8 @@ void bind_games(py::module_& module, py::class_<Engine>& engine) {
     py::class_<DuelResult>(module, "DuelResult")
         .def_readonly("mean", &DuelResult::mean)
         .def_readonly("standard_error", &DuelResult::standard_error)
-        .def_readonly("interval", &DuelResult::interval);
+        .def_readonly("low", &DuelResult::low)
+        .def_readonly("high", &DuelResult::high);
     engine.def("bot", &Engine::bot, "skill"_a, py::keep_alive<0, 1>())
         .def("bot_play", &ask_bot<&Engine::bot_play>, "situation"_a, "skill"_a, "seed"_a)
         .def("bot_doubles", &ask_bot<&Engine::bot_doubles>, "situation"_a, "skill"_a, "seed"_a)

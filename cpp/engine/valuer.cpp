@@ -51,9 +51,9 @@ std::optional<double> Valuer::match_winning_chance(double equity) const {
 ScoreValues Valuer::score_values() const {
     return {.dead_take_points = {take_point(0, 0, false), take_point(1, 0, false)},
             .live_take_points = {take_point(0, 0, true), take_point(1, 0, true)},
-            .gammon_values = values_of_size(2, 0),
-            .backgammon_values = values_of_size(3, 0),
-            .doubled_gammon_values = values_of_size(2, 1)};
+            .gammon_values = {value_of_size(0, 2, 0), value_of_size(1, 2, 0)},
+            .backgammon_values = {value_of_size(0, 3, 0), value_of_size(1, 3, 0)},
+            .doubled_gammon_values = {value_of_size(0, 2, 1), value_of_size(1, 2, 1)}};
 }
 
 /// The least chance of winning at which `taker` can take a double from `level`, with no gammons. With a live cube, the
@@ -70,13 +70,10 @@ std::optional<double> Valuer::take_point(int taker, int level, bool is_live) con
     return (passed - lost) / (won - lost) * (1 - doublers_take_point);
 }
 
-/// For each player, what a win of `size` adds to the next smaller one, over what a single win adds to a single loss.
-ForBoth<double> Valuer::values_of_size(int size, int level) const {
+/// What a win of `size` by `player` adds to the next smaller one, over what a single win adds to a single loss.
+double Valuer::value_of_size(int player, int size, int level) const {
     const double swing = cubeful_.worth(0, 1, level) + cubeful_.worth(1, 1, level);
-    const auto value = [&](int player) {
-        return (cubeful_.worth(player, size, level) - cubeful_.worth(player, size - 1, level)) / swing;
-    };
-    return {value(0), value(1)};
+    return (cubeful_.worth(player, size, level) - cubeful_.worth(player, size - 1, level)) / swing;
 }
 
 }  // namespace nardy

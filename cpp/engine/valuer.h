@@ -45,7 +45,7 @@ class Valuer {
     };
 
     [[nodiscard]] std::optional<double> take_point(int taker, int level, bool is_live) const;
-    [[nodiscard]] ForBoth<double> values_of_size(int size, int level) const;
+    [[nodiscard]] double value_of_size(int player, int size, int level) const;
 
     Conditions conditions_;
     Scoring cubeful_;

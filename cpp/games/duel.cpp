@@ -36,7 +36,7 @@ DuelResult result_of(const DuelSums& sums, double pairs, bool is_of_matches) {
     // Nobody can win more than every match, though an estimate with the luck taken out may say so.
     const double most = is_of_matches ? 1 : kInfinity;
     const auto possible = [&](double result) { return std::clamp(result, -most, most); };
-    return {possible(mean), error, {possible(mean - margin), possible(mean + margin)}};
+    return {possible(mean), error, possible(mean - margin), possible(mean + margin)};
 }
 
 /// What one thread plays with.

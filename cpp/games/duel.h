@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -33,7 +32,8 @@ struct DuelResult {
     double mean = 0;
     double standard_error = 0;
     /// The ends of its 95% interval.
-    std::pair<double, double> interval{};
+    double low = 0;
+    double high = 0;
 };
 
 /// Plays one or more pairs of money games or matches. The two of a pair have the same dice, with the seats exchanged.

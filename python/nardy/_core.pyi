@@ -278,7 +278,10 @@ class Bot:
     pass
 class DuelResult:
     @property
-    def interval(self) -> tuple[float, float]:
+    def high(self) -> float:
+        ...
+    @property
+    def low(self) -> float:
         ...
     @property
     def mean(self) -> float:

@@ -79,8 +79,7 @@ def duel(
             threads=max((each.engine.threads for each in (a, b) if isinstance(each, Bot)), default=measurer.threads),
             progress=count,
         )
-    low, high = found.interval
-    return DuelResult(2 * pairs, found.mean, found.standard_error, (low, high), seed)
+    return DuelResult(2 * pairs, found.mean, found.standard_error, (found.low, found.high), seed)
 
 
 def _for_core(duellist: Bot | Scorer) -> _core.Bot | Callable[[Any], Any]:
