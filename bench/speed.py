@@ -64,18 +64,6 @@ def rollouts() -> None:
                 compare(f"{network}, {name}", count * size / ours, f"gnubg at {plies}-ply", their_rate)
 
 
-def networks() -> None:
-    """The time to one standard error in default rollouts, which weighs speed against the spread of a trial."""
-    for name, positions, trials in (("the usual", POSITIONS, 5184), ("self-play", contact_positions(450), 648)):
-        for network, engine in ENGINES.items():
-            total = 0.0
-            for position in positions:
-                began = time.process_time()
-                error = engine.rollout(position, trials, seed=1).standard_error
-                total += (time.process_time() - began) * (error / TARGET_ERROR) ** 2 / len(positions)
-            print(f"{name} {len(positions)} positions: {network} reaches {TARGET_ERROR} in {total:.1f} s", flush=True)
-
-
 def precision() -> None:
     """The cube action, by the error of no double. An error falls with the root of the time, so runs are scaled."""
     import bgsage
@@ -99,33 +87,6 @@ def precision() -> None:
         add("bgsage", time.process_time() - began, found.equity_nd_se)
     for name, total in totals.items():
         print(f"{name} reaches a standard error of {TARGET_ERROR} in {total:.1f} s: {total / totals['nardy']:.1f}x")
-
-
-def reduction() -> None:
-    """How many plain trials one reduced trial is worth, and whether their means agree."""
-    contact = contact_positions(900)
-    for cubeful in (False, True):
-        worth, gaps = [], []
-        for seed, position in enumerate(contact):
-            reduced = ENGINE.rollout(position, 1296, seed=seed, cubeful=cubeful)
-            plain = ENGINE.rollout(position, 12960, seed=seed + 1000, cubeful=cubeful, variance_reduction=False)
-            if reduced.standard_error:  # a double that is passed has none
-                worth.append(10 * (plain.standard_error / reduced.standard_error) ** 2)
-                gaps.append((reduced.equity - plain.equity) / np.hypot(reduced.standard_error, plain.standard_error))
-        print(
-            f"{'cubeful' if cubeful else 'cubeless'}, {len(worth)} positions: a reduced trial is worth a median of "
-            f"{np.median(worth):.0f} plain ones, and at least {min(worth):.0f}; the means differ by "
-            f"{np.sqrt(np.mean(np.square(gaps))):.2f} standard errors (root mean square)"
-        )
-
-
-def contact_positions(turns: int) -> list[nardy.Position]:
-    positions = (position for position, _ in self_play_turns(turns)[::30])
-    return [position for position in positions if _rearmost(position.mover) + _rearmost(position.opponent) > 25]
-
-
-def _rearmost(side: tuple[int, ...]) -> int:
-    return max(point for point, count in enumerate(side, 1) if count)
 
 
 def search() -> None:
@@ -178,10 +139,7 @@ def threads() -> None:
         print(f"two threads, {'cubeful with variance reduction' if full else 'plain'}: {median(gains):.2f}x one")
 
 
-SECTIONS = {
-    section.__name__: section
-    for section in (rollouts, networks, precision, reduction, search, evaluation, plays, threads)
-}
+SECTIONS = {section.__name__: section for section in (rollouts, precision, search, evaluation, plays, threads)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

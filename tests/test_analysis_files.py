@@ -91,6 +91,13 @@ def test_gnubg_prints_our_totals_from_our_sgf(gnubg, fast, name):
     assert -sum(row[1] for row in rows("Missed doubles") if row[0]) == pytest.approx(first.missed_double_loss, abs=2e-3)
 
 
+def test_gnubg_passes_over_the_name_of_a_level(gnubg, fast):
+    analysis = fast.analyse(blunders(7), level="quick-rollout")
+    nardy.write_analysis(analysis, "ours.sgf")
+    assert "Level quick-rollout]" in Path("ours.sgf").read_text(encoding="utf-8")
+    assert printed_totals(gnubg, "ours.sgf")[0] == pytest.approx(totals(analysis), abs=2e-3)
+
+
 @pytest.mark.filterwarnings("ignore:.*cannot hold the rule beavers")
 @pytest.mark.parametrize("length", [0, 7])
 def test_gnubgs_analysis_and_rollouts_are_read_with_its_totals(gnubg, length):

@@ -115,7 +115,7 @@ def test_http(engine, expected, question):
         assert {xgid: over_http(client, xgid) for xgid in IDS} == expected
 
 
-def in_c(library, handle, xgid, question):
+def in_c(library, handle, xgid, question, plies=PLIES):
     error = ctypes.create_string_buffer(256)
     library.nardy_default_situation.restype = CSituation
     situation = byref(library.nardy_default_situation())
@@ -124,12 +124,12 @@ def in_c(library, handle, xgid, question):
         return library.nardy_error_reason(error).decode()
     if question == "cube":
         cube, action = CCube(), c_char_p()
-        if library.nardy_cube(handle, situation, PLIES, byref(cube), error):
+        if library.nardy_cube(handle, situation, plies, byref(cube), error):
             return library.nardy_error_reason(error).decode()
         assert library.nardy_cube_action(situation, *map(c_double, cube.equities[:2]), byref(action), error) == 0
         return action.value.decode(), *cube.chances, *cube.equities
     best, count, play = CRanked(), c_size_t(), ctypes.create_string_buffer(96)
-    if library.nardy_hint(handle, situation, *dice, PLIES, byref(best), c_size_t(1), byref(count), error):
+    if library.nardy_hint(handle, situation, *dice, plies, byref(best), c_size_t(1), byref(count), error):
         return library.nardy_error_reason(error).decode()
     if count.value == 0:
         return "blocked"
@@ -141,6 +141,33 @@ def test_c(expected, question):
     with library_and_engine() as (library, handle):
         for xgid in IDS:
             assert in_c(library, handle, xgid, question) == pytest.approx(expected[xgid], abs=1e-6), xgid
+
+
+def test_a_level_in_c(engine):
+    xgid, quick_rollout = f"XGID={START}:0:0:1:43:1:2:0:7:10", 101
+    best = engine.hint(xgid, level="quick-rollout")[0]
+    with library_and_engine() as (library, handle):
+        found = in_c(library, handle, xgid, "hint", quick_rollout)
+    assert found == pytest.approx((str(best.play), *best.probabilities, best.equity), abs=1e-6)
+
+
+def test_a_level_over_http(fast):
+    testclient = pytest.importorskip("fastapi.testclient", reason="needs the extra `server`")
+    from nardy.server.app import create_app
+    from nardy.server.limits import Limits
+
+    request = {"id": f"XGID={START}:0:0:1:43:1:2:0:7:10", "level": "quick-rollout"}
+    with testclient.TestClient(create_app(fast, Limits())) as client:
+        for route, ask in (("cube", fast.cube), ("evaluate", fast.evaluate)):
+            found = client.post(f"/v1/{route}", json=request).json()
+            assert (found["level"], found["equity"]) == (
+                "quick-rollout",
+                ask(request["id"], level="quick-rollout").equity,
+            )
+        assert client.post("/v1/hint", json=request).json()["plays"][0]["level"] == "quick-rollout"
+        assert "left out" in client.post("/v1/hint", json={**request, "plies": 1}).json()["detail"]
+    with testclient.TestClient(create_app(fast, Limits(max_plies=2))) as client:
+        assert "above this server's limit" in client.post("/v1/hint", json=request).json()["detail"]
 
 
 def test_pythons_rule_for_who_may_double_is_the_cores(fast):

@@ -139,12 +139,12 @@ def test_a_batch_solves_small_races_and_names_a_bad_board(gpu, fast):
 
 
 def assert_alike(found, wanted, errors=1.0):
+    """The GPU's trials do not split, so its error may be up to a few times the CPU's."""
     assert (found.trials, found.seed, found.status) == (wanted.trials, wanted.seed, wanted.status)
-    assert found.equity == pytest.approx(wanted.equity, abs=errors * wanted.standard_error + 1e-3)
-    assert found.standard_error == pytest.approx(wanted.standard_error, rel=0.3, abs=1e-3)
-    assert list(found.probabilities) == pytest.approx(
-        list(wanted.probabilities), abs=errors * wanted.standard_error + 1e-3
-    )
+    allowed = errors * max(found.standard_error, wanted.standard_error) + 1e-3
+    assert found.equity == pytest.approx(wanted.equity, abs=allowed)
+    assert 0.7 * wanted.standard_error - 1e-3 < found.standard_error < 3 * wanted.standard_error + 1e-3
+    assert list(found.probabilities) == pytest.approx(list(wanted.probabilities), abs=allowed)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def as_array(positions):
 def boards():
     """Half from self-play, and half absurd."""
     dice = random.Random(1)
-    samples, _ = _core.self_play(_core.Model.named("fast", ""), 1, 50_000, False, 0.0)
+    samples, _ = _core.judged_self_play(_core.Model.named("fast", ""), 1, 50_000)
     played = boards_of(samples[:50_000])
     absurd = as_array(random_position(dice) for _ in range(66_000))
     both = np.concatenate([played, absurd])

@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 from helpers import SAMPLES, START, random_match, story
 from nardy import Action, Rules, Situation
+from nardy.training import export
 from nardy.training.checkpoint import Checkpoint
-from nardy.training.export import network_file
 
 ROLLED = f"XGID={START}:0:0:1:31:1:2:0:7:10"
+# The figures for networks are those of the releases that wrote them, which rounded a judge's units less.
+ROUNDING_OF_A_JUDGE = 5e-4
 
 
 def one_of_each(engine):
@@ -86,6 +88,13 @@ def test_analysis_version_1():
         assert (analysis.decisions[0].candidates[0].trials, analysis.match.score) == (324, (1, 0))
 
 
+def test_an_analysis_at_a_level():
+    """Its pickle is of version 3, and the values in it are of version 2."""
+    pickled = pickle.loads((SAMPLES / "analysis-level.pickle").read_bytes())
+    assert nardy.read_analysis(SAMPLES / "analysis-level.json") == pickled
+    assert {pickled.level, pickled.decisions[0].candidates[0].level} == {"quick-rollout"}
+
+
 def test_self_play_arrays_version_1(cli, tmp_path):
     """NumPy is their reader, so what is written now must keep the sample's names and types."""
     assert cli("selfplay", tmp_path / "now.npz", "--games", 1)[0] == 0
@@ -116,19 +125,20 @@ def test_network_version_1(sample_engine):
 
 def test_network_version_2():
     found = nardy.Engine(network=SAMPLES / "network-v2.nardy").cube(nardy.Position.start(), 0)
-    assert (found.probabilities.win, found.double_take) == (0.7463821768760681, 0.9673388004302979)
+    assert (found.probabilities.win, found.double_take) == pytest.approx((0.746382, 0.967339), abs=ROUNDING_OF_A_JUDGE)
 
 
 def test_network_version_3():
     """It is the sample of version 2 with a cube network, which shifts the chances and the equities at a score."""
     found = nardy.Engine(network=SAMPLES / "network-v3.nardy").cube(f"XGID={START}:0:0:1:00:1:2:0:7:10", 0)
-    assert (found.probabilities.win, found.no_double) == (0.7557944059371948, 1.007194995880127)
+    assert (found.probabilities.win, found.no_double) == pytest.approx((0.755794, 1.007195), abs=ROUNDING_OF_A_JUDGE)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_training_checkpoint(version):
     checkpoint = Checkpoint.load(SAMPLES / f"training-v{version}.npz")
-    engine = nardy.Engine(network=network_file(checkpoint.weights))
+    fast, pruner = (export.part_of(checkpoint.weights, name) for name in ("fast", "pruner"))
+    engine = nardy.Engine(network=export.file_of([export.gated_network(fast)], export.FloatPruner(**pruner)))
     assert (checkpoint.rounds, engine.evaluate(nardy.Position.start()).probabilities.win) == (
         7,
         pytest.approx(0.7311, abs=1e-4),

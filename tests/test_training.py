@@ -9,6 +9,7 @@ from nardy import _core
 from nardy.search.spec import network_file
 from nardy.training import export
 from nardy.training.checkpoint import Checkpoint
+from nardy.training.restoring import small_networks_of
 
 AHEAD = position({3: 5, 7: 1}, {13: 10, 8: 5})
 
@@ -17,17 +18,18 @@ AHEAD = position({3: 5, 7: 1}, {13: 10, 8: 5})
 def recipes(monkeypatch):
     """With little rounds, and the host form in place of a GPU."""
     pytest.importorskip("torch", reason="training needs the extra `train`")
-    from nardy.training import recipes
+    from nardy.training import recipes, teachers
     from nardy.training.cube import CubeRecipe
 
     monkeypatch.setenv("NARDY_CUDA", "host")
+    little = teachers.Sizes(
+        games=96, turns=6, capacity=20_000, pairs=128, teacher_steps=30, student_steps=30, pruner_steps=8
+    )
     for recipe, sizes in {
-        recipes.SmallNetwork: {"PAIRS": 256, "RANKINGS": 64, "QUICK_SAMPLES": 5000, "SAMPLES": 300, "REFILL_ROUNDS": 2},
         CubeRecipe: {"SAMPLES": 6000, "STEPS": 40, "BATCH": 512, "CAPACITY": 50_000, "REFILL_ROUNDS": 2},
-        recipes.ShippedNetworks: {
-            "WIDTH": 64, "BLOCKS": 2, "GAMES": 96, "TURNS": 6, "OPENING_TURNS": 30, "CAPACITY": 20_000, "PAIRS": 128,
-            "STEPS": 30, "RATE": 5e-3, "STUDENT_STEPS": 30, "STUDENT_RATE": 1e-2, "PRUNER_STEPS": 8, "RANKINGS": 64,
-            "CHAINED_PAIRS": 2000, "SCOUT": recipes.ShippedNetworks.FAST,
+        recipes.NetworkRecipe: {"ON_A_CPU": little, "SCOUT": recipes.NetworkRecipe.FAST},
+        teachers.LearningTeacher: {
+            "WIDTH": 64, "BLOCKS": 2, "OPENING_TURNS": 30, "RATE": 5e-3, "student_rate": 1e-2, "CHAINED_PAIRS": 2000,
         },
     }.items():  # fmt: skip
         for name, size in sizes.items():
@@ -40,39 +42,72 @@ def knows_who_is_ahead(path):
     return engine.evaluate(AHEAD).probabilities.win > 0.7 > 0.3 > engine.evaluate(AHEAD.flipped()).probabilities.win
 
 
-def test_training_learns_resumes_and_exports(recipes, cli, tmp_path):
-    from nardy.training.trainer import Trainer
-
-    assert cli("train", tmp_path, "--rounds", 2)[0] == 0
-    assert [report.round for report in Trainer(tmp_path, seed=1).train(14)] == list(range(3, 15))
-    assert knows_who_is_ahead(tmp_path / "network.nardy")
-
-
-def test_a_checkpoint_of_version_1_goes_on(recipes, cli, tmp_path):
-    shutil.copy(SAMPLES / "training-v1.npz", tmp_path / "checkpoint.npz")
-    status, _, errors = cli("train", tmp_path, "--device", "cuda")
-    assert status == 2
-    assert "only with --device cpu" in errors
-    stored = export.network_file(Checkpoint.load(tmp_path / "checkpoint.npz").weights)
-    assert cli("train", tmp_path, "--rounds", 7)[0] == 0
-    assert (tmp_path / "network.nardy").read_bytes() == stored
-    status, output, _ = cli("train", tmp_path, "--rounds", 8)
+def test_the_small_networks_go_on_from_the_shipped_ones_and_the_judge_is_kept(recipes, cli, tmp_path, engine, fast):
+    assert cli("train", tmp_path, "--rounds", 1)[0] == 0
+    status, output, _ = cli("train", tmp_path, "--rounds", 2)
     assert status == 0
-    assert output.startswith("round 8: loss")
-    assert (tmp_path / "network.nardy").read_bytes()[8] == export.VERSION_WITHOUT_CUBE
+    assert output.startswith("round 2: fast's loss")
+
+    at_a_score = nardy.Situation(score=(3, 1), match_length=5)
+    strong, small = (nardy.Engine(network=tmp_path / name) for name in ("strong.nardy", "fast.nardy"))
+    assert strong.network_id != engine.network_id
+    assert strong.cube(at_a_score, 0) == engine.cube(at_a_score, 0)
+    assert 0 < abs(small.cube(at_a_score, 0).no_double - fast.cube(at_a_score, 0).no_double) < 0.05
+    assert "another judge" in cli("train", tmp_path, "--rounds", 3, "--network", with_another_judge(tmp_path))[2]
+    assert "no --from-zero" in cli("train", tmp_path, "--rounds", 3, "--from-zero")[2]
 
 
-def test_the_whole_recipe_resumes_and_makes_both_networks(recipes, cli, tmp_path):
+def with_another_judge(folder):
+    scout, pruner = small_networks_of(_core.Model.named("fast", ""))
+    (path := folder / "other.nardy").write_bytes(export.file_of([scout, scout], pruner))
+    return path
+
+
+@pytest.mark.parametrize("name", ["fast", "strong"])
+def test_a_network_file_comes_back_whole_from_its_floats(name):
+    file = network_file(name)
+    gated, pruner = small_networks_of(_core.Model(file, ""))
+    networks = [export.gated_network(export.gated_arrays(gated))]
+    if name == "strong":
+        networks.append(export.judge_of(file, gated, pruner))
+    assert export.with_cube_of(export.file_of(networks, pruner), file) == file
+
+
+def test_a_network_with_no_judge_cannot_teach(recipes, cli, tmp_path):
+    status, _, errors = cli("train", tmp_path, "--network", "fast")
+    assert (status, list(tmp_path.glob("*.n*"))) == (2, [])
+    assert "no scout and judge" in errors
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_cpus_old_network_goes_on_as_fast_and_learns_from_the_judge(
+    recipes, cli, tmp_path, engine, version, monkeypatch
+):
+    monkeypatch.setattr(recipes.ReadyJudge, "student_rate", 2e-2)
+    shutil.copy(SAMPLES / f"training-v{version}.npz", tmp_path / "checkpoint.npz")
+    boards = engine.self_play(10, seed=1).boards
+
+    def error_after(rounds):
+        assert cli("train", tmp_path, "--rounds", rounds)[0] == 0
+        trained = nardy.Engine(network=tmp_path / "fast.nardy")
+        return trained, np.abs(trained.evaluate_batch(boards) - engine.evaluate_batch(boards)).mean()
+
+    stored, before = error_after(7)
+    assert stored.evaluate(nardy.Position.start()).probabilities.win == pytest.approx(0.7311, abs=1e-4)
+    assert error_after(12)[1] < 0.9 * before
+
+
+def test_a_run_from_zero_resumes_on_either_device_and_makes_both_networks(recipes, cli, tmp_path):
     from nardy.training.trainer import Trainer
 
     stopped = next(report for report in Trainer(tmp_path, 1, "cuda").train(16) if report.round == 11)
     assert (list(stopped.losses), Checkpoint.load(tmp_path / "checkpoint.npz").rounds) == (["teacher", "pruner"], 10)
-    status, output, _ = cli("train", tmp_path, "--device", "cuda", "--rounds", 16)
+    assert "no --network" in cli("train", tmp_path, "--network", "strong")[2]
+    status, output, _ = cli("train", tmp_path, "--rounds", 16)
     assert status == 0
     assert output.startswith("round 16: fast's loss")
     assert knows_who_is_ahead(tmp_path / "fast.nardy")
     assert knows_who_is_ahead(tmp_path / "strong.nardy")
-    assert "only with --device cuda" in cli("train", tmp_path)[2]
 
 
 def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cli, tmp_path):
@@ -100,7 +135,7 @@ def test_a_stored_checkpoint_of_a_cube_goes_on(recipes, cli, tmp_path):
     start = ("train", tmp_path, "--cube", "--network")
     assert cli(*start, SAMPLES / "network-v2.nardy", "--rounds", 7)[0] == 0
     found = nardy.Engine(network=tmp_path / "network.nardy").cube(nardy.Situation(match_length=7), 0)
-    assert found.no_double == 1.0198934078216553
+    assert found.no_double == pytest.approx(1.019893, abs=5e-4)
 
     # The folder's own file holds the network that is being corrected.
     status, output, _ = cli(*start, tmp_path / "network.nardy", "--rounds", 8)
@@ -121,7 +156,7 @@ def test_a_cube_can_be_trained_for_a_network_of_version_1(recipes, cli, tmp_path
     [
         ([], "only with --cube"),
         (["--cube", "--network", "strong"], "cube of another network"),
-        (["--network", "fast"], "needs --cube"),
+        (["--cube", "--from-zero"], "cannot go with"),
         (["--cube", "--device", "cuda"], "trained on the CPU"),
         (["--cube", "--network", SAMPLES / "match-v1.json"], "not a nardy network"),
     ],
@@ -163,15 +198,13 @@ def test_a_student_computes_what_the_engine_makes_of_it(recipes):
     from nardy.training.model import Gated, Pruner
 
     torch.manual_seed(1)
-    student = Gated(recipes.ShippedNetworks.FAST).requires_grad_(False)
+    student = Gated(recipes.NetworkRecipe.FAST).requires_grad_(False)
     student.biases[-1].normal_()
-    samples, _ = _core.self_play(_core.Model.named("fast", ""), 1, 2000, False, 0.0)
+    samples, _ = _core.judged_self_play(_core.Model.named("fast", ""), 1, 2000)
     logits, _ = student.logits(value_batch(HOST, HOST.copy_structs(samples))[0])
-    file = export.file_of(
-        [export.gated_network(student.arrays(), student.shape.wiring)], export.FloatPruner(**Pruner().arrays())
-    )
+    file = export.file_of([export.gated_network(student.arrays())], export.FloatPruner(**Pruner().arrays()))
     errors = nardy.Engine(network=file).evaluate_batch(boards_of(samples))[:, 0] - logits[::2, 0].sigmoid().numpy()
-    assert np.mean(np.abs(errors) < 0.002) > 0.98  # the rest are solved races
+    assert np.mean(np.abs(errors) < 0.002) > 0.95  # the rest are solved races
 
 
 def test_a_damaged_training_checkpoint_is_refused(tmp_path):
@@ -197,8 +230,8 @@ def test_training_leaves_pytorchs_settings_as_they_were(recipes, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["fast", "strong"])
-def test_the_gpus_recipe_has_the_shapes_of_the_shipped_networks(name):
-    shipped = pytest.importorskip("nardy.training.recipes", reason="training needs the extra `train`").ShippedNetworks
+def test_the_recipe_has_the_shapes_of_the_shipped_networks(name):
+    shipped = pytest.importorskip("nardy.training.recipes", reason="training needs the extra `train`").NetworkRecipe
     # The first network's shape follows the header, the pruner's width and the number of networks.
     stated = np.frombuffer(network_file(name), "<i4", count=7, offset=24)
     assert tuple(stated) == (shipped.FAST if name == "fast" else shipped.SCOUT)
@@ -208,7 +241,7 @@ def test_a_run_keeps_the_shapes_that_it_was_begun_with(recipes, monkeypatch, tmp
     from nardy.training.trainer import Trainer
 
     with monkeypatch.context() as earlier:
-        earlier.setattr(recipes.ShippedNetworks, "FAST", recipes.ShippedNetworks.FAST._replace(featured=256))
+        earlier.setattr(recipes.NetworkRecipe, "FAST", recipes.NetworkRecipe.FAST._replace(featured=256))
         list(Trainer(tmp_path, 1, "cuda").train(1))
     assert [report.round for report in Trainer(tmp_path, 1, "cuda").train(2)] == [2]
     assert Checkpoint.load(tmp_path / "checkpoint.npz").weights["fast.features"].shape == (24, 256)

@@ -93,6 +93,16 @@ def test_rollouts_have_pythons_bits(fast):
     assert (cube["action"], cube["doubleTake"]["equity"]) == (expected.action, expected.double_take)
 
 
+def test_a_level_has_pythons_bits_and_its_name(fast):
+    asked = '{ level: "quick-rollout" }'
+    plays, cube = evaluated(f"[engine.hint(given, {asked}), engine.cube(given, {asked})]", ROLLED)
+    ours = fast.hint(ROLLED, level="quick-rollout")
+    assert [(each["equity"], each["plies"], each.get("level")) for each in plays] == [
+        (each.equity, each.plies, each.level) for each in ours
+    ]
+    assert (cube["noDouble"], cube["level"]) == (fast.cube(ROLLED, level="quick-rollout").no_double, "quick-rollout")
+
+
 def test_progress_can_stop_a_rollout():
     options = "{ trials: 1e6, progress: (soFar) => soFar.trials > 10 }"
     assert 10 < evaluated(f"engine.rollout(given, {options}).trials", UNROLLED) < 1000
@@ -111,6 +121,8 @@ def test_bad_input_throws_and_the_engine_goes_on():
         "engine.nextSteps(given, [{ from: 13, to: 12 }])": "step 1",
         "engine.hint(given, { ply: 1 })": "no option called ply",
         "engine.hint(given, { plies: 9 })": "plies",
+        "engine.hint(given, { level: 'best' })": "level must be one of",
+        "engine.hint(given, { level: 'deep-rollout', plies: 2 })": "left out",
         "engine.cube({ ...engine.readId(given), cube: 2.5 })": "RangeError",
         "engine.rollout(given, { progress() { throw new Error('mine'); } })": "Error: mine",
         "engine.hint(given, { top: 1 })[0].play.notation": "8/5 6/5",

@@ -9,7 +9,7 @@ void bind_searches(py::module_& module) {
         .def_readonly("equity", &Evaluation::equity)
         .def_readonly("cubeless_equity", &Evaluation::cubeless_equity)
         .def_readonly("match_winning_chance", &Evaluation::match_winning_chance)
-        .def_readonly("plies", &Evaluation::plies);
+        .def_readonly("depth", &Evaluation::depth);
     py::class_<CubeDecision, Evaluation>(module, "CubeDecision")
         .def_property_readonly("no_double", [](const CubeDecision& cube) { return cube.equities.no_double; })
         .def_property_readonly("double_take", [](const CubeDecision& cube) { return cube.equities.double_take; })
@@ -54,11 +54,11 @@ void bind_answers(py::module_& module) {
     };
     py::class_<Valuer>(module, "Valuer")
         .def(py::init(make_valuer), "situation"_a, "table"_a, py::keep_alive<1, 3>())
-        .def("evaluation", &Valuer::evaluation, "chances"_a, "equity"_a, "plies"_a)
+        .def("evaluation", &Valuer::evaluation, "chances"_a, "equity"_a, "depth"_a)
         .def(
             "cube_decision",
             py::overload_cast<const Position&, const Chances&, double, double, int>(&Valuer::cube_decision, py::const_),
-            "board"_a, "chances"_a, "no_double"_a, "plain_take"_a, "plies"_a)
+            "board"_a, "chances"_a, "no_double"_a, "plain_take"_a, "depth"_a)
         .def("stake", &Valuer::stake)
         .def("match_winning_chance", &Valuer::match_winning_chance, "equity"_a)
         .def("worth", &Valuer::worth, "player"_a, "size"_a)

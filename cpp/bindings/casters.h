@@ -105,7 +105,7 @@ struct Crossing<HintedPlay> {
     using Plain = std::tuple<Chances, double, double, std::optional<double>, int, Play>;
     static Plain out(const HintedPlay& found) {
         return {found.chances, found.equity, found.cubeless_equity, found.match_winning_chance,
-                found.plies,   found.play};
+                found.depth,   found.play};
     }
 };
 

@@ -6,25 +6,25 @@
 namespace nardy::bindings {
 namespace {
 
-Evaluation evaluate(const Engine& engine, const Situation& situation, int plies) {
-    return released([&] { return engine.evaluate(situation, plies, &check_signals); });
+Evaluation evaluate(const Engine& engine, const Situation& situation, int depth) {
+    return released([&] { return engine.evaluate(situation, depth, &check_signals); });
 }
 
-std::vector<HintedPlay> hint(const Engine& engine, const Situation& situation, int plies, bool cubeful, int top,
+std::vector<HintedPlay> hint(const Engine& engine, const Situation& situation, int depth, bool cubeful, int top,
                              std::optional<int> width, const std::vector<std::uint64_t>& required) {
-    return released([&] { return engine.hint(situation, {plies, cubeful, top, width, required}, &check_signals); });
+    return released([&] { return engine.hint(situation, {depth, cubeful, top, width, required}, &check_signals); });
 }
 
-CubeDecision cube(const Engine& engine, const Situation& situation, int plies) {
-    return released([&] { return engine.cube(situation, plies, &check_signals); });
+CubeDecision cube(const Engine& engine, const Situation& situation, int depth) {
+    return released([&] { return engine.cube(situation, depth, &check_signals); });
 }
 
-Play find_best_play(const Engine& engine, const Situation& situation, int plies, bool cubeful) {
-    return released([&] { return engine.best_play(situation, plies, cubeful, &check_signals); });
+Play find_best_play(const Engine& engine, const Situation& situation, int depth, bool cubeful) {
+    return released([&] { return engine.best_play(situation, depth, cubeful, &check_signals); });
 }
 
-PlayReview review(const Engine& engine, const Situation& situation, const Position& result, int plies, int top) {
-    return released([&] { return engine.review(situation, result, plies, top, &check_signals); });
+PlayReview review(const Engine& engine, const Situation& situation, const Position& result, int depth, int top) {
+    return released([&] { return engine.review(situation, result, depth, top, &check_signals); });
 }
 
 double luck(const Engine& engine, const Situation& situation, bool is_opening_roll) {
@@ -68,6 +68,12 @@ std::map<std::string_view, std::uint32_t> shipped_networks() {
     return checksums;
 }
 
+std::map<std::string_view, int> level_depths() {
+    std::map<std::string_view, int> depths;
+    for (const auto& [name, depth] : kLevelNames) depths[name] = depth;
+    return depths;
+}
+
 Model model_of_file(const py::bytes& file, std::string_view kernel) {
     return {Network(as_bytes(file)), &choose_kernels(kernel)};
 }
@@ -81,6 +87,8 @@ Model shipped_model(std::string_view name, std::string_view kernel) {
 py::class_<Engine> bind_engine(py::module_& module) {
     module.attr("DEFAULT_NETWORK") = Network::kNames[0];
     module.attr("MOST_PLIES") = kMostPlies;
+    module.attr("PLIES_OF_LEVELS") = kPliesOfLevels;
+    module.def("level_depths", &level_depths, "The depth that stands for each level, by its name.");
     module.attr("MOST_THREADS") = kMostThreads;
     module.def("available_kernels", &kernel_names);
     module.def("shipped_networks", &shipped_networks, "The checksum of each, by its name.");
@@ -93,11 +101,11 @@ py::class_<Engine> bind_engine(py::module_& module) {
 
     return py::class_<Engine>(module, "Engine")
         .def(py::init<Model, const MatchEquities&, int>(), "model"_a, "table"_a, "threads"_a, py::keep_alive<1, 3>())
-        .def("evaluate", &evaluate, "situation"_a, "plies"_a)
-        .def("hint", &hint, "situation"_a, "plies"_a, "cubeful"_a, "top"_a, "width"_a, "required"_a)
-        .def("cube", &cube, "situation"_a, "plies"_a)
-        .def("best_play", &find_best_play, "situation"_a, "plies"_a, "cubeful"_a)
-        .def("review", &review, "situation"_a, "result"_a, "plies"_a, "top"_a)
+        .def("evaluate", &evaluate, "situation"_a, "depth"_a)
+        .def("hint", &hint, "situation"_a, "depth"_a, "cubeful"_a, "top"_a, "width"_a, "required"_a)
+        .def("cube", &cube, "situation"_a, "depth"_a)
+        .def("best_play", &find_best_play, "situation"_a, "depth"_a, "cubeful"_a)
+        .def("review", &review, "situation"_a, "result"_a, "depth"_a, "top"_a)
         .def("luck", &luck, "situation"_a, "is_opening_roll"_a)
         .def("evaluate_batch", &evaluate_batch, "boards"_a);
 }

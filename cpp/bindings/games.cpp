@@ -50,9 +50,9 @@ py::typing::Dict<py::str, py::array> to_arrays(const GamesRequest& request, std:
 }
 
 py::typing::Dict<py::str, py::array> self_play(const Engine& engine, const Situation& start, bool has_opening_throw,
-                                               int plies, bool cubeful, std::uint64_t seed, std::size_t count,
+                                               int depth, bool cubeful, std::uint64_t seed, std::size_t count,
                                                const ProgressFunction& progress) {
-    const GamesRequest request{.bot = engine.bot({.plies = plies}),
+    const GamesRequest request{.bot = engine.bot({.depth = depth}),
                                .conditions = start.conditions(),
                                .start = has_opening_throw ? std::nullopt : std::optional(start.position()),
                                .first_roll = start.roll(),
@@ -102,7 +102,7 @@ void bind_games(py::module_& module, py::class_<Engine>& engine) {
         .value("PASS", Answer::Pass)
         .value("BEAVER", Answer::Beaver)
         .finalize();
-    py::class_<Skill>(module, "Skill").def(py::init<int, float>(), "plies"_a, "noise"_a);
+    py::class_<Skill>(module, "Skill").def(py::init<int, float>(), "depth"_a, "noise"_a);
     const py::class_<Bot> bot(module, "Bot");
     py::class_<DuelResult>(module, "DuelResult")
         .def_readonly("mean", &DuelResult::mean)
@@ -113,7 +113,7 @@ void bind_games(py::module_& module, py::class_<Engine>& engine) {
         .def("bot_play", &ask_bot<&Engine::bot_play>, "situation"_a, "skill"_a, "seed"_a)
         .def("bot_doubles", &ask_bot<&Engine::bot_doubles>, "situation"_a, "skill"_a, "seed"_a)
         .def("bot_answer", &ask_bot<&Engine::bot_answer>, "situation"_a, "skill"_a, "seed"_a)
-        .def("self_play", &self_play, "start"_a, "has_opening_throw"_a, "plies"_a, "cubeful"_a, "seed"_a, "count"_a,
+        .def("self_play", &self_play, "start"_a, "has_opening_throw"_a, "depth"_a, "cubeful"_a, "seed"_a, "count"_a,
              "progress"_a);
     module.def("duel", &play_duel, "first"_a, "second"_a, "measurer"_a, "rules"_a, "match_length"_a, "cubeful"_a,
                "seed"_a, "pairs"_a, "threads"_a, "progress"_a);

@@ -86,17 +86,30 @@ class RowColumns {
     TextColumn error_;
 };
 
-Columns evaluate_many(const Engine& engine, const Rows& rows, int plies, const ProgressFunction& progress) {
+/// The answers of a level name it in a last column, on each line for which `has_level(line)`. A search has no such
+/// column, as that would slow the quickest batches.
+template <typename HasLevel>
+void add_level_column(Columns& columns, int depth, std::size_t lines, HasLevel has_level) {
+    if (!is_level(depth)) return;
+    const TextColumn level(columns, "level", lines);
+    const py::str name(std::ranges::find(kLevelNames, depth, &NamedLevel::depth)->name);
+    for (std::size_t line = 0; line < lines; ++line) {
+        if (has_level(line)) level.set(line, name);
+    }
+}
+
+Columns evaluate_many(const Engine& engine, const Rows& rows, int depth, const ProgressFunction& progress) {
     Columns columns;
     const RowColumns about_rows(columns, rows.size());
     const EvaluationColumns values(columns, rows.size());
     const auto write = [&](std::size_t row, const Evaluation& found) { values.set(row, found); };
-    const Failures failures = released([&] { return engine.evaluate_many(rows, plies, to_progress(progress), write); });
+    const Failures failures = released([&] { return engine.evaluate_many(rows, depth, to_progress(progress), write); });
     about_rows.finish(rows, failures, false, std::identity());
+    add_level_column(columns, depth, rows.size(), [&](std::size_t row) { return !failures.contains(row); });
     return columns;
 }
 
-Columns cube_many(const Engine& engine, const Rows& rows, int plies, const ProgressFunction& progress) {
+Columns cube_many(const Engine& engine, const Rows& rows, int depth, const ProgressFunction& progress) {
     Columns columns;
     const RowColumns about_rows(columns, rows.size());
     const EvaluationColumns values(columns, rows.size());
@@ -111,7 +124,7 @@ Columns cube_many(const Engine& engine, const Rows& rows, int plies, const Progr
         double_pass[row] = found.equities.double_pass;
         names[row] = found.action.name();
     };
-    const Failures failures = released([&] { return engine.cube_many(rows, plies, to_progress(progress), write); });
+    const Failures failures = released([&] { return engine.cube_many(rows, depth, to_progress(progress), write); });
 
     // There are few actions, so their cells share one string each.
     const TextColumn action(columns, "action", rows.size());
@@ -120,12 +133,13 @@ Columns cube_many(const Engine& engine, const Rows& rows, int plies, const Progr
         if (names[row] != nullptr) action.set(row, strings.try_emplace(names[row], names[row]).first->second);
     }
     about_rows.finish(rows, failures, true, std::identity());
+    add_level_column(columns, depth, rows.size(), [&](std::size_t row) { return !failures.contains(row); });
     return columns;
 }
 
-Columns hint_many(const Engine& engine, const Rows& rows, int plies, bool cubeful, int top,
+Columns hint_many(const Engine& engine, const Rows& rows, int depth, bool cubeful, int top,
                   const ProgressFunction& progress) {
-    const HintRequest request{.plies = plies, .cubeful = cubeful, .top = top, .values_blocked_roll = true};
+    const HintRequest request{.depth = depth, .cubeful = cubeful, .top = top, .values_blocked_roll = true};
     std::vector<RowHint> answered;
     const Failures failures =
         released([&] { return engine.hint_many(rows, request, to_progress(progress), answered); });
@@ -140,7 +154,7 @@ Columns hint_many(const Engine& engine, const Rows& rows, int plies, bool cubefu
     const NumberColumn<std::int64_t> rank(columns, "rank", lines.size());
     const TextColumn play(columns, "play", lines.size());
     const TextColumn result(columns, "result", lines.size());
-    const NumberColumn<std::int64_t> depth(columns, "plies", lines.size());
+    const NumberColumn<std::int64_t> plies(columns, "plies", lines.size());
     const EvaluationColumns values(columns, lines.size());
     for (std::size_t line = 0; line < lines.size(); ++line) {
         if (line % kRowsPerWatch == 0) check_signals();
@@ -150,10 +164,11 @@ Columns hint_many(const Engine& engine, const Rows& rows, int plies, bool cubefu
         rank[line] = hint.rank;
         play.set(line, write_play(position, hint.play.play));
         result.set(line, write_position_id(after(position, hint.play.play).board()));
-        depth[line] = hint.play.plies;
+        plies[line] = plies_of(hint.play.depth);
         values.set(line, hint.play);
     }
     about_rows.finish(rows, failures, true, [&](std::size_t line) { return lines[line].row; });
+    add_level_column(columns, depth, lines.size(), [&](std::size_t line) { return is_level(lines[line].play.depth); });
     return columns;
 }
 
@@ -177,9 +192,9 @@ void bind_many(py::module_& module, py::class_<Engine>& engine) {
         .def("set", set, "row"_a, "board"_a, "like"_a)
         .def("set_rolls", &set_rolls, "dice"_a)
         .def("refuse", refuse, "row"_a, "message"_a, "reason"_a);
-    engine.def("evaluate_many", &evaluate_many, "rows"_a, "plies"_a, "progress"_a)
-        .def("cube_many", &cube_many, "rows"_a, "plies"_a, "progress"_a)
-        .def("hint_many", &hint_many, "rows"_a, "plies"_a, "cubeful"_a, "top"_a, "progress"_a);
+    engine.def("evaluate_many", &evaluate_many, "rows"_a, "depth"_a, "progress"_a)
+        .def("cube_many", &cube_many, "rows"_a, "depth"_a, "progress"_a)
+        .def("hint_many", &hint_many, "rows"_a, "depth"_a, "cubeful"_a, "top"_a, "progress"_a);
 }
 
 }  // namespace nardy::bindings

@@ -37,6 +37,8 @@ void bind_shape(py::module_& module) {
     module.attr("DENSE_SCALE") = 1 << kDenseBits;
     module.attr("PRUNER_OUTPUT_SCALE") = 1 << kPrunerOutputBits;
     module.attr("WORD_SCALE") = kMostUnit + 1;
+    module.attr("BYTE_SCALE") = kMostByteFactor + 1;
+    module.attr("BYTES_IN_RUN") = kBytesInRun;
     module.attr("MOST_FACTOR") = (kMostFactor + 1.0) / (1 << kAccumulatorBits);
     module.attr("MOST_HIDDEN") = (kMostHidden + 1.0) / (1 << kActivationBits);
 

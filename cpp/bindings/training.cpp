@@ -27,9 +27,8 @@ std::pair<Array<float>, Array<float>> read_cube_samples(const Array<std::uint8_t
 
 /// The ValueSamples, and the RankingSamples.
 std::pair<Array<std::uint8_t>, Array<std::uint8_t>> play_for_samples(const Model& model, std::uint64_t seed,
-                                                                     std::size_t count, bool all_rolls,
-                                                                     float trace_decay) {
-    const Samples samples = released([&] { return self_play(model, {all_rolls, trace_decay}, seed, count); });
+                                                                     std::size_t count) {
+    const Samples samples = released([&] { return judged_self_play(model, seed, count); });
     return {to_rows(samples.values), to_rows(samples.rankings)};
 }
 
@@ -51,7 +50,7 @@ Array<std::uint8_t> training_starts(std::uint64_t seed, std::size_t count) {
 }  // namespace
 
 void bind_training(py::module_& module) {
-    module.def("self_play", &play_for_samples, "model"_a, "seed"_a, "count"_a, "all_rolls"_a, "trace_decay"_a);
+    module.def("judged_self_play", &play_for_samples, "model"_a, "seed"_a, "count"_a);
     module.def("cube_self_play", &play_for_cube_samples, "model"_a, "seed"_a, "count"_a);
     module.def("read_cube_samples", &read_cube_samples, "rows"_a);
     module.def("training_starts", &training_starts, "seed"_a, "count"_a);

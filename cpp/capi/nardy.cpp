@@ -62,6 +62,8 @@ nardy_status nardy_engine_create_from_bytes(int32_t threads, const void* network
 
 void nardy_engine_destroy(nardy_engine* engine) { delete engine; }
 
+static_assert(NARDY_QUICK_ROLLOUT == kQuickRollout && NARDY_DEEP_ROLLOUT == kDeepRollout);
+
 nardy_status nardy_evaluate(const nardy_engine* engine, const nardy_situation* situation, int32_t plies,
                             nardy_evaluation* evaluation, nardy_error* error) {
     return guarded(error, [&] {
@@ -86,9 +88,9 @@ nardy_status nardy_hint(const nardy_engine* engine, const nardy_situation* situa
                         int32_t plies, nardy_ranked_play* plays, size_t capacity, size_t* count, nardy_error* error) {
     return guarded(error, [&] {
         const Situation asked = situation_of(situation, die1, die2);
-        const std::vector<HintedPlay> found = required(engine, "engine").hint(asked, {.plies = plies});
+        const std::vector<HintedPlay> found = required(engine, "engine").hint(asked, {.depth = plies});
         write_list(found, plays, capacity, count, [&](const HintedPlay& each) {
-            return nardy_ranked_play{to_c(asked.position(), each.play), to_c(each), each.plies};
+            return nardy_ranked_play{to_c(asked.position(), each.play), to_c(each), each.depth};
         });
     });
 }

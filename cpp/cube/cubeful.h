@@ -72,4 +72,18 @@ inline float dead_cube_equity(const Probabilities& p, const Stakes& stakes, Cube
            ((1 - p.win) * lose[0] + p.lose_gammon * (lose[1] - lose[0]) + p.lose_backgammon * (lose[2] - lose[1]));
 }
 
+/// How open the game still is: the variance of its result if the cube never turns again, in units of that cube.
+inline float variance_of_result(const Probabilities& p, const Stakes& stakes, CubeState cube) {
+    const float mean = dead_cube_equity(p, stakes, cube);
+    const auto spread_of = [](const std::array<float, 3>& worth, float centre, float all, float gammons,
+                              float backgammons) {
+        const auto square = [&](int size) { return (worth[size] - centre) * (worth[size] - centre); };
+        return (all - gammons) * square(0) + (gammons - backgammons) * square(1) + backgammons * square(2);
+    };
+    const auto& worth = stakes[cube.level].win;
+    const float variance = spread_of(worth[cube.player], mean, p.win, p.win_gammon, p.win_backgammon) +
+                           spread_of(worth[1 - cube.player], -mean, 1 - p.win, p.lose_gammon, p.lose_backgammon);
+    return std::max(variance, 0.F) / (stakes.unit(cube) * stakes.unit(cube));
+}
+
 }  // namespace nardy

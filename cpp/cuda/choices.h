@@ -47,8 +47,11 @@ inline void narrow(Index item, const Node* nodes, int size, const Rulebook* rule
                 if (best < 0 || equity(child) > equity(best)) best = child;
             }
             if (best < 0 || equity(best) < least) break;
-            if (rank == 0)
-                least = equity(best) - judged_equity_gap(node.position, rulebooks[node.rulebook].stakes, node.cube);
+            if (rank == 0) {
+                const Probabilities chances = verdicts[best].of_the_play().chances;
+                least = equity(best) -
+                        judged_equity_gap(node.position, chances, rulebooks[node.rulebook].stakes, node.cube);
+            }
             kept |= 1U << (best - children.first);
         }
     }

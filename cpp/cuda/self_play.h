@@ -37,14 +37,7 @@ inline Label repaired(Label label) {
 
 inline void give_labels(Index column, const Node* nodes, const std::int64_t* rows, Learnt learnt, const Real* logits,
                         Index stride, Label* labels) {
-    const Position& position = nodes[rows[column]].position;
-    const auto [chances, money] = assess(position, {learnt, {}}, logits + column, stride);
-    const Rules bar_only{HitAndHide::Allowed, true};
-    const Probabilities on_bar = assess(position, {learnt, bar_only}, logits + column, stride).chances;
-    const float equity = chances.equity();
-    labels[rows[column]] = {chances,
-                            {on_bar.win_backgammon, on_bar.lose_backgammon},
-                            money.value_or(MoneyEquities{{equity, equity, equity}, 2 * chances.win - 1})};
+    labels[rows[column]] = Label::of(nodes[rows[column]].position, learnt, outputs_at(logits + column, stride));
 }
 
 /// The cubeless chances, and each state of the cube, take their own best play.

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "engine/valuer.h"
-#include "search/ranking.h"
+#include "levels/levels.h"
 
 namespace nardy {
 
 struct HintRequest {
-    int plies = 0;
+    int depth = 0;
     bool cubeful = true;
     /// No more plays than this are listed, besides the required ones.
     int top = std::numeric_limits<int>::max();
@@ -27,14 +27,15 @@ struct HintRequest {
 /// here alike, so the two cannot differ. It keeps references to its arguments.
 class Analyst {
    public:
-    /// The searcher must play for the stakes of the valuer's conditions. Deep searches of plays use `threads`.
+    /// The searcher must play for the stakes of the valuer's conditions. Levels and deep searches of plays use
+    /// `threads`.
     Analyst(Searcher& searcher, const Valuer& valuer, int threads)
         : searcher_(searcher), valuer_(valuer), threads_(threads) {}
 
     /// At 0-ply a batch makes the assessments of many positions together, and passes each one in.
-    [[nodiscard]] Evaluation evaluate(const Position& position, std::optional<Roll> roll, int plies,
+    [[nodiscard]] Evaluation evaluate(const Position& position, std::optional<Roll> roll, int depth,
                                       const Assessment* assessment = nullptr) const;
-    [[nodiscard]] CubeDecision cube(const Position& position, int plies, const Assessment* assessment = nullptr) const;
+    [[nodiscard]] CubeDecision cube(const Position& position, int depth, const Assessment* assessment = nullptr) const;
     /// Throws Error if there is no roll or the game is over.
     [[nodiscard]] std::vector<HintedPlay> hint(const Position& position, std::optional<Roll> roll,
                                                const HintRequest& request) const;
@@ -43,13 +44,13 @@ class Analyst {
     [[nodiscard]] std::vector<HintedPlay> listed(std::span<const RankedPlay> ranking, int top) const;
 
    private:
-    [[nodiscard]] CubeVerdict verdict(const Position& position, int plies, const Assessment* assessment) const;
+    [[nodiscard]] CubeVerdict verdict(const Position& position, int depth, const Assessment* assessment) const;
 
     Searcher& searcher_;
     const Valuer& valuer_;
     int threads_;
 };
 
-CubeDecision finished(const CubeVerdict& verdict, const Valuer& valuer, int plies);
+CubeDecision finished(const CubeVerdict& verdict, const Valuer& valuer, int depth);
 
 }  // namespace nardy

@@ -32,7 +32,8 @@ struct Evaluation {
     double cubeless_equity = 0;
     /// This is empty for money.
     std::optional<double> match_winning_chance;
-    int plies = 0;
+    /// The plies of a search, or a level. For a rollout, it is the plies of its checker play.
+    int depth = 0;
 };
 
 /// A play, with its value for the player who makes it.
@@ -50,7 +51,7 @@ struct CubeDecision : Evaluation {
 struct PlayReview {
     /// The best plays and the one that was made, and last the worst one.
     std::vector<HintedPlay> plays;
-    /// The opponent's cube action after the play that was made.
+    /// The opponent's cube action after the play that was made. It is searched, even at a level.
     CubeDecision reply;
 };
 

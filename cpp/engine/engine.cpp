@@ -26,8 +26,8 @@ Engine::Engine(Model model, const MatchEquities& table, int threads)
 
 /// Puts `question` to a new Searcher. A slow search runs on another thread, while this one calls `watch`.
 template <typename Question>
-auto Engine::search(const Situation& situation, bool cubeful, int plies, const Watch& watch, Question question) const {
-    const bool is_slow = checked_plies(plies) >= kLeastSlowPlies;
+auto Engine::search(const Situation& situation, bool cubeful, int depth, const Watch& watch, Question question) const {
+    const bool is_slow = checked_depth(depth) >= kLeastSlowDepth;
     const Conditions& conditions = situation.conditions();
     const Stakes stakes = Scoring(conditions, *table_, cubeful).stakes();
     StopFlag stop;
@@ -43,52 +43,53 @@ auto Engine::search(const Situation& situation, bool cubeful, int plies, const W
 
 /// Puts `question` to an Analyst, as a batch does for each of its rows.
 template <typename Question>
-auto Engine::ask(const Situation& situation, bool cubeful, int plies, const Watch& watch, Question question) const {
-    return search(situation, cubeful, plies, watch, [&](Searcher& searcher) {
+auto Engine::ask(const Situation& situation, bool cubeful, int depth, const Watch& watch, Question question) const {
+    return search(situation, cubeful, depth, watch, [&](Searcher& searcher) {
         const Valuer valuer(situation.conditions(), *table_);
         return question(Analyst(searcher, valuer, threads_));
     });
 }
 
-Evaluation Engine::evaluate(const Situation& situation, int plies, const Watch& watch) const {
-    return ask(situation, true, plies, watch,
-               [&](const Analyst& analyst) { return analyst.evaluate(situation.position(), situation.roll(), plies); });
+Evaluation Engine::evaluate(const Situation& situation, int depth, const Watch& watch) const {
+    return ask(situation, true, depth, watch,
+               [&](const Analyst& analyst) { return analyst.evaluate(situation.position(), situation.roll(), depth); });
 }
 
 std::vector<HintedPlay> Engine::hint(const Situation& situation, const HintRequest& request, const Watch& watch) const {
-    return ask(situation, request.cubeful, request.plies, watch,
+    return ask(situation, request.cubeful, request.depth, watch,
                [&](const Analyst& analyst) { return analyst.hint(situation.position(), situation.roll(), request); });
 }
 
-CubeDecision Engine::cube(const Situation& situation, int plies, const Watch& watch) const {
-    return ask(situation, true, plies, watch,
-               [&](const Analyst& analyst) { return analyst.cube(situation.position(), plies); });
+CubeDecision Engine::cube(const Situation& situation, int depth, const Watch& watch) const {
+    return ask(situation, true, depth, watch,
+               [&](const Analyst& analyst) { return analyst.cube(situation.position(), depth); });
 }
 
-Play Engine::best_play(const Situation& situation, int plies, bool cubeful, const Watch& watch) const {
+Play Engine::best_play(const Situation& situation, int depth, bool cubeful, const Watch& watch) const {
     const Roll roll = roll_to_play(situation.roll());
-    return search(situation, cubeful, plies, watch, [&](Searcher& searcher) {
+    return search(situation, cubeful, depth, watch, [&](Searcher& searcher) {
+        const CubeState cube = searcher.stakes().start();
+        if (is_level(depth)) return Player(searcher, {depth}, 0, threads_).play(situation.position(), roll, cube);
         std::vector<RankedPlay> scratch;
-        return nardy::best_play(searcher, situation.position(), roll, searcher.stakes().start(), plies, threads_,
-                                scratch);
+        return nardy::best_play(searcher, situation.position(), roll, cube, depth, threads_, scratch);
     });
 }
 
-PlayReview Engine::review(const Situation& situation, const Position& result, int plies, int top,
+PlayReview Engine::review(const Situation& situation, const Position& result, int depth, int top,
                           const Watch& watch) const {
     const Roll roll = roll_to_play(situation.roll());
     const std::array made{result.key()};
-    return search(situation, true, plies, watch, [&](Searcher& searcher) {
+    return search(situation, true, depth, watch, [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
         rank_turn(searcher, situation.position(), roll,
-                  {.plies = plies, .least = 1, .most = kMostRivals, .required = made}, ranking);
+                  {.depth = depth, .least = 1, .most = kMostRivals, .required = made}, ranking);
         ranking.back().required = true;
         // The search of the play that was made is also that of the opponent's cube action, which is still in the cache.
-        const CubeVerdict reply = searcher.verdict(result, searcher.stakes().start().flipped(), plies);
+        const CubeVerdict reply = searcher.verdict(result, searcher.stakes().start().flipped(), plies_of(depth));
 
         const Valuer ours(situation.conditions(), *table_);
         const Valuer theirs(situation.conditions().flipped(), *table_);
-        return PlayReview{Analyst(searcher, ours, 1).listed(ranking, top), finished(reply, theirs, plies)};
+        return PlayReview{Analyst(searcher, ours, 1).listed(ranking, top), finished(reply, theirs, plies_of(depth))};
     });
 }
 
@@ -111,7 +112,7 @@ std::vector<Play> Engine::plays_to_compare(const Situation& situation, int top, 
     const Roll roll = roll_to_play(situation.roll());
     return search(situation, cubeful, kPliesToChoosePlays, {}, [&](Searcher& searcher) {
         std::vector<RankedPlay> ranking;
-        rank_turn(searcher, situation.position(), roll, {.plies = kPliesToChoosePlays, .least = top}, ranking);
+        rank_turn(searcher, situation.position(), roll, {.depth = kPliesToChoosePlays, .least = top}, ranking);
         std::vector<Play> plays;
         for (const RankedPlay& ranked : ranking) {
             if (std::ssize(plays) < top) plays.push_back(ranked.choice.play);
@@ -126,20 +127,20 @@ Play Engine::play_to_roll_out(const Situation& situation, const RolloutSettings&
 
 Play Engine::bot_play(const Situation& situation, Skill skill, std::uint64_t seed, const Watch& watch) const {
     const Roll roll = roll_to_play(situation.roll());
-    return search(situation, true, skill.plies, watch, [&](Searcher& searcher) {
-        return Player(searcher, skill, seed).play(situation.position(), roll, searcher.stakes().start(), threads_);
+    return search(situation, true, skill.depth, watch, [&](Searcher& searcher) {
+        return Player(searcher, skill, seed, threads_).play(situation.position(), roll, searcher.stakes().start());
     });
 }
 
 bool Engine::bot_doubles(const Situation& situation, Skill skill, std::uint64_t seed, const Watch& watch) const {
-    return search(situation, true, skill.plies, watch, [&](Searcher& searcher) {
-        return Player(searcher, skill, seed).doubles(situation.position(), searcher.stakes().start());
+    return search(situation, true, skill.depth, watch, [&](Searcher& searcher) {
+        return Player(searcher, skill, seed, threads_).doubles(situation.position(), searcher.stakes().start());
     });
 }
 
 Answer Engine::bot_answer(const Situation& situation, Skill skill, std::uint64_t seed, const Watch& watch) const {
-    return search(situation, true, skill.plies, watch, [&](Searcher& searcher) {
-        return Player(searcher, skill, seed).answer(situation.position(), searcher.stakes().start());
+    return search(situation, true, skill.depth, watch, [&](Searcher& searcher) {
+        return Player(searcher, skill, seed, threads_).answer(situation.position(), searcher.stakes().start());
     });
 }
 

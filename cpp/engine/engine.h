@@ -44,20 +44,20 @@ class Engine {
     [[nodiscard]] int threads() const { return threads_; }
 
     /// The value after the best action with the cube or, if the situation has dice, after the best play of them.
-    [[nodiscard]] Evaluation evaluate(const Situation& situation, int plies, const Watch& watch = {}) const;
+    [[nodiscard]] Evaluation evaluate(const Situation& situation, int depth, const Watch& watch = {}) const;
     /// The legal plays: the most deeply searched first, and among those the best first.
     [[nodiscard]] std::vector<HintedPlay> hint(const Situation& situation, const HintRequest& request,
                                                const Watch& watch = {}) const;
     /// The action with the cube at the start of the turn, whatever dice the situation has.
-    [[nodiscard]] CubeDecision cube(const Situation& situation, int plies, const Watch& watch = {}) const;
+    [[nodiscard]] CubeDecision cube(const Situation& situation, int depth, const Watch& watch = {}) const;
     /// The play that a rollout would make at this depth. It is empty if the roll is blocked.
-    [[nodiscard]] Play best_play(const Situation& situation, int plies, bool cubeful, const Watch& watch = {}) const;
+    [[nodiscard]] Play best_play(const Situation& situation, int depth, bool cubeful, const Watch& watch = {}) const;
 
     // The same questions for many rows. `answer` is called for each row that has one, in any order and on any thread.
     // The failures of the other rows are returned.
-    Failures evaluate_many(const Rows& rows, int plies, const Progress& progress,
+    Failures evaluate_many(const Rows& rows, int depth, const Progress& progress,
                            const std::function<void(std::size_t row, const Evaluation&)>& answer) const;
-    Failures cube_many(const Rows& rows, int plies, const Progress& progress,
+    Failures cube_many(const Rows& rows, int depth, const Progress& progress,
                        const std::function<void(std::size_t row, const CubeDecision&)>& answer) const;
     /// This fills `hints`, by row and then by rank.
     Failures hint_many(const Rows& rows, const HintRequest& request, const Progress& progress,
@@ -70,7 +70,7 @@ class Engine {
     }
 
     /// Compares the play that led to `result` with its `top` rivals. That play need not have been legal.
-    [[nodiscard]] PlayReview review(const Situation& situation, const Position& result, int plies, int top,
+    [[nodiscard]] PlayReview review(const Situation& situation, const Position& result, int depth, int top,
                                     const Watch& watch = {}) const;
     /// The 0-ply equity after the best play of the situation's dice, less its mean over all rolls. A game's first roll
     /// might also have been the opponent's.
@@ -90,7 +90,7 @@ class Engine {
     void rollout_cube(const Situation& situation, const RolloutRequest<CubeRollout>& request) const;
 
     /// A player for whole games and duels. It keeps a reference to this engine.
-    [[nodiscard]] Bot bot(Skill skill) const { return {knowledge(), {checked_plies(skill.plies), skill.noise}}; }
+    [[nodiscard]] Bot bot(Skill skill) const { return {knowledge(), {checked_depth(skill.depth), skill.noise}}; }
     // What such a player does in one situation. Its noise depends only on `seed`.
     [[nodiscard]] Play bot_play(const Situation& situation, Skill skill, std::uint64_t seed, const Watch& watch) const;
     [[nodiscard]] bool bot_doubles(const Situation& situation, Skill skill, std::uint64_t seed,
@@ -102,9 +102,9 @@ class Engine {
     [[nodiscard]] Knowledge knowledge() const { return {&model_, table_}; }
 
     template <typename Question>
-    auto search(const Situation& situation, bool cubeful, int plies, const Watch& watch, Question question) const;
+    auto search(const Situation& situation, bool cubeful, int depth, const Watch& watch, Question question) const;
     template <typename Question>
-    auto ask(const Situation& situation, bool cubeful, int plies, const Watch& watch, Question question) const;
+    auto ask(const Situation& situation, bool cubeful, int depth, const Watch& watch, Question question) const;
     template <typename Result, typename Summary>
     void roll_out(const RolloutJob& job, const RolloutRequest<Result>& request, Summary summary) const;
 

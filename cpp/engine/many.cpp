@@ -35,7 +35,7 @@ struct Worker {
 struct LoopSettings {
     Knowledge knowledge;
     int threads;
-    int plies;
+    int depth;
     bool cubeful;
     /// Whether the network assesses the rows' own positions in batches, which is quicker than one by one.
     bool assesses;
@@ -60,7 +60,7 @@ class RowLoop {
                 rest = rest.subspan(size);
             }
         };
-        const std::size_t most = checked_plies(settings_.plies) == 0 ? kBatch : 1;
+        const std::size_t most = checked_depth(settings_.depth) == 0 ? kBatch : 1;
         share_out(order.size(), most, settings_.threads, stop_, work, progress);
         return std::move(failures_);
     }
@@ -84,7 +84,8 @@ class RowLoop {
         attempt(std::span(own.sound).first(positions.size()), [&] {
             Searcher& searcher = own.searcher.at(conditions);
             const Valuer valuer(conditions, *settings_.knowledge.table);
-            const Analyst analyst(searcher, valuer, 1);
+            // With few rows, the threads that have none help with the others.
+            const Analyst analyst(searcher, valuer, std::max(settings_.threads / static_cast<int>(rows_.size()), 1));
             if (settings_.assesses) searcher.assess_batch(positions, own.assessments.data());
             for (std::size_t index = 0; index < positions.size(); ++index) {
                 stop_.check();
@@ -121,20 +122,20 @@ class RowLoop {
 
 }  // namespace
 
-Failures Engine::evaluate_many(const Rows& rows, int plies, const Progress& progress,
+Failures Engine::evaluate_many(const Rows& rows, int depth, const Progress& progress,
                                const std::function<void(std::size_t, const Evaluation&)>& answer) const {
     const auto evaluate_row = [&](const Task& task) {
-        answer(task.row, task.analyst.evaluate(task.position, rows.roll(task.row), plies, task.assessment));
+        answer(task.row, task.analyst.evaluate(task.position, rows.roll(task.row), depth, task.assessment));
     };
-    return RowLoop(rows, {knowledge(), threads_, plies, true, plies == 0}, evaluate_row).run(progress);
+    return RowLoop(rows, {knowledge(), threads_, depth, true, depth == 0}, evaluate_row).run(progress);
 }
 
-Failures Engine::cube_many(const Rows& rows, int plies, const Progress& progress,
+Failures Engine::cube_many(const Rows& rows, int depth, const Progress& progress,
                            const std::function<void(std::size_t, const CubeDecision&)>& answer) const {
     const auto decide_row = [&](const Task& task) {
-        answer(task.row, task.analyst.cube(task.position, plies, task.assessment));
+        answer(task.row, task.analyst.cube(task.position, depth, task.assessment));
     };
-    return RowLoop(rows, {knowledge(), threads_, plies, true, plies == 0}, decide_row).run(progress);
+    return RowLoop(rows, {knowledge(), threads_, depth, true, depth == 0}, decide_row).run(progress);
 }
 
 Failures Engine::hint_many(const Rows& rows, const HintRequest& request, const Progress& progress,
@@ -147,7 +148,7 @@ Failures Engine::hint_many(const Rows& rows, const HintRequest& request, const P
         }
     };
     Failures failures =
-        RowLoop(rows, {knowledge(), threads_, request.plies, request.cubeful, false}, hint_row).run(progress);
+        RowLoop(rows, {knowledge(), threads_, request.depth, request.cubeful, false}, hint_row).run(progress);
     hints = std::move(by_worker[0]);
     for (std::vector<RowHint>& part : std::span(by_worker).subspan(1)) {
         hints.insert(hints.end(), part.begin(), part.end());

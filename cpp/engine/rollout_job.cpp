@@ -25,7 +25,9 @@ RolloutJob::RolloutJob(const Situation& situation, const MatchEquities& table, c
                .rules = situation.conditions().rules.checkers,
                .settings = settings,
                .no_opening_double = settings.opening && !situation.conditions().rules.opening_reroll},
-              {}} {}
+              {}} {
+    trials_.rulebook.origin = {situation.position(), trials_.rulebook.stakes.start()};
+}
 
 RolloutJob RolloutJob::of_position(const Situation& situation, const MatchEquities& table,
                                    const RolloutSettings& settings) {
@@ -54,6 +56,7 @@ RolloutJob RolloutJob::of_cube(const Situation& situation, const MatchEquities& 
     job.trials_.starts.resize(2);
     job.trials_.starts[kNoDouble] = {situation.position(), cube, false};
     job.trials_.starts[kDoubleTake] = {situation.position(), cube.doubled()};
+    job.trials_.rulebook.origin = job.trials_.starts[kDoubleTake];
     return job;
 }
 
@@ -110,7 +113,7 @@ CubeRollout RolloutJob::cube_result(const RolloutSums& sums) const {
     Estimate gain = difference(sums, kDoubleTake, kNoDouble);
 
     const CubeDecision decision = valuer_.cube_decision(trials_.starts.at(kNoDouble).position, kept.chances,
-                                                        kept.equity, taken.equity, kept.plies);
+                                                        kept.equity, taken.equity, kept.depth);
     const CubeEquitiesIn<double>& equities = decision.equities;
     if (decision.action.answer == Answer::Beaver) {
         // The paired difference covers the stake of a take, and the error of the rest is added to it.

@@ -10,23 +10,23 @@ Valuer::Valuer(const Conditions& conditions, const MatchEquities& table)
     }
 }
 
-Evaluation Valuer::evaluation(const Chances& chances, double equity, int plies) const {
+Evaluation Valuer::evaluation(const Chances& chances, double equity, int depth) const {
     const double won = cubeless_[0].expected(chances.win, chances.win_gammon, chances.win_backgammon);
     const double lost = cubeless_[1].expected(1 - chances.win, chances.lose_gammon, chances.lose_backgammon);
-    return {chances, equity, won - lost, match_winning_chance(equity), plies};
+    return {chances, equity, won - lost, match_winning_chance(equity), depth};
 }
 
 CubeDecision Valuer::cube_decision(const Chances& chances, const CubeEquitiesIn<double>& equities, CubeAction action,
-                                   int plies) const {
-    return {evaluation(chances, equities.best(), plies), equities, action};
+                                   int depth) const {
+    return {evaluation(chances, equities.best(), depth), equities, action};
 }
 
 CubeDecision Valuer::cube_decision(const Position& position, const Chances& chances, double no_double,
-                                   double plain_take, int plies) const {
+                                   double plain_take, int depth) const {
     const Stakes stakes = cubeful_.stakes();
     const auto equity_at = [&](CubeState cube) { return cube.level == 0 ? no_double : plain_take; };
     const CubeEquitiesIn<double> equities = cube_equities(position, stakes, stakes.start(), equity_at);
-    return cube_decision(chances, equities, cube_action(position, no_double, equities.double_take), plies);
+    return cube_decision(chances, equities, cube_action(position, no_double, equities.double_take), depth);
 }
 
 CubeAction Valuer::cube_action(const Position& position, double no_double, double double_take) const {

@@ -14,12 +14,12 @@ class Valuer {
     /// Throws Error for a score beyond the table.
     Valuer(const Conditions& conditions, const MatchEquities& table);
 
-    [[nodiscard]] Evaluation evaluation(const Chances& chances, double equity, int plies) const;
+    [[nodiscard]] Evaluation evaluation(const Chances& chances, double equity, int depth) const;
     [[nodiscard]] CubeDecision cube_decision(const Chances& chances, const CubeEquitiesIn<double>& equities,
-                                             CubeAction action, int plies) const;
+                                             CubeAction action, int depth) const;
     /// The same from two equities alone. `plain_take` is that of double/take if nobody beavers.
     [[nodiscard]] CubeDecision cube_decision(const Position& position, const Chances& chances, double no_double,
-                                             double plain_take, int plies) const;
+                                             double plain_take, int depth) const;
 
     /// The action alone. Here `double_take` already allows for any beaver.
     [[nodiscard]] CubeAction cube_action(const Position& position, double no_double, double double_take) const;

@@ -29,7 +29,7 @@ Probabilities Evaluator::look_up(const Position& position) {
     return {.win = endings_.before_roll(position, 0)[0]};
 }
 
-Outputs Evaluator::run(const Position& position, int turn, Role role) {
+Outputs Evaluator::outputs(const Position& position, int turn, Role role) {
     const bool judge = role == Role::Judge && model_.network.has_judge();
     Accumulator& accumulator = (judge ? judge_accumulators_ : scout_accumulators_)[turn & 1];
     const Weights& weights = model_.network.weights(role);
@@ -40,7 +40,7 @@ Outputs Evaluator::run(const Position& position, int turn, Role role) {
 OutputReader Evaluator::reader(Role role) const { return {model_.network.weights(role).shape.learnt, rules_}; }
 
 Probabilities Evaluator::evaluate(const Position& position, int turn, Role role) {
-    return is_looked_up(position) ? look_up(position) : reader(role).chances(run(position, turn, role), position);
+    return is_looked_up(position) ? look_up(position) : reader(role).chances(outputs(position, turn, role), position);
 }
 
 bool Evaluator::is_assessed_by_network(const Position& position, Role role) const {
@@ -49,7 +49,7 @@ bool Evaluator::is_assessed_by_network(const Position& position, Role role) cons
 }
 
 Assessment Evaluator::assess(const Position& position, int turn, Role role) {
-    if (is_assessed_by_network(position, role)) return reader(role).assessment(run(position, turn, role), position);
+    if (is_assessed_by_network(position, role)) return reader(role).assessment(outputs(position, turn, role), position);
     return is_tabulated(position) ? tabulated(position, rules_) : Assessment{look_up(position), std::nullopt};
 }
 
@@ -64,7 +64,7 @@ void Evaluator::run_batch(std::span<const Position> positions, Wanted wanted, Us
         const Position& position = positions[index];
         if (!wanted(index)) continue;
         if (weights.shape.is_chained()) {
-            use(index, run(position, 0, Role::Judge));
+            use(index, outputs(position, 0, Role::Judge));
         } else {
             const int group = position.is_race() ? kRaces : weights.shape.head_of(position);
             groups[group][sizes[group]++] = &position;

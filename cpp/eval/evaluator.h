@@ -48,6 +48,9 @@ class Evaluator {
     /// The same chances, with what is known of the cube.
     Assessment assess(const Position& position, int turn = 0, Role role = Role::Judge);
 
+    /// What the network itself says, even of a position that could be looked up.
+    Outputs outputs(const Position& position, int turn, Role role);
+
     /// As `evaluate` for up to kBatch positions, and faster.
     void evaluate_batch(std::span<const Position> positions, Probabilities* results);
     /// Gives what `assess` would for each of up to kBatch positions, and is faster.
@@ -66,7 +69,6 @@ class Evaluator {
     /// Calls `use(index, outputs)` with the judge's outputs for each position for which `wanted(index)`.
     template <typename Wanted, typename Use>
     void run_batch(std::span<const Position> positions, Wanted wanted, Use use);
-    Outputs run(const Position& position, int turn, Role role);
     [[nodiscard]] OutputReader reader(Role role) const;
 
     const Model& model_;

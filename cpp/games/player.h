@@ -7,7 +7,7 @@
 namespace nardy {
 
 struct Skill {
-    int plies = 0;
+    int depth = 0;
     /// The standard deviation of what is added to each equity. With any, plays are not searched.
     float noise = 0;
 };
@@ -20,10 +20,12 @@ struct Bot {
 /// Makes a bot's decisions. They depend only on the question and the seed. It keeps a reference to the searcher.
 class Player {
    public:
-    Player(Searcher& searcher, Skill skill, std::uint64_t seed) : searcher_(searcher), skill_(skill), seed_(seed) {}
+    /// Levels, and searches of plays from 3-ply up, use the `threads`.
+    Player(Searcher& searcher, Skill skill, std::uint64_t seed, int threads = 1)
+        : searcher_(searcher), skill_(skill), seed_(seed), threads_(threads) {}
 
-    /// Empty when the roll is blocked. `threads` are used from 3-ply up.
-    Play play(const Position& position, Roll roll, CubeState cube, int threads = 1);
+    /// Empty when the roll is blocked.
+    Play play(const Position& position, Roll roll, CubeState cube);
     bool doubles(const Position& position, CubeState cube);
     /// To a double by the player on roll.
     Answer answer(const Position& position, CubeState cube);
@@ -35,6 +37,7 @@ class Player {
     Searcher& searcher_;
     Skill skill_;
     std::uint64_t seed_;
+    int threads_;
 };
 
 }  // namespace nardy

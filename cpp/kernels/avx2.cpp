@@ -28,8 +28,16 @@ struct Avx2 {
         return _mm256_min_epi16(_mm256_max_epi16(a, repeat(0)), repeat(most));
     }
     static Words times_eight(Words a) { return _mm256_slli_epi16(a, 3); }
-    static Words raise_low_bytes(Words a) { return _mm256_slli_epi16(a, 8); }
     static Words multiply_q15(Words a, Words b) { return _mm256_mulhrs_epi16(a, b); }
+
+    using TwoFactors = Words;
+    static TwoFactors two_factors(int of_a, int of_b) { return repeat(static_cast<std::int16_t>(of_a | of_b << 8)); }
+    static Words weigh_first_bytes(Words a, Words b, TwoFactors factors) {
+        return _mm256_maddubs_epi16(factors, _mm256_unpacklo_epi8(a, b));
+    }
+    static Words weigh_last_bytes(Words a, Words b, TwoFactors factors) {
+        return _mm256_maddubs_epi16(factors, _mm256_unpackhi_epi8(a, b));
+    }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {
         return Sums(_mm256_add_epi32(Words(sums), _mm256_madd_epi16(a, b)));

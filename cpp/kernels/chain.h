@@ -4,8 +4,8 @@
 
 namespace nardy {
 
-/// A chained network, for one position. Its weights do not fit the second-level cache, so its time is the bytes that
-/// it reads: a byte a weight, and only the rows of the units that are not zero.
+/// A chained network, for one position. Its time is the weights that it reads and multiplies, so they are bytes, and
+/// it takes only the rows of the units that are not zero.
 template <typename Simd>
 class ChainKernel : LayerKernels<Simd> {
    public:
@@ -40,8 +40,15 @@ class ChainKernel : LayerKernels<Simd> {
     using Active = typename Layers::Active;
     using Words = typename Simd::Words;
     static constexpr int kLanes = Simd::kLanes;
-    /// How many rows share each load and store of the sums.
+    /// How many rows share each load and store of the sums, and one scale.
     static constexpr int kGroup = 8;
+
+    /// Some units as small whole factors, with their rows. A unit is its factor times `scale` / 256.
+    struct Group {
+        const std::int16_t* rows[kGroup];
+        typename Simd::TwoFactors factors[kGroup / 2];
+        Words scale;
+    };
 
     static void start_sums(const Weights& weights, const std::int16_t* checkers, const Features& features,
                            std::int16_t* sums) {
@@ -76,33 +83,52 @@ class ChainKernel : LayerKernels<Simd> {
             }
         }
         for (int first = 0; first < size; first += kGroup) {
-            const std::int16_t* rows[kGroup];
-            Words factors[kGroup];
-            for (int i = 0; i < kGroup; ++i) {
-                const int unit = live[std::min(first + i, size - 1)];
-                rows[i] = onward[unit];
-                factors[i] = Simd::repeat(first + i < size ? units[unit] : 0);
-            }
+            const Group group = group_of(onward, units, std::span(live).subspan(first, std::min(kGroup, size - first)));
             for (int layer = 0; layer < onward.width(); layer += width / 2) {
-                add_rows(rows, factors, layer, width / 2, sums + 2 * layer);
+                add_rows(group, layer, width / 2, sums + 2 * layer);
             }
         }
     }
 
-    /// A word is the weight for a sum in the first half of a layer, and its low byte for one in the second half.
-    static void add_rows(const std::int16_t* const (&rows)[kGroup], const Words (&factors)[kGroup], int offset,
-                         int half, std::int16_t* sums) {
-        for (int part = 0; part < half / kLanes; ++part) {
-            Words high = First::load(sums, part);
-            Words low = First::load(sums + half, part);
-            for (int i = 0; i < kGroup; ++i) {
-                const Words words = First::load(rows[i] + offset, part);
-                high = Simd::add_saturating(high, Simd::multiply_q15(factors[i], words));
-                low = Simd::add_saturating(low, Simd::multiply_q15(factors[i], Simd::raise_low_bytes(words)));
-            }
-            Simd::store(sums + part * kLanes, high);
-            Simd::store(sums + half + part * kLanes, low);
+    /// The largest unit of a group gets the largest factor, so rounding costs each about as much as its weights' does.
+    static Group group_of(const Matrix& onward, const std::int16_t* units, std::span<const std::uint16_t> members) {
+        Group group;
+        std::array<int, kGroup> values{};
+        for (std::size_t i = 0; i < kGroup; ++i) {
+            group.rows[i] = onward[members[std::min(i, members.size() - 1)]];
+            if (i < members.size()) values[i] = units[members[i]];
         }
+        const int scale = std::min(std::ranges::max(values) * 256 / kMostByteFactor + 1, kMostUnit);
+        const float per_unit = 256.F / static_cast<float>(scale);
+        const auto factor = [&](int value) {
+            return std::min(static_cast<int>(static_cast<float>(value) * per_unit + 0.5F), kMostByteFactor);
+        };
+        for (std::size_t pair = 0; pair < kGroup / 2; ++pair) {
+            group.factors[pair] = Simd::two_factors(factor(values[2 * pair]), factor(values[2 * pair + 1]));
+        }
+        group.scale = Simd::repeat(static_cast<std::int16_t>(scale));
+        return group;
+    }
+
+    static void add_rows(const Group& group, int offset, int half, std::int16_t* sums) {
+        for (int part = 0; part < half / kLanes; ++part) {
+            Words first;
+            Words last;
+            for (int pair = 0; pair < kGroup / 2; ++pair) {
+                const Words a = First::load(group.rows[2 * pair] + offset, part);
+                const Words b = First::load(group.rows[2 * pair + 1] + offset, part);
+                const Words of_first = Simd::weigh_first_bytes(a, b, group.factors[pair]);
+                const Words of_last = Simd::weigh_last_bytes(a, b, group.factors[pair]);
+                first = pair == 0 ? of_first : Simd::add_saturating(first, of_first);
+                last = pair == 0 ? of_last : Simd::add_saturating(last, of_last);
+            }
+            add_scaled(group.scale, first, sums + part * kLanes);
+            add_scaled(group.scale, last, sums + half + part * kLanes);
+        }
+    }
+
+    static void add_scaled(Words scale, Words words, std::int16_t* sums) {
+        Simd::store(sums, Simd::add_saturating(Simd::load(sums), Simd::multiply_q15(scale, words)));
     }
 };
 

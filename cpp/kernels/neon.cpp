@@ -29,8 +29,23 @@ struct Neon {
     static Words add_saturating(Words a, Words b) { return vqaddq_s16(a, b); }
     static Words clamp(Words a, std::int16_t most) { return vminq_s16(vmaxq_s16(a, repeat(0)), repeat(most)); }
     static Words times_eight(Words a) { return vshlq_n_s16(a, 3); }
-    static Words raise_low_bytes(Words a) { return vshlq_n_s16(a, 8); }
     static Words multiply_q15(Words a, Words b) { return vqrdmulhq_s16(a, b); }
+
+    struct TwoFactors {
+        int8x16_t of_a;
+        int8x16_t of_b;
+    };
+    static TwoFactors two_factors(int of_a, int of_b) {
+        return {vdupq_n_s8(static_cast<std::int8_t>(of_a)), vdupq_n_s8(static_cast<std::int8_t>(of_b))};
+    }
+    static Words weigh_first_bytes(Words a, Words b, const TwoFactors& factors) {
+        const Words of_a = vmull_s8(vget_low_s8(vreinterpretq_s8_s16(a)), vget_low_s8(factors.of_a));
+        return vmlal_s8(of_a, vget_low_s8(vreinterpretq_s8_s16(b)), vget_low_s8(factors.of_b));
+    }
+    static Words weigh_last_bytes(Words a, Words b, const TwoFactors& factors) {
+        const Words of_a = vmull_high_s8(vreinterpretq_s8_s16(a), factors.of_a);
+        return vmlal_high_s8(of_a, vreinterpretq_s8_s16(b), factors.of_b);
+    }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {
         return vaddq_s32(sums, vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)));

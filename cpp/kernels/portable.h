@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -58,12 +59,34 @@ struct Portable {
     static Words times_eight(const Words& a) {
         return each([&](int i) { return a[i] * 8; });
     }
-    static Words raise_low_bytes(const Words& a) {
-        return each([&](int i) { return a[i] * 256; });
-    }
     /// The rounded product of two fractions; `a` is never negative.
     static Words multiply_q15(const Words& a, const Words& b) {
         return each([&](int i) { return (a[i] * b[i] + (1 << 14)) >> 15; });
+    }
+
+    /// Each is 0 to kMostByteFactor, so two products with bytes always fit a word.
+    struct TwoFactors {
+        int of_a;
+        int of_b;
+    };
+    static TwoFactors two_factors(int of_a, int of_b) { return {of_a, of_b}; }
+    /// Here `a` and `b` are signed bytes, in blocks of 16. A word of the result is a byte of `a` times its factor, plus
+    /// the same byte of `b` times its own. This takes the first 8 bytes of each block.
+    static Words weigh_first_bytes(const Words& a, const Words& b, TwoFactors factors) {
+        return weigh_bytes(a, b, factors, 0);
+    }
+    /// The same for the last 8.
+    static Words weigh_last_bytes(const Words& a, const Words& b, TwoFactors factors) {
+        return weigh_bytes(a, b, factors, kBytesInRun);
+    }
+    static Words weigh_bytes(const Words& a, const Words& b, TwoFactors factors, int first) {
+        using Bytes = std::array<std::int8_t, sizeof(Words)>;
+        const auto bytes_of_a = std::bit_cast<Bytes>(a);
+        const auto bytes_of_b = std::bit_cast<Bytes>(b);
+        return each([&](int i) {
+            const int byte = i / kBytesInRun * 2 * kBytesInRun + first + i % kBytesInRun;
+            return bytes_of_a[byte] * factors.of_a + bytes_of_b[byte] * factors.of_b;
+        });
     }
 
     /// Adds to each sum the products of two neighbouring lanes.

@@ -27,8 +27,23 @@ struct Wasm {
         return Words(wasm_i16x8_min(wasm_i16x8_max(Sums(a), Sums{}), wasm_i16x8_splat(most)));
     }
     static Words times_eight(Words a) { return Words(wasm_i16x8_shl(Sums(a), 3)); }
-    static Words raise_low_bytes(Words a) { return Words(wasm_i16x8_shl(Sums(a), 8)); }
     static Words multiply_q15(Words a, Words b) { return Words(wasm_i16x8_q15mulr_sat(Sums(a), Sums(b))); }
+
+    struct TwoFactors {
+        Words of_a;
+        Words of_b;
+    };
+    static TwoFactors two_factors(int of_a, int of_b) {
+        return {repeat(static_cast<std::int16_t>(of_a)), repeat(static_cast<std::int16_t>(of_b))};
+    }
+    static Words weigh_first_bytes(Words a, Words b, const TwoFactors& factors) {
+        return Words(wasm_i16x8_extend_low_i8x16(Sums(a))) * factors.of_a +
+               Words(wasm_i16x8_extend_low_i8x16(Sums(b))) * factors.of_b;
+    }
+    static Words weigh_last_bytes(Words a, Words b, const TwoFactors& factors) {
+        return Words(wasm_i16x8_extend_high_i8x16(Sums(a))) * factors.of_a +
+               Words(wasm_i16x8_extend_high_i8x16(Sums(b))) * factors.of_b;
+    }
 
     static Sums add_pairs(Sums sums, Words a, Words b) {
         return wasm_i32x4_add(sums, wasm_i32x4_dot_i16x8(Sums(a), Sums(b)));

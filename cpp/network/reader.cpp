@@ -1,5 +1,6 @@
 #include "network/reader.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <string>
@@ -72,6 +73,18 @@ void check(const Shape& shape) {
     shape.is_chained() ? check_chained(shape) : check_gated(shape);
 }
 
+/// In a file, a word is 256 times a weight for the first half of a layer, plus a signed byte for the second half.
+void sort_into_runs(std::span<std::int16_t> words) {
+    for (; !words.empty(); words = words.subspan(kBytesInRun)) {
+        std::array<std::int8_t, std::size_t{2} * kBytesInRun> runs{};
+        for (std::size_t index = 0; index < kBytesInRun; ++index) {
+            runs[index] = static_cast<std::int8_t>(std::min((words[index] + 128) >> 8, 127));
+            runs[kBytesInRun + index] = static_cast<std::int8_t>(words[index]);
+        }
+        std::memcpy(words.data(), runs.data(), sizeof runs);
+    }
+}
+
 /// Takes the parts of a payload in turn.
 class Reader {
    public:
@@ -131,7 +144,9 @@ class Reader {
     }
 
     Link link(int units, int later_layers) {
-        return {matrix(1, units), matrix(units, later_layers * units / 2), dense(units, Outputs::kPadded)};
+        Link link{matrix(1, units), matrix(units, later_layers * units / 2), dense(units, Outputs::kPadded)};
+        sort_into_runs(link.onward.numbers());
+        return link;
     }
 
     std::span<const std::byte> rest_;

@@ -29,6 +29,9 @@ constexpr int kMostProduct = 4 << kActivationBits;
 constexpr int kMostHidden = (8 << kActivationBits) - 1;
 /// A chained network's units have scales of their own, and use the whole word.
 constexpr int kMostUnit = 32767;
+/// Its weights between layers are bytes, in runs of this many, and a unit is rounded to a factor to multiply them.
+constexpr int kBytesInRun = 8;
+constexpr int kMostByteFactor = 127;
 
 /// Each is 0..1, with kFeatureBits fractional bits.
 using Features = std::array<std::int16_t, kFeatures>;

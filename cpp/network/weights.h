@@ -60,7 +60,8 @@ struct Head {
 struct Link {
     /// A unit is its sum, if that is positive, times its gain. So each row of `onward` can use the whole of a byte.
     Matrix gains;
-    /// For each unit, its weights for the later layers' sums, two to a word.
+    /// For each unit, its weights for the later layers' sums. They are bytes: a run for the first half of a layer, then
+    /// the matching run for its second half, and so on in turns.
     Matrix onward;
     Dense output;
 };

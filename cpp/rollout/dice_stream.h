@@ -16,8 +16,19 @@ struct TrialDice {
     std::uint64_t key;
     std::array<int, 2> stratified;
 
-    [[nodiscard]] constexpr Roll roll(int turn) const {
-        return Roll::from_throw(turn < 2 ? stratified[turn] : reduce(random_word(key, turn), 36));
+    [[nodiscard]] constexpr int throw_of(int turn) const {
+        return turn < 2 ? stratified[turn] : reduce(random_word(key, turn), kThrows);
+    }
+    [[nodiscard]] constexpr Roll roll(int turn) const { return Roll::from_throw(throw_of(turn)); }
+
+    /// A random word that has nothing to do with the throws.
+    [[nodiscard]] constexpr std::uint64_t word_to_stop(int turn) const { return word_beside(turn, 0); }
+    /// The dice of a branch that splits off at this turn. Its `number` counts from 1.
+    [[nodiscard]] constexpr TrialDice of_branch(int turn, int number) const {
+        return {word_beside(turn, number), stratified};
+    }
+    [[nodiscard]] constexpr std::uint64_t word_beside(int turn, int number) const {
+        return random_word(random_word(key, turn), number);
     }
 };
 

@@ -17,44 +17,107 @@ TrialPlayer::TrialPlayer(const Model& model, const Rulebook& rulebook, const Sto
       settings_(rulebook.settings),
       stop_(stop),
       searcher_(model, rulebook.rules, rulebook.stakes, stop),
+      branching_(rulebook, searcher_),
       early_choices_(kEarlyPositions) {
     if (settings_.plies > 0) ranking_.reserve(kMostPlays);
 }
 
 Total TrialPlayer::play(const Start& start, const TrialDice& dice) {
     Total total;
-    Position position = start.position;
-    CubeState cube = start.cube;
-    for (int turn = 0;; ++turn) {
-        stop_.check();
-        const bool may_double = stakes_.may_double(cube) && (turn > 0 || start.may_double);
-        const bool settled = settled_at(position, rulebook_, cube, turn) != Settled::No;
-        if (settled || turn == settings_.most_turns()) {
-            const auto [chances, equities, action] =
-                settled ? searcher_.settled_verdict(position, cube)
-                        : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
-            total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player);
-            total.was_cut = settled ? 0 : 1;
-            return total;
-        }
-        if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
-            const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
-            if (action.gains_by_doubling() && action.answer == Answer::Pass) {
-                total.add({chances, equities.double_pass}, cube.player);
-                return total;
+    waiting_.assign(1, {start.position, start.cube, dice, branching_.first_standing()});
+    while (!waiting_.empty()) {
+        Branch branch = waiting_.back();
+        waiting_.pop_back();
+        while (reaches_the_roll(branch, branch.turn > 0 || start.may_double, total)) {
+            if (!settings_.variance_reduction) {
+                move(branch, branch.dice.roll(branch.turn));
+            } else if (!roll_without_luck(branch, total)) {
+                break;
             }
-            if (action.gains_by_doubling()) cube = accepted(cube, action.answer);
         }
-        position = after(position, take_turn(position, cube, turn, dice.roll(turn), total));
-        cube = cube.flipped();
     }
+    return total;
 }
 
-TrialPlayer::RollChoices& TrialPlayer::choices_at(const Position& position, CubeState cube, int turn) {
+bool TrialPlayer::reaches_the_roll(Branch& branch, bool may_double, Total& total) {
+    stop_.check();
+    const Position& position = branch.position;
+    const CubeState cube = branch.cube;
+    may_double = may_double && stakes_.may_double(cube);
+    const bool settled = settled_at(position, rulebook_, cube, branch.turn) != Settled::No;
+    if (settled || branch.turn == settings_.most_turns()) {
+        const auto [chances, equities, action] =
+            settled ? searcher_.settled_verdict(position, cube)
+                    : searcher_.verdict(position, cube, std::max(settings_.plies, settings_.cube_plies));
+        total.add({chances, may_double ? equities.best() : equities.no_double}, cube.player, branch.standing.weight);
+        if (!settled) total.was_cut = 1;
+        return false;
+    }
+    if (may_double && (settings_.cube_plies > 0 || searcher_.might_double(position, cube))) {
+        const auto [chances, equities, action] = searcher_.verdict(position, cube, settings_.cube_plies);
+        if (action.gains_by_doubling() && action.answer == Answer::Pass) {
+            total.add({chances, equities.double_pass}, cube.player, branch.standing.weight);
+            return false;
+        }
+        if (action.gains_by_doubling()) branch.cube = accepted(cube, action.answer);
+    }
+    return true;
+}
+
+/// The total gains the mean value of all the rolls, and each branch that goes on gives back the value of its own. So a
+/// branch that stops is scored by that mean, and those that go on add only what the rest of their games change.
+bool TrialPlayer::roll_without_luck(Branch& branch, Total& total) {
+    RollChoices& choices = choices_at(branch);
+    const int player = branch.cube.player;
+    const int came = branch.dice.throw_of(branch.turn);
+    const auto value_of = [&](Roll roll) { return choice_of(choices, branch, roll).value; };
+    if (branch.turn < kFirstTurnToBranch) {
+        total.subtract_luck(Roll::from_throw(came), branch.turn == 0 && rulebook_.no_opening_double, player, value_of);
+        branch.standing.foreseen = value_of(Roll::from_throw(came)).chances.flipped();
+        move(branch, Roll::from_throw(came));
+        return true;
+    }
+
+    Probabilities chances;
+    std::array<float, kDistinctRolls> equities{};
+    for (const Roll roll : kRolls) {
+        const Value value = value_of(roll);
+        total.add(value, player, branch.standing.weight * roll.ways() / kThrows);
+        chances.add(value.chances, static_cast<float>(roll.ways()) / kThrows);
+        equities[roll.index()] = value.equity;
+    }
+    const std::uint64_t word = branch.dice.word_to_stop(branch.turn);
+    const int branches = branching_.fork(branch.position, chances, branch.cube, word, branch.standing);
+    if (branches == 0) return false;
+
+    const auto go_on = [&](Branch& onward, int thrown) {
+        const Value value = value_of(Roll::from_throw(thrown));
+        total.add(value, player, -onward.standing.weight);
+        onward.standing.foreseen = value.chances.flipped();
+        move(onward, Roll::from_throw(thrown));
+    };
+    const auto throws = spread_throws(came, branches, equities);
+    for (int number = 1; number < branches; ++number) {
+        Branch& other = waiting_.emplace_back(branch);
+        other.dice = branch.dice.of_branch(branch.turn, number);
+        go_on(other, throws[number]);
+    }
+    // The first keeps the trial's own dice, so it stays paired with the other candidates wherever they split.
+    go_on(branch, came);
+    return true;
+}
+
+void TrialPlayer::move(Branch& branch, Roll roll) {
+    branch.position = after(branch.position, play_of(branch, roll));
+    branch.cube = branch.cube.flipped();
+    ++branch.turn;
+}
+
+TrialPlayer::RollChoices& TrialPlayer::choices_at(const Branch& branch) {
     // Every trial shares the first turn, so there the judge costs next to nothing.
-    const Role measurer = turn == 0 ? Role::Judge : Role::Scout;
-    const std::uint64_t key = random_word(position.key(), 2 * cube.index() + static_cast<int>(measurer));
-    RollChoices& found = turn < kEarlyTurns ? early_choices_[key % kEarlyPositions] : late_choices_;
+    const Role measurer = branch.turn == 0 ? Role::Judge : Role::Scout;
+    const std::uint64_t key = random_word(branch.position.key(), 2 * branch.cube.index() + static_cast<int>(measurer));
+    RollChoices& found = branch.turn < kEarlyTurns ? early_choices_[key % kEarlyPositions] : late_choices_;
     if (found.key != key) {
         found.key = key;
         found.measurer = measurer;
@@ -64,36 +127,32 @@ TrialPlayer::RollChoices& TrialPlayer::choices_at(const Position& position, Cube
     return found;
 }
 
-const Choice& TrialPlayer::choice_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube) {
+const Choice& TrialPlayer::choice_of(RollChoices& choices, const Branch& branch, Roll roll) {
     if ((choices.known >> roll.index() & 1) == 0) {
-        choices.choices[roll.index()] = searcher_.best_valued(position, roll, cube, choices.measurer);
+        choices.choices[roll.index()] = choices.measurer == Role::Judge
+                                            ? searcher_.best_valued(branch.position, roll, branch.cube, Role::Judge)
+                                            : searcher_.best_for_luck(branch.position, roll, branch.cube);
         choices.known |= 1U << roll.index();
     }
     return choices.choices[roll.index()];
 }
 
-Play TrialPlayer::play_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube) {
-    if (choices.measurer == Role::Judge || is_quick_choice_final(position, stakes_, cube, searcher_.has_judge())) {
-        return choice_of(choices, position, roll, cube).play;
+Play TrialPlayer::play_of(const Branch& branch, Roll roll) {
+    const Position& position = branch.position;
+    const bool has_choices = settings_.variance_reduction || branch.turn < kEarlyTurns;
+    if (settings_.plies > 0 || !has_choices) {
+        return best_play(searcher_, position, roll, branch.cube, settings_.plies, 1, ranking_);
+    }
+    RollChoices& choices = choices_at(branch);
+    if (choices.measurer == Role::Judge ||
+        is_quick_choice_final(position, stakes_, branch.cube, searcher_.has_judge())) {
+        return choice_of(choices, branch, roll).play;
     }
     if ((choices.judged >> roll.index() & 1) == 0) {
-        choices.plays[roll.index()] = searcher_.best_play(position, roll, cube, Role::Judge);
+        choices.plays[roll.index()] = searcher_.best_play(position, roll, branch.cube, Role::Judge);
         choices.judged |= 1U << roll.index();
     }
     return choices.plays[roll.index()];
-}
-
-/// Chooses the play, and takes the roll's luck out of `total`.
-Play TrialPlayer::take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total) {
-    if (settings_.variance_reduction) {
-        RollChoices& choices = choices_at(position, cube, turn);
-        total.subtract_luck(roll, turn == 0 && rulebook_.no_opening_double, cube.player,
-                            [&](Roll each) { return choice_of(choices, position, each, cube).value; });
-    }
-    if (settings_.plies == 0 && (settings_.variance_reduction || turn < kEarlyTurns)) {
-        return play_of(choices_at(position, cube, turn), position, roll, cube);
-    }
-    return best_play(searcher_, position, roll, cube, settings_.plies, 1, ranking_);
 }
 
 }  // namespace nardy

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "rollout/branching.h"
 #include "rollout/dice_stream.h"
 #include "rollout/sums.h"
 #include "rollout/turns.h"
@@ -19,6 +20,15 @@ class TrialPlayer {
     Total play(const Start& start, const TrialDice& dice);
 
    private:
+    /// One game of a trial, at the start of a turn. Only a trial with variance reduction has more than one.
+    struct Branch {
+        Position position;
+        CubeState cube;
+        TrialDice dice;
+        Standing standing;
+        int turn = 0;
+    };
+
     /// The 0-ply choices of one position, for as many rolls as have been asked for.
     struct RollChoices {
         std::uint64_t key = 0;
@@ -29,16 +39,23 @@ class TrialPlayer {
         std::array<Play, kDistinctRolls> plays;      ///< the judge's, where `judged`
     };
 
-    RollChoices& choices_at(const Position& position, CubeState cube, int turn);
-    const Choice& choice_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube);
-    Play play_of(RollChoices& choices, const Position& position, Roll roll, CubeState cube);
-    Play take_turn(const Position& position, CubeState cube, int turn, Roll roll, Total& total);
+    /// Returns false if the branch ends before the roll. Its value is then in `total`.
+    bool reaches_the_roll(Branch& branch, bool may_double, Total& total);
+    /// Returns false if the branch stops here. Any others that it splits into are left waiting.
+    bool roll_without_luck(Branch& branch, Total& total);
+    void move(Branch& branch, Roll roll);
+
+    RollChoices& choices_at(const Branch& branch);
+    const Choice& choice_of(RollChoices& choices, const Branch& branch, Roll roll);
+    Play play_of(const Branch& branch, Roll roll);
 
     const Rulebook& rulebook_;
     const Stakes& stakes_;
     const RolloutSettings& settings_;
     const StopFlag& stop_;
     Searcher searcher_;
+    Branching branching_;
+    std::vector<Branch> waiting_;
     std::vector<RankedPlay> ranking_;
     std::vector<RollChoices> early_choices_;
     RollChoices late_choices_;

@@ -13,7 +13,7 @@ namespace nardy {
 
 /// This number must rise with every change that makes any trial come out differently with the same network, so that
 /// checkpoints and clusters never mix trials that were played in different ways.
-constexpr int kPlayVersion = 3;
+constexpr int kPlayVersion = 4;
 
 /// A trial that is still going after this many turns is scored by the evaluator.
 constexpr int kLongestTrial = 2000;
@@ -34,21 +34,24 @@ struct RolloutSettings {
     [[nodiscard]] constexpr int most_turns() const { return truncate == 0 ? kLongestTrial : truncate; }
 };
 
-/// What all the trials of one rollout go by.
-struct Rulebook {
-    Stakes stakes;
-    Rules rules;
-    RolloutSettings settings;
-    /// The first roll is an opening throw, which cannot be a double.
-    bool no_opening_double = false;
-};
-
 /// Where the trials of one candidate begin.
 struct Start {
     Position position;
     CubeState cube;
     /// False when the candidate is itself the decision not to double.
     bool may_double = true;
+};
+
+/// What all the trials of one rollout go by.
+struct Rulebook {
+    Stakes stakes;
+    Rules rules;
+    RolloutSettings settings;
+    /// The position that was asked about. Trials split and stop by how they compare with it, so candidates that reach
+    /// the same game go on alike.
+    Start origin = {};
+    /// The first roll is an opening throw, which cannot be a double.
+    bool no_opening_double = false;
 };
 
 /// A rollout measures the equity, and then the five chances in the order of Probabilities.
@@ -65,6 +68,17 @@ struct Quantities {
         const auto [chances, equity] = player == 0 ? value : value.flipped();
         return {{equity, chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon,
                  chances.lose_backgammon}};
+    }
+
+    /// The same for the other player.
+    [[nodiscard]] Quantities flipped() const {
+        const auto [equity, win, gammon, backgammon, lose_gammon, lose_backgammon] = values;
+        return {{-equity, 1 - win, lose_gammon, lose_backgammon, gammon, backgammon}};
+    }
+    /// Taking luck out can leave chances just outside what is possible, so these are repaired.
+    [[nodiscard]] Value value() const {
+        const auto at = [&](int index) { return static_cast<float>(values[index]); };
+        return {Probabilities{at(1), at(2), at(3), at(4), at(5)}.repaired(), at(kEquityQuantity)};
     }
 
     friend Quantities operator+(Quantities sum, const Quantities& other) {
@@ -85,7 +99,9 @@ struct Total {
     /// Total is a plain row of numbers in the GPU's arrays.
     double was_cut = 0;
 
-    void add(const Value& value, int player) { score = score + Quantities::of(value, player); }
+    void add(const Value& value, int player, double weight = 1) {
+        score = score + Quantities::of(value, player) * weight;
+    }
 
     /// `value_of(roll)` gives the value of each roll's best play to `player`, who is on roll.
     template <typename ValueOf>

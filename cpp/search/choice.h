@@ -34,11 +34,18 @@ struct Choice {
     [[nodiscard]] bool ties_with(const Choice& other) const { return !beats(other) && !other.beats(*this); }
 };
 
-/// How many plays the scout sees inside a search, and to measure luck. The pruner learnt money play, so at a match
-/// score it is trusted less.
+/// How many plays the scout sees inside a search. The pruner learnt money play, so at a match score it is trusted less.
 inline Breadth quick_breadth(const Position& position, const Stakes& stakes) {
     if (is_saving_a_gammon(position)) return {4.F, 6};
     return stakes.is_money() ? Breadth{2.5F, 5} : Breadth{3.F, 6};
+}
+
+/// How many it sees to measure a trial's luck. A best play that is missed adds to the trial's error, so where a judge
+/// makes each turn slow it pays to see more. That does not hold for a double, which is rarer and has more plays.
+inline Breadth luck_breadth(const Position& position, Roll roll, const Stakes& stakes, bool has_judge) {
+    const Breadth quick = quick_breadth(position, stakes);
+    if (!has_judge || roll.is_double() || position.is_race()) return quick;
+    return {1.8F * quick.score_gap, quick.most};
 }
 
 /// How many it sees when the play is to be made. A file with no judge is made for speed, so it sees fewer for money.
@@ -61,9 +68,20 @@ inline bool is_quick_choice_final(const Position& position, const Stakes& stakes
 
 constexpr int kMostJudged = 3;
 
-/// The judge is asked about the plays that the scout puts this near to the best.
-inline float judged_equity_gap(const Position& position, const Stakes& stakes, CubeState cube) {
-    return (position.is_race() ? 0.003F : 0.016F) * stakes.unit(cube);
+/// The judge is asked about the plays that the scout puts this near to the best, whose `chances` these are. The more
+/// open the game, the more the scout errs.
+inline float judged_equity_gap(const Position& position, const Probabilities& chances, const Stakes& stakes,
+                               CubeState cube) {
+    constexpr float kGapPerVariance = 0.0195F;
+    /// With less variance than this, even a tie is not worth the judge's time.
+    constexpr float kLeastVariance = 0.13F;
+    constexpr float kRaceShare = 0.35F;
+    /// The scout can also be sure of a gammon, or of none, and be wrong.
+    constexpr float kLeastGapToSave = 0.004F;
+    float gap = kGapPerVariance * (variance_of_result(chances, stakes, cube) - kLeastVariance);
+    if (position.is_race()) gap *= kRaceShare;
+    if (is_saving_a_gammon(position)) gap = std::max(gap, float{kLeastGapToSave});
+    return gap * stakes.unit(cube);
 }
 
 /// Whether the scout's equities leave the judge anything to decide.

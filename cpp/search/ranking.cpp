@@ -8,24 +8,10 @@
 namespace nardy {
 namespace {
 
-/// Which plays go one ply deeper: at most `most`, within `equity_gap` of the best.
-struct Filter {
-    int most;
-    float equity_gap;
-};
-
 /// By the depth reached so far.
 constexpr std::array<Filter, kMostPlies> kFilters{{{12, 0.14F}, {5, 0.045F}, {4, 0.03F}, {3, 0.02F}}};
-/// From the scout to the judge, and from the judge's 0-ply straight to 1-ply or 2-ply.
+/// From the scout to the judge.
 constexpr Filter kScoutFilter{8, 0.08F};
-constexpr Filter kJudgeFilter{4, 0.02F};
-
-void sort_best_first(std::span<RankedPlay> plays) {
-    std::ranges::sort(plays, [](const RankedPlay& a, const RankedPlay& b) {
-        if (a.plies != b.plies) return a.plies > b.plies;
-        return a.choice.ties_with(b.choice) ? a.choice.play.packed < b.choice.play.packed : a.choice.beats(b.choice);
-    });
-}
 
 /// Lowers any equity that is above that of a play with better chances.
 void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState cube) {
@@ -38,6 +24,34 @@ void cap_by_chances(std::span<RankedPlay> plays, const Stakes& stakes, CubeState
         float& equity = plays[rank].choice.value.equity;
         equity = std::min(equity, plays[rank - 1].choice.value.equity);
     }
+}
+
+void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies,
+            int threads) {
+    const auto search = [&](Searcher& own, RankedPlay& ranked) {
+        ranked.choice = own.searched_play(position, ranked.choice.play, cube, plies);
+        ranked.depth = plies;
+    };
+    if (threads <= 1 || plies < kLeastSlowDepth) {
+        for (RankedPlay& ranked : plays) search(searcher, ranked);
+        return;
+    }
+    std::vector<std::unique_ptr<Searcher>> siblings(threads);
+    const auto work = [&](int worker, std::size_t index, std::size_t /*last*/) {
+        if (!siblings[worker]) siblings[worker] = searcher.sibling();
+        search(*siblings[worker], plays[index]);
+    };
+    StopFlag unused;  // The searchers watch a flag of their own.
+    share_out(plays.size(), 1, threads, unused, work, {});
+}
+
+}  // namespace
+
+void sort_best_first(std::span<RankedPlay> plays) {
+    std::ranges::sort(plays, [](const RankedPlay& a, const RankedPlay& b) {
+        if (a.depth != b.depth) return a.depth > b.depth;
+        return a.choice.ties_with(b.choice) ? a.choice.play.packed < b.choice.play.packed : a.choice.beats(b.choice);
+    });
 }
 
 std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int least, float unit) {
@@ -53,33 +67,12 @@ std::span<RankedPlay> survivors(std::span<RankedPlay> plays, Filter filter, int 
     return plays.first(kept);
 }
 
-void deepen(Searcher& searcher, const Position& position, CubeState cube, std::span<RankedPlay> plays, int plies,
-            int threads) {
-    const auto search = [&](Searcher& own, RankedPlay& ranked) {
-        ranked.choice = own.searched_play(position, ranked.choice.play, cube, plies);
-        ranked.plies = plies;
-    };
-    if (threads <= 1 || plies < kLeastSlowPlies) {
-        for (RankedPlay& ranked : plays) search(searcher, ranked);
-        return;
-    }
-    std::vector<std::unique_ptr<Searcher>> siblings(threads);
-    const auto work = [&](int worker, std::size_t index, std::size_t /*last*/) {
-        if (!siblings[worker]) siblings[worker] = searcher.sibling();
-        search(*siblings[worker], plays[index]);
-    };
-    StopFlag unused;  // The searchers watch a flag of their own.
-    share_out(plays.size(), 1, threads, unused, work, {});
-}
-
-}  // namespace
-
 void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeState cube, const RankingRequest& request,
                 std::vector<RankedPlay>& ranking) {
     PlayList plays;
     generate_plays(position, roll, searcher.rules(), plays);
     ranking.clear();
-    const Role first_look = request.plies == 0 ? Role::Judge : Role::Scout;
+    const Role first_look = request.depth == 0 ? Role::Judge : Role::Scout;
     for (const Play play : plays) {
         const bool required =
             !request.required.empty() && std::ranges::count(request.required, after(position, play).key()) > 0;
@@ -93,9 +86,9 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     put_in_order(alive);
     if (alive.empty()) return;
 
-    if (request.plies > 0 && BearoffSolver::solves(position, cube)) {
+    if (request.depth > 0 && BearoffSolver::solves(position, cube)) {
         // One solution serves every play, so none is left out, and more threads would only repeat it.
-        deepen(searcher, position, cube, alive, request.plies, 1);
+        deepen(searcher, position, cube, alive, request.depth, 1);
         sort_best_first(alive);
         return;
     }
@@ -107,10 +100,10 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
         put_in_order(alive);
     }
     // A judge's 1-ply costs half as much as its 2-ply, so it is no use as a filter for that.
-    const bool is_one_step = searcher.has_judge() && request.plies <= 2;
-    for (int plies = is_one_step ? std::max(request.plies, 1) : 1; plies <= request.plies; ++plies) {
-        Filter filter = is_one_step ? kJudgeFilter : kFilters[plies - 1];
-        if (plies == request.plies) filter.most = std::min(filter.most, request.most);
+    const bool is_one_step = searcher.has_judge() && request.depth <= 2;
+    for (int plies = is_one_step ? std::max(request.depth, 1) : 1; plies <= request.depth; ++plies) {
+        Filter filter = is_one_step ? request.filter : kFilters[plies - 1];
+        if (plies == request.depth) filter.most = std::min(filter.most, request.most);
         alive = survivors(alive, filter, request.least, unit);
         if (alive.size() == 1 && request.stops_early) break;
         deepen(searcher, position, cube, alive, plies, request.threads);
@@ -120,18 +113,10 @@ void rank_plays(Searcher& searcher, const Position& position, Roll roll, CubeSta
     sort_best_first(std::span(ranking).subspan(alive.size()));
 }
 
-void rank_turn(Searcher& searcher, const Position& position, Roll roll, const RankingRequest& request,
-               std::vector<RankedPlay>& ranking) {
-    const CubeState cube = searcher.stakes().start();
-    rank_plays(searcher, position, roll, cube, request, ranking);
-    if (ranking.empty())
-        ranking.push_back({searcher.searched_play(position, Play{0}, cube, request.plies), request.plies});
-}
-
 Play best_play(Searcher& searcher, const Position& position, Roll roll, CubeState cube, int plies, int threads,
                std::vector<RankedPlay>& scratch) {
     if (plies == 0) return searcher.best_play(position, roll, cube, Role::Judge);
-    rank_plays(searcher, position, roll, cube, {.plies = plies, .least = 1, .stops_early = true, .threads = threads},
+    rank_plays(searcher, position, roll, cube, {.depth = plies, .least = 1, .stops_early = true, .threads = threads},
                scratch);
     return scratch.empty() ? Play{0} : scratch[0].choice.play;
 }

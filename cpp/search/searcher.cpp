@@ -85,6 +85,10 @@ CubeVerdict Searcher::settled_verdict(const Position& position, CubeState cube) 
     return verdict(position, cube, BearoffSolver::solves(position, cube) ? 1 : 0);
 }
 
+bool Searcher::is_solved(const Position& position, CubeState cube) const {
+    return needs_no_search(position, cube) || BearoffSolver::solves(position, cube);
+}
+
 CubeVerdict Searcher::solved_verdict(const Position& position, CubeState cube) {
     const Probabilities chances = evaluator_.evaluate(position);
     const auto no_double = [&](CubeState state) {
@@ -136,24 +140,34 @@ Choice Searcher::glance(const Position& position, Play play, CubeState cube, Rol
     return {play, value.flipped(), result.opponent.count[kOff], reply};
 }
 
+Shortlist Searcher::pruned(const Position& position, Roll roll, CubeState cube, Breadth breadth) {
+    Shortlist plays = evaluator_.shortlist(position, roll, breadth, cube.player);
+    if (is_played_by_chances(position, stakes_, cube)) {
+        const auto play_at = [&](int index) { return plays.plays[index]; };
+        plays.plays[0] = best_by_chances(position, plays.size, play_at, stakes_, cube);
+        plays.size = 1;
+    }
+    return plays;
+}
+
 /// For a judge, the plays that the scout cannot tell from the best.
 Shortlist Searcher::candidates(const Position& position, Roll roll, CubeState cube, Role role) {
     const Breadth breadth =
         role == Role::Judge ? deciding_breadth(position, stakes_, has_judge()) : quick_breadth(position, stakes_);
-    Shortlist plays = evaluator_.shortlist(position, roll, breadth, cube.player);
-    if (is_played_by_chances(position, stakes_, cube)) {
-        const auto play_at = [&](int index) { return plays.plays[index]; };
-        return {1, {best_by_chances(position, plays.size, play_at, stakes_, cube)}};
-    }
+    Shortlist plays = pruned(position, roll, cube, breadth);
     if (role == Role::Scout || !has_judge() || plays.size == 1) return plays;
 
     std::array<std::pair<float, int>, Shortlist::kCapacity> losses;
+    std::array<Probabilities, Shortlist::kCapacity> chances;
     for (int index = 0; index < plays.size; ++index) {
-        losses[index] = {-glance(position, plays.plays[index], cube, Role::Scout, kFormulaAlone).value.equity, index};
+        const Value value = glance(position, plays.plays[index], cube, Role::Scout, kFormulaAlone).value;
+        losses[index] = {-value.equity, index};
+        chances[index] = value.chances;
     }
     std::sort(losses.begin(), losses.begin() + plays.size);
-    const float most_loss = losses[0].first + judged_equity_gap(position, stakes_, cube);
-    Shortlist close;
+    const auto [least_loss, best] = losses[0];
+    const float most_loss = least_loss + judged_equity_gap(position, chances[best], stakes_, cube);
+    Shortlist close{1, {plays.plays[best]}};
     while (close.size < std::min(plays.size, kMostJudged) && losses[close.size].first <= most_loss) {
         close.plays[close.size] = plays.plays[losses[close.size].second];
         ++close.size;
@@ -172,6 +186,11 @@ Choice Searcher::best_of(const Position& position, const Shortlist& plays, CubeS
 
 Choice Searcher::best_valued(const Position& position, Roll roll, CubeState cube, Role role) {
     return best_of(position, candidates(position, roll, cube, role), cube, role);
+}
+
+Choice Searcher::best_for_luck(const Position& position, Roll roll, CubeState cube) {
+    const Breadth breadth = luck_breadth(position, roll, stakes_, has_judge());
+    return best_of(position, pruned(position, roll, cube, breadth), cube, Role::Scout);
 }
 
 Play Searcher::best_play(const Position& position, Roll roll, CubeState cube, Role role) {

@@ -14,15 +14,9 @@
 #include "cube/stakes.h"
 #include "eval/evaluator.h"
 #include "search/choice.h"
+#include "search/depth.h"
 
 namespace nardy {
-
-constexpr int kMostPlies = 4;
-/// From this depth up a search can take seconds, so it is worth sharing among threads and must be able to stop.
-constexpr int kLeastSlowPlies = 3;
-
-/// Throws Error unless `plies` is 0..kMostPlies.
-int checked_plies(int plies);
 
 struct CubeVerdict {
     Probabilities chances;
@@ -48,6 +42,8 @@ class Searcher {
     [[nodiscard]] std::unique_ptr<Searcher> sibling() const {
         return std::make_unique<Searcher>(model_, rules(), stakes_, stop_);
     }
+    [[nodiscard]] const Model& model() const { return model_; }
+    [[nodiscard]] const StopFlag& stop() const { return stop_; }
     [[nodiscard]] Rules rules() const { return evaluator_.rules(); }
     [[nodiscard]] const Stakes& stakes() const { return stakes_; }
     [[nodiscard]] bool has_judge() const { return model_.network.has_judge(); }
@@ -58,6 +54,8 @@ class Searcher {
     CubeVerdict verdict(const Position& position, const Assessment& assessment, CubeState cube);
     /// For a position at which a trial ends: it is solved if it can be, and otherwise valued at 0-ply.
     CubeVerdict settled_verdict(const Position& position, CubeState cube);
+    /// Whether a verdict from 1-ply up is worked out to the end of the game, so that nothing can better it.
+    [[nodiscard]] bool is_solved(const Position& position, CubeState cube) const;
     /// The judge's, for up to kBatch positions.
     void assess_batch(std::span<const Position> positions, Assessment* results) {
         evaluator_.assess_batch(positions, results);
@@ -70,8 +68,10 @@ class Searcher {
     Choice searched_play(const Position& position, Play play, CubeState cube, int plies);
 
     /// The best play at 0-ply, after pruning, with the value that the network in `role` gives it. The judge's is the
-    /// play of rollouts; the scout's measures their luck, and is the play inside a search.
+    /// play of rollouts, and the scout's is the play inside a search.
     Choice best_valued(const Position& position, Roll roll, CubeState cube, Role role);
+    /// As `best_valued` for the scout, with the breadth that suits a trial's luck.
+    Choice best_for_luck(const Position& position, Roll roll, CubeState cube);
     /// The same play as `best_valued`, sparing the network when pruning leaves no choice.
     Play best_play(const Position& position, Roll roll, CubeState cube, Role role);
 
@@ -129,6 +129,7 @@ class Searcher {
     Outlook scouted_ply(const Position& position, CubeState cube, Roll previous);
 
     Choice glance(const Position& position, Play play, CubeState cube, Role role, CubeNetwork network);
+    Shortlist pruned(const Position& position, Roll roll, CubeState cube, Breadth breadth);
     Shortlist candidates(const Position& position, Roll roll, CubeState cube, Role role);
     Choice best_of(const Position& position, const Shortlist& plays, CubeState cube, Role role);
 

@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "board/plays.h"
-#include "eval/assessment.h"
+#include "eval/output_reader.h"
 
 // What self-play gives the trainer, from the CPU and from a GPU.
 namespace nardy {
@@ -17,6 +17,20 @@ struct Label {
     /// The chances of winning and of losing a backgammon where only the bar counts.
     std::array<float, 2> on_bar{};
     MoneyEquities money{};
+
+    /// From a network's outputs, which are not read if the position is tabulated.
+    static Label of(const Position& position, Learnt learnt, const Outputs& outputs) {
+        const auto assessed = [&](Rules rules) {
+            if (is_tabulated(position)) return tabulated(position, rules);
+            return OutputReader{learnt, rules}.assessment(outputs, position);
+        };
+        const auto [chances, money] = assessed({});
+        const Probabilities bar_only = assessed({HitAndHide::Allowed, true}).chances;
+        const float equity = chances.equity();
+        return {chances,
+                {bar_only.win_backgammon, bar_only.lose_backgammon},
+                money.value_or(MoneyEquities{{equity, equity, equity}, 2 * chances.win - 1})};
+    }
 };
 
 struct Example {

@@ -8,17 +8,13 @@
 
 namespace nardy {
 
-struct SelfPlaySettings {
-    bool all_rolls;     ///< label with the mean over 21 rolls, not just the roll that came
-    float trace_decay;  ///< the lambda of TD(lambda)
-};
-
 struct Samples {
     std::vector<ValueSample> values;
     std::vector<RankingSample> rankings;
 };
 
-/// Plays whole games until there are at least `count` value samples.
-Samples self_play(const Model& model, const SelfPlaySettings& settings, std::uint64_t seed, std::size_t count);
+/// The scout plays whole games for money until there are at least `count` value samples. The judge labels those, and
+/// the scout ranks the plays for the pruner.
+Samples judged_self_play(const Model& model, std::uint64_t seed, std::size_t count);
 
 }  // namespace nardy

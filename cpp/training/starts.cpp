@@ -70,6 +70,22 @@ Position late_hit(Random& random) {
     return position;
 }
 
+/// A prime that has not yet come home holds one or two checkers, whose fellows are out of play or borne off.
+Position outside_prime(Random& random) {
+    Position position;
+    const int length = 4 + random.below(3);
+    const int front = 3 + random.below(14);
+    for (int point = front; point < front + length; ++point) put(position, point, 2);
+    position = position.flipped();
+    const int trapped = 1 + random.below(2);
+    scatter(position, random, kBar - front + 1, kBar, kCheckers - trapped);
+    const int borne_off = random.below(2) == 0 ? 0 : random.below(12);
+    scatter(position, random, 1, 2 + random.below(4), borne_off);
+    position = position.flipped();
+    scatter(position, random, front, 24);
+    return position;
+}
+
 Position race(Random& random) {
     Position position;
     const int rearmost = 3 + random.below(12);
@@ -141,15 +157,16 @@ struct Kind {
 
 // Good play soon makes an odd position ordinary, so most of those games are cut short.
 constexpr int kWhole = 400;
-constexpr std::array<Kind, 14> kKinds{{
-    {44, standard, kWhole},
+constexpr std::array<Kind, 15> kKinds{{
+    {42, standard, kWhole},
     {2, nackgammon, kWhole},
     {3, sparse_race, kWhole},
     {4, sent_back, kWhole},
-    {3, back_game, kWhole},
+    {4, back_game, kWhole},
+    {3, outside_prime, kWhole},
     {3, prime_against_prime, kWhole},
     {3, late_hit, kWhole},
-    {5, race, kWhole},
+    {3, race, kWhole},
     {2, anything, kWhole},
     {2, after_random_plays, kWhole},
     {2, stacks, kWhole},

@@ -3,6 +3,8 @@ import instantiate from "./core.js";
 import * as c from "./structs.js";
 
 const OK = 0, CANCELLED = 2, MOST_PLAYS = 3060, MOST_STEPS = 30, TEXT_SIZE = 96, ERROR_SIZE = 256;
+const LEVELS = new Map([["quick-rollout", 101], ["deep-rollout", 102]]), PLIES_OF_LEVELS = 2;
+const NO_DEPTH = { plies: undefined, level: undefined };
 const ID_KINDS = c.choice("xgid", "gnubg", "position");
 
 export const STANDARD_RULES = Object.freeze({ hitAndHide: "allowed", backgammon: "bar_or_home", maxCube: 1024, jacoby: false, beavers: false, crawford: true });
@@ -25,6 +27,23 @@ function withDefaults(defaults, given) {
   const unknown = Object.keys(given).find((name) => !(name in defaults));
   if (unknown) throw new NardyError(`there is no option called ${unknown}`);
   return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
+// The C library takes a level as a number of plies that no search has.
+function depthOf({ plies, level }, usual) {
+  if (level === undefined) {
+    if ([...LEVELS.values()].includes(plies)) throw new NardyError(`plies must be 0 to 4, not ${plies}`, "bad_value");
+    return c.toInt(plies === undefined ? usual : plies);
+  }
+  if (!LEVELS.has(level)) throw new NardyError(`level must be one of ${[...LEVELS.keys()].join(", ")}`, "bad_value");
+  if (plies !== undefined) throw new NardyError("plies must be left out when a level is given", "bad_value");
+  return LEVELS.get(level);
+}
+
+// What an answer says of its depth. It is nothing for a search.
+function labelOf(depth) {
+  const level = [...LEVELS.keys()].find((name) => LEVELS.get(name) === depth);
+  return level ? { plies: PLIES_OF_LEVELS, level } : {};
 }
 
 function diceOf({ dice }) {
@@ -127,8 +146,8 @@ class Engine {
   }
 
   evaluate(given, options = {}) {
-    const { plies } = withDefaults({ plies: 0 }, options);
-    return this.#about(given, ({ at, one }) => one(c.evaluation, "evaluate", this.#engine, at, c.toInt(plies)));
+    const depth = depthOf(withDefaults(NO_DEPTH, options), 0);
+    return this.#about(given, ({ at, one }) => ({ ...one(c.evaluation, "evaluate", this.#engine, at, depth), ...labelOf(depth) }));
   }
 
   evaluateBatch(positions) {
@@ -140,16 +159,18 @@ class Engine {
   }
 
   hint(given, options = {}) {
-    const { plies, top } = withDefaults({ plies: 2, top: MOST_PLAYS }, options), most = Math.min(c.whole(1, Infinity)(top), MOST_PLAYS);
+    const { top, ...asked } = withDefaults({ ...NO_DEPTH, top: MOST_PLAYS }, options);
+    const depth = depthOf(asked, 2), most = Math.min(c.whole(1, Infinity)(top), MOST_PLAYS);
     return this.#about(given, ({ situation, at, list, toPlay }) =>
-      list(c.rankedPlay, most, "hint", this.#engine, at, ...diceOf(situation), c.toInt(plies)).map((each) => ({ ...each, play: toPlay(each.play) })));
+      list(c.rankedPlay, most, "hint", this.#engine, at, ...diceOf(situation), depth)
+        .map((each) => ({ ...each, ...labelOf(each.plies), play: toPlay(each.play) })));
   }
 
   cube(given, options = {}) {
-    const { plies } = withDefaults({ plies: 2 }, options);
+    const depth = depthOf(withDefaults(NO_DEPTH, options), 2);
     return this.#about(given, ({ at, one, action }) => {
-      const found = one(c.cubeEquities, "cube", this.#engine, at, c.toInt(plies));
-      return { ...found, action: action(found.noDouble, found.doubleTake) };
+      const found = one(c.cubeEquities, "cube", this.#engine, at, depth);
+      return { ...found, ...labelOf(depth), action: action(found.noDouble, found.doubleTake) };
     });
   }
 

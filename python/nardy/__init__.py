@@ -48,10 +48,10 @@ from nardy.rollouts.options import (
 )
 from nardy.rollouts.results import BatchRow, CubeRollout, PlayRollout, RolloutResult
 from nardy.rollouts.saved import SavedRollout, find_rollouts, read_rollout
+from nardy.search.depth import MOST_PLIES, ROLLOUT_LEVELS
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 from nardy.search.self_play import SelfPlay
-from nardy.search.spec import MOST_PLIES
 from nardy.search.study import ScoreValues, TemperatureMap
 
 __version__ = _core.VERSION
@@ -62,7 +62,7 @@ __all__ = [  # noqa: RUF022
     "Position", "Play", "PlaySoFar", "Cube", "Rules", "Situation", "read_ids", "ListedId", "legal_plays_batch",
     "points_batch",
     "Engine", "Evaluation", "Probabilities", "RankedPlay", "CubeDecision", "CubeAction", "ScoreValues",
-    "TemperatureMap", "MatchEquityTable", "SelfPlay", "watched", "MOST_PLIES",
+    "TemperatureMap", "MatchEquityTable", "SelfPlay", "watched", "MOST_PLIES", "ROLLOUT_LEVELS",
     "TrialOptions", "RolloutOptions", "rollout_options", "RolloutResult", "PlayRollout", "CubeRollout", "BatchRow",
     "read_rollout", "find_rollouts", "SavedRollout", "DEFAULT_TRIALS", "LONGEST_TRIAL", "MOST_CANDIDATES",
     "Game", "Match", "Move", "Action", "Ending", "MatchDocument", "Bot", "Level", "duel", "DuelResult",

@@ -4,7 +4,7 @@ import enum
 import numpy
 import numpy.typing
 import typing
-__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTIVATION_SCALE', 'Answer', 'BEAVER_FACTOR', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'Head', 'HitAndHide', 'INPUTS', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Situation', 'Skill', 'Sums', 'TOTAL_SIZE', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'key', 'legal_plays', 'legal_plays_batch', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'self_play', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
+__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTIVATION_SCALE', 'Answer', 'BEAVER_FACTOR', 'BYTES_IN_RUN', 'BYTE_SCALE', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'Head', 'HitAndHide', 'INPUTS', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PLIES_OF_LEVELS', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Situation', 'Skill', 'Sums', 'TOTAL_SIZE', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'judged_self_play', 'key', 'legal_plays', 'legal_plays_batch', 'level_depths', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
 class Pace:
     def __init__(self) -> None:
         ...
@@ -108,13 +108,13 @@ class Evaluation:
     def cubeless_equity(self) -> float:
         ...
     @property
+    def depth(self) -> int:
+        ...
+    @property
     def equity(self) -> float:
         ...
     @property
     def match_winning_chance(self) -> float | None:
-        ...
-    @property
-    def plies(self) -> int:
         ...
 class CubeDecision(Evaluation):
     @property
@@ -188,9 +188,9 @@ class CubeRollout(RolloutResult):
 class Valuer:
     def __init__(self, situation: Situation, table: MatchEquities) -> None:
         ...
-    def cube_decision(self, board: bytes, chances: tuple[typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex], no_double: typing.SupportsFloat | typing.SupportsIndex, plain_take: typing.SupportsFloat | typing.SupportsIndex, plies: typing.SupportsInt | typing.SupportsIndex) -> CubeDecision:
+    def cube_decision(self, board: bytes, chances: tuple[typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex], no_double: typing.SupportsFloat | typing.SupportsIndex, plain_take: typing.SupportsFloat | typing.SupportsIndex, depth: typing.SupportsInt | typing.SupportsIndex) -> CubeDecision:
         ...
-    def evaluation(self, chances: tuple[typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex], equity: typing.SupportsFloat | typing.SupportsIndex, plies: typing.SupportsInt | typing.SupportsIndex) -> Evaluation:
+    def evaluation(self, chances: tuple[typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex], equity: typing.SupportsFloat | typing.SupportsIndex, depth: typing.SupportsInt | typing.SupportsIndex) -> Evaluation:
         ...
     def match_winning_chance(self, equity: typing.SupportsFloat | typing.SupportsIndex) -> float | None:
         ...
@@ -215,7 +215,7 @@ class Model:
 class Engine:
     def __init__(self, model: Model, table: MatchEquities, threads: typing.SupportsInt | typing.SupportsIndex) -> None:
         ...
-    def best_play(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool) -> int:
+    def best_play(self, situation: Situation, depth: typing.SupportsInt | typing.SupportsIndex, cubeful: bool) -> int:
         ...
     def bot(self, skill: Skill) -> Bot:
         ...
@@ -225,19 +225,19 @@ class Engine:
         ...
     def bot_play(self, situation: Situation, skill: Skill, seed: typing.SupportsInt | typing.SupportsIndex) -> int:
         ...
-    def cube(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex) -> CubeDecision:
+    def cube(self, situation: Situation, depth: typing.SupportsInt | typing.SupportsIndex) -> CubeDecision:
         ...
-    def cube_many(self, rows: Rows, plies: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
+    def cube_many(self, rows: Rows, depth: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...
-    def evaluate(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex) -> Evaluation:
+    def evaluate(self, situation: Situation, depth: typing.SupportsInt | typing.SupportsIndex) -> Evaluation:
         ...
     def evaluate_batch(self, boards: numpy.ndarray) -> numpy.typing.NDArray[numpy.float32]:
         ...
-    def evaluate_many(self, rows: Rows, plies: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
+    def evaluate_many(self, rows: Rows, depth: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...
-    def hint(self, situation: Situation, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, width: typing.SupportsInt | typing.SupportsIndex | None, required: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]) -> list[tuple[tuple[float, float, float, float, float], float, float, float | None, int, int]]:
+    def hint(self, situation: Situation, depth: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, width: typing.SupportsInt | typing.SupportsIndex | None, required: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]) -> list[tuple[tuple[float, float, float, float, float], float, float, float | None, int, int]]:
         ...
-    def hint_many(self, rows: Rows, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
+    def hint_many(self, rows: Rows, depth: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, top: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...
     def luck(self, situation: Situation, is_opening_roll: bool) -> float:
         ...
@@ -245,9 +245,9 @@ class Engine:
         ...
     def plays_to_compare(self, situation: Situation, top: typing.SupportsInt | typing.SupportsIndex, cubeful: bool) -> list[int]:
         ...
-    def review(self, situation: Situation, result: bytes, plies: typing.SupportsInt | typing.SupportsIndex, top: typing.SupportsInt | typing.SupportsIndex) -> PlayReview:
+    def review(self, situation: Situation, result: bytes, depth: typing.SupportsInt | typing.SupportsIndex, top: typing.SupportsInt | typing.SupportsIndex) -> PlayReview:
         ...
-    def self_play(self, start: Situation, has_opening_throw: bool, plies: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, seed: typing.SupportsInt | typing.SupportsIndex, count: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
+    def self_play(self, start: Situation, has_opening_throw: bool, depth: typing.SupportsInt | typing.SupportsIndex, cubeful: bool, seed: typing.SupportsInt | typing.SupportsIndex, count: typing.SupportsInt | typing.SupportsIndex, progress: collections.abc.Callable[[int], None]) -> dict[str, numpy.ndarray]:
         ...
 class Rows:
     def __init__(self, size: typing.SupportsInt | typing.SupportsIndex) -> None:
@@ -272,7 +272,7 @@ class Answer(enum.Enum):
     def __new__(cls, value):
         ...
 class Skill:
-    def __init__(self, plies: typing.SupportsInt | typing.SupportsIndex, noise: typing.SupportsFloat | typing.SupportsIndex) -> None:
+    def __init__(self, depth: typing.SupportsInt | typing.SupportsIndex, noise: typing.SupportsFloat | typing.SupportsIndex) -> None:
         ...
 class Bot:
     pass
@@ -478,12 +478,18 @@ def follow(board: bytes, turns: collections.abc.Sequence[bytes], rules: Rules) -
     ...
 def is_race(board: bytes) -> bool:
     ...
+def judged_self_play(model: Model, seed: typing.SupportsInt | typing.SupportsIndex, count: typing.SupportsInt | typing.SupportsIndex) -> tuple[numpy.typing.NDArray[numpy.uint8], numpy.typing.NDArray[numpy.uint8]]:
+    ...
 def key(board: bytes) -> int:
     ...
 def legal_plays(board: bytes, dice: tuple[typing.SupportsInt | typing.SupportsIndex, typing.SupportsInt | typing.SupportsIndex], rules: Rules) -> list[int]:
     ...
 def legal_plays_batch(boards: typing.Annotated[numpy.typing.ArrayLike, numpy.uint8], dice: typing.Annotated[numpy.typing.ArrayLike, numpy.uint8], rules: Rules) -> tuple[numpy.typing.NDArray[numpy.uint8], numpy.typing.NDArray[numpy.int64]]:
     ...
+def level_depths() -> dict[str, int]:
+    """
+    The depth that stands for each level, by its name.
+    """
 def money_rulebook() -> numpy.typing.NDArray[numpy.uint8]:
     ...
 def network_file(name: str) -> bytes:
@@ -508,8 +514,6 @@ def routes(steps: collections.abc.Sequence[tuple[typing.SupportsInt | typing.Sup
     ...
 def run_on_host(kernel: str, count: typing.SupportsInt | typing.SupportsIndex, words: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]) -> None:
     ...
-def self_play(model: Model, seed: typing.SupportsInt | typing.SupportsIndex, count: typing.SupportsInt | typing.SupportsIndex, all_rolls: bool, trace_decay: typing.SupportsFloat | typing.SupportsIndex) -> tuple[numpy.typing.NDArray[numpy.uint8], numpy.typing.NDArray[numpy.uint8]]:
-    ...
 def shipped_networks() -> dict[str, int]:
     """
     The checksum of each, by its name.
@@ -529,6 +533,8 @@ def write_position_id(board: bytes) -> str:
 ACCUMULATOR_SCALE: int = 2048
 ACTIVATION_SCALE: int = 1024
 BEAVER_FACTOR: int = 2
+BYTES_IN_RUN: int = 8
+BYTE_SCALE: int = 128
 CHANCES: int = 5
 CHECKER_ROWS: int = 260
 CUBE_FIRST_UNITS: int = 96
@@ -555,7 +561,8 @@ MOST_TRIALS: int = 1000000000
 OUTPUTS: int = 12
 PADDED_OUTPUTS: int = 16
 PLACES: int = 26
-PLAY_VERSION: int = 3
+PLAY_VERSION: int = 4
+PLIES_OF_LEVELS: int = 2
 PRUNER_CONTEXTS: int = 42
 PRUNER_OUTPUT_SCALE: int = 512
 PRUNER_QUADS: int = 16
@@ -564,5 +571,5 @@ PRUNER_WIDTH: int = 128
 RANKED_PLAYS: int = 12
 ROWS_PER_PLACE: int = 5
 TOTAL_SIZE: int = 7
-VERSION: str = '0.4.0'
+VERSION: str = '0.5.0'
 WORD_SCALE: int = 32768

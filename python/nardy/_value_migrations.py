@@ -24,8 +24,11 @@ def _cube_rollout_from_version_1(fields: Fields) -> Fields:
     return fields | {"cut_trials": 0, "double_take_probabilities": unknown, "double_take_probability_errors": unknown}
 
 
+_without_level = _filling(level=None)
+
 MIGRATIONS: dict[str, tuple[Migration, ...]] = {
     "BatchRow": (lambda fields: fields | {"columns": {}},),
+    "CubeDecision": (_without_level,),
     "CubeRollout": (_cube_rollout_from_version_1,),
     "Decision": (
         _filling(
@@ -41,9 +44,10 @@ MIGRATIONS: dict[str, tuple[Migration, ...]] = {
         ),
     ),
     "Engine": (_engine_from_version_1,),
+    "Evaluation": (_without_level,),
     "Game": (_filling(throws=None),),
     "Match": (_filling(throws=()),),
-    "MatchAnalysis": (_filling(left_out=(), analyser="nardy", match=None, match_equities=None),),
+    "MatchAnalysis": (_filling(left_out=(), analyser="nardy", match=None, match_equities=None), _without_level),
     "PlayRollout": (_filling(cut_trials=0),),
     "PlayerSummary": (
         _filling(
@@ -66,8 +70,12 @@ MIGRATIONS: dict[str, tuple[Migration, ...]] = {
             luck_adjusted_result=nan,
         ),
     ),
+    "RankedPlay": (_without_level,),
     "RollLuck": (_filling(mark=None, move=None, stake=nan),),
+    "RolledCube": (_without_level,),
+    "RolledPlay": (_without_level,),
     "RolloutResult": (_filling(cut_trials=0),),
     "SelfPlay": (_filling(cubeful=True),),
+    "TemperatureMap": (_without_level,),
 }
 """A class's first migration leads from version 1 to version 2, and so on. A class with none is at version 1."""

@@ -26,11 +26,12 @@ from nardy.rollouts.devices import gpu_of
 from nardy.rollouts.options import DEVICES, RolloutOptions, checked_trials, rollout_options
 from nardy.rollouts.results import AnyRollout, BatchRow, CubeRollout, PlayRollout, RolloutResult
 from nardy.search import self_play, study
+from nardy.search.depth import Depth, depth_for_core
 from nardy.search.evaluation import CubeDecision, Evaluation, RankedPlay, ResultList, leading_fields
 from nardy.search.match_equity import MatchEquityTable, valuer_of
 from nardy.search.rows import Columns, read_rows
 from nardy.search.self_play import SelfPlay
-from nardy.search.spec import EVERY_PLAY, EngineSpec, checked_plies, name_or_bytes
+from nardy.search.spec import EVERY_PLAY, EngineSpec, name_or_bytes
 from nardy.search.study import ScoreValues, TemperatureMap
 
 if TYPE_CHECKING:
@@ -58,6 +59,8 @@ class Engine(Value):
 
     Wherever a method takes a situation, it also takes an id, or a bare `Position`, which means money with a centred
     cube. `plies` is the depth of search, counted as in GNU Backgammon: 0 is the bare network, and 4 is the deepest.
+    It is 2 unless a method says otherwise. In its place you may give a `level`, which is "quick-rollout" or
+    "deep-rollout", and goes on from a 2-ply search with short rollouts.
     Every method raises NardyError for a bad argument, and for a score beyond 256-away.
     """
 
@@ -111,16 +114,18 @@ class Engine(Value):
         """
         return self._spec.model.kernel
 
-    def evaluate(self, situation: SituationLike, plies: int = 0) -> Evaluation:
+    def evaluate(self, situation: SituationLike, plies: int | None = None, *, level: str | None = None) -> Evaluation:
         """Returns the chances and the equity of the player on roll.
 
-        They follow from the best action with the cube or, if the situation has dice, from the best play of them.
+        They follow from the best action with the cube or, if the situation has dice, from the best play of them. The
+        depth is 0-ply by default.
 
         >>> round(nardy.Engine().evaluate("4HPwATDgc/ABMA").probabilities.win, 2)
         0.53
         """
-        found = self._core.evaluate(as_situation(situation)._for_core, checked_plies(plies))
-        return Evaluation(*leading_fields(found), found.plies)
+        found = self._core.evaluate(as_situation(situation)._for_core, depth_for_core(plies, level, usual=0))
+        depth = Depth.of_core(found.depth)
+        return Evaluation(*leading_fields(found), depth.plies, level=depth.level)
 
     def evaluate_batch(self, boards: ArrayLike) -> NDArray[np.float32]:
         """Returns the five 0-ply chances of each board, for money, as an array of the shape (N, 5).
@@ -139,22 +144,31 @@ class Engine(Value):
         return self._core.evaluate_batch(array)
 
     def best_play(
-        self, situation: SituationLike, dice: Sequence[int] | str | None = None, plies: int = 0, cubeful: bool = False
+        self,
+        situation: SituationLike,
+        dice: Sequence[int] | str | None = None,
+        plies: int | None = None,
+        cubeful: bool = False,
+        *,
+        level: str | None = None,
     ) -> Play | None:
         """Returns the play that a rollout with these settings would make, or None if the roll is blocked.
 
-        `dice` replaces the situation's own. At 0-ply this looks only at the promising plays, so it is quicker than
-        `hint` and may differ from it on a close play. Raises NardyError if there are no dice.
+        `dice` replaces the situation's own. At 0-ply, which is the default, this looks only at the promising plays, so
+        it is quicker than `hint` and may differ from it on a close play. At a level it is the play of that level's bot.
+        Raises NardyError if there are no dice.
         """
         situation = as_situation(situation)
-        steps = self._core.best_play(_with_roll(situation, dice), checked_plies(plies), checks.flag("cubeful", cubeful))
+        depth = depth_for_core(plies, level, usual=0)
+        steps = self._core.best_play(_with_roll(situation, dice), depth, checks.flag("cubeful", cubeful))
         return Play(situation.position, steps) if steps else None
 
     def hint(
         self,
         situation: SituationLike,
-        plies: int = 2,
+        plies: int | None = None,
         *,
+        level: str | None = None,
         dice: Sequence[int] | str | None = None,
         cubeful: bool = True,
         top: int | None = None,
@@ -163,10 +177,10 @@ class Engine(Value):
     ) -> list[RankedPlay]:
         """Returns the legal plays with their values, the best first. The list is empty if the roll is blocked.
 
-        Only the plays near the best are searched to `plies`, or with `width`, exactly that many. They come first, and
-        each play says how deep it was searched. `top` cuts the list short. Any `plays` that you name are searched in
-        full, and are listed whatever `top`. `dice` replaces the situation's own. Without `cubeful`, plays are ranked as
-        if there were no cube.
+        Only the plays near the best are taken to the full depth, or with `width`, exactly that many. They come first,
+        and each play gives its own `plies` and `level`. `top` cuts the list short. Any `plays` that you name are taken
+        to the full depth, and are listed whatever `top`. `dice` replaces the situation's own. Without `cubeful`, plays
+        are ranked as if there were no cube.
 
         Raises NardyError if there are no dice or the game is over, and IllegalPlayError if a named play is not legal.
 
@@ -179,10 +193,11 @@ class Engine(Value):
         asked = _with_roll(situation, dice)
         named = [] if plays is None else named_plays(situation.position, plays, asked.roll_to_play(), situation.rules)
         required = [play.result.key for play in named]
-        found = self._core.hint(asked, checked_plies(plies), checks.flag("cubeful", cubeful), top, width, required)
+        depth = depth_for_core(plies, level, usual=2)
+        found = self._core.hint(asked, depth, checks.flag("cubeful", cubeful), top, width, required)
         return ResultList([RankedPlay._of(each, situation) for each in found])
 
-    def cube(self, situation: SituationLike, plies: int = 2) -> CubeDecision:
+    def cube(self, situation: SituationLike, plies: int | None = None, *, level: str | None = None) -> CubeDecision:
         """Returns the right action with the cube at the start of the turn, whatever dice the situation has.
 
         A double that awaits its answer is judged as the position just before it.
@@ -192,7 +207,8 @@ class Engine(Value):
         double/take 0.056 0.111
         """
         situation = as_situation(situation)
-        return CubeDecision._of(self._core.cube(situation._for_core, checked_plies(plies)), warning=situation.warning)
+        found = self._core.cube(situation._for_core, depth_for_core(plies, level, usual=2))
+        return CubeDecision._of(found, warning=situation.warning)
 
     def luck(self, situation: SituationLike, *, opening: bool = False) -> float:
         """Returns the luck of the situation's dice: the 0-ply equity after them, less its mean over all rolls.
@@ -209,7 +225,7 @@ class Engine(Value):
         """Returns what an equity of 1 is worth in the situation: in the chance of winning the match, or in points."""
         return valuer_of(as_situation(situation), self._spec.table).stake()
 
-    def loss(self, game: Game, choice: Play | Action, plies: int = 2) -> float:
+    def loss(self, game: Game, choice: Play | Action, plies: int | None = None, *, level: str | None = None) -> float:
         """Returns the equity that the player who must act in `game` would lose by this `choice`.
 
         The game is not changed.
@@ -225,28 +241,34 @@ class Engine(Value):
         """
         situation = checks.instance("the game", game, Game).situation
         if isinstance(choice, Play):
-            gap = gaps.play_gap(self.hint(situation, plies, top=1, plays=[choice]), choice)
+            gap = gaps.play_gap(self.hint(situation, plies, level=level, top=1, plays=[choice]), choice)
         else:
             action = checks.instance("the choice", choice, Action)
-            gap = gaps.action_gap(game, action, lambda before: self.cube(before, plies))
+            gap = gaps.action_gap(game, action, lambda before: self.cube(before, plies, level=level))
         return gap.loss if gap else 0.0
 
-    def score_table(self, situation: SituationLike, most_away: int = 5, plies: int = 2) -> Columns:
+    def score_table(
+        self, situation: SituationLike, most_away: int = 5, plies: int | None = None, *, level: str | None = None
+    ) -> Columns:
         """Returns the best play for money and at each score up to `most_away`. Without dice it gives the cube action.
 
         The answer is a dict of NumPy columns with a row for each score. They are `away` and `opponent_away`, which are
         both 0 for money, `crawford`, and the answers of `hint_many` or `cube_many`.
         """
         most_away = checks.whole_number("most_away", most_away, 1, study.MOST_AWAY)
-        return study.score_table(self._core, as_situation(situation), most_away, checked_plies(plies))
+        return study.score_table(self._core, as_situation(situation), most_away, depth_for_core(plies, level, usual=2))
 
-    def temperature_map(self, situation: SituationLike, plies: int = 2, *, cubeful: bool = True) -> TemperatureMap:
+    def temperature_map(
+        self, situation: SituationLike, plies: int | None = None, *, level: str | None = None, cubeful: bool = True
+    ) -> TemperatureMap:
         """Returns the best play of each of the 21 rolls and its equity, whatever dice the situation has.
 
         Raises NardyError if the game is over.
         """
         cubeful = checks.flag("cubeful", cubeful)
-        return study.temperature_map(self._core, as_situation(situation), checked_plies(plies), cubeful=cubeful)
+        return study.temperature_map(
+            self._core, as_situation(situation), Depth.asked(plies, level, usual=2), cubeful=cubeful
+        )
 
     def score_values(self, situation: SituationLike) -> ScoreValues:
         """Returns both players' take points and gammon values, at the situation's score and cube."""
@@ -262,8 +284,9 @@ class Engine(Value):
     def evaluate_many(
         self,
         situations: Iterable[SituationLike] | ArrayLike,
-        plies: int = 0,
+        plies: int | None = None,
         *,
+        level: str | None = None,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
     ) -> Columns:
@@ -271,10 +294,11 @@ class Engine(Value):
 
         `situations` is a sequence or a Series of ids, situations and positions, or an array of the shape (N, 2, 25).
         `rules` supplies what ids, positions and boards leave open. `progress` is called with the number of rows that
-        are done, and of all rows.
+        are done, and of all rows. The depth is 0-ply by default.
 
         The columns are the five chances, `cubeless_equity` and `equity`. `row` is the place in the input. A bad row
-        raises nothing: it has its cause in `error` and `reason`, which are otherwise empty.
+        raises nothing: it has its cause in `error` and `reason`, which are otherwise empty. At a level there is also a
+        column `level`, which is empty in a row that the level did not reach.
 
         >>> columns = nardy.Engine().evaluate_many(["4HPwATDgc/ABMA", "XGID=hello"])
         >>> columns["win"].round(1).tolist(), columns["reason"].tolist()
@@ -282,15 +306,16 @@ class Engine(Value):
         """
         rows = read_rows(situations, rules)
         with counting(progress, len(rows)) as count:
-            return self._core.evaluate_many(rows, checked_plies(plies), count)
+            return self._core.evaluate_many(rows, depth_for_core(plies, level, usual=0), count)
 
     def hint_many(
         self,
         situations: Iterable[SituationLike] | ArrayLike,
-        plies: int = 2,
+        plies: int | None = None,
         top: int | None = 1,
         dice: Iterable[Any] | None = None,
         *,
+        level: str | None = None,
         cubeful: bool = True,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
@@ -308,13 +333,16 @@ class Engine(Value):
         top = _checked_count("top", top) or EVERY_PLAY
         rows = read_rows(situations, rules, dice)
         with counting(progress, len(rows)) as count:
-            return self._core.hint_many(rows, checked_plies(plies), checks.flag("cubeful", cubeful), top, count)
+            return self._core.hint_many(
+                rows, depth_for_core(plies, level, usual=2), checks.flag("cubeful", cubeful), top, count
+            )
 
     def cube_many(
         self,
         situations: Iterable[SituationLike] | ArrayLike,
-        plies: int = 2,
+        plies: int | None = None,
         *,
+        level: str | None = None,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
     ) -> Columns:
@@ -328,7 +356,7 @@ class Engine(Value):
         """
         rows = read_rows(situations, rules)
         with counting(progress, len(rows)) as count:
-            return self._core.cube_many(rows, checked_plies(plies), count)
+            return self._core.cube_many(rows, depth_for_core(plies, level, usual=2), count)
 
     def self_play(
         self,
@@ -337,7 +365,8 @@ class Engine(Value):
         *,
         start: SituationLike | None = None,
         cubeful: bool = False,
-        plies: int = 0,
+        plies: int | None = None,
+        level: str | None = None,
         rules: Rules = STANDARD,
         progress: Progress | None = None,
     ) -> SelfPlay:
@@ -346,7 +375,7 @@ class Engine(Value):
         They begin with the opening throw, or from `start`, whose dice are then the first roll. `rules` supplies what
         `start` leaves open. Without `cubeful` nobody doubles, and the Jacoby rule is off. Each game depends only on
         `seed` and its own number. `progress` is called with the number of games that are done, and of all games.
-        Raises NardyError if the game is already over in `start`.
+        The depth is 0-ply by default. Raises NardyError if the game is already over in `start`.
 
         >>> len(nardy.Engine(network="fast").self_play(10, seed=1))
         10
@@ -355,7 +384,7 @@ class Engine(Value):
             self._core,
             Situation(rules=rules) if start is None else as_situation(start, rules),
             games=checks.whole_number("games", games, 0, self_play.MOST_GAMES),
-            plies=checked_plies(plies),
+            depth=depth_for_core(plies, level, usual=0),
             seed=checks.seed(seed),
             has_opening_throw=start is None,
             cubeful=checks.flag("cubeful", cubeful),
@@ -496,8 +525,9 @@ class Engine(Value):
     def analyse(
         self,
         match: Match | Game | MatchAnalysis,
-        plies: int = 2,
+        plies: int | None = None,
         *,
+        level: str | None = None,
         progress: Progress | None = None,
         rollout_over: float | None = None,
         trials: int | None = None,
@@ -523,11 +553,11 @@ class Engine(Value):
         'very bad'
         """
         checks.callback("progress", progress)
-        plies = checked_plies(plies)
+        depth = Depth.asked(plies, level, usual=2)
         options = RolloutOptions(seconds=seconds, seed=seed, checkpoint=checkpoint, cancel=cancel, force=force)
         budget = deepen.Budget.of(rollout_over, trials, options)
         if not isinstance(match, MatchAnalysis):
-            match = searching.analyse(self._spec, as_match(match), plies, progress)
+            match = searching.analyse(self._spec, as_match(match), depth, progress)
         return deepen.deepen(self._spec, match, budget, progress) if budget else match
 
     def _roll_out(

@@ -53,7 +53,7 @@ void add_search(const Model& model, int threads, Checksum& checksum) {
     const int plies = model.network.has_judge() ? 2 : 3;  // a judge is slow under sanitizers and emulation
     const Engine engine(model, MatchEquities::standard(), threads);
     const Situation opening({.board = Position::start().board(), .dice = {3, 1}});
-    for (const HintedPlay& play : engine.hint(opening, {.plies = plies}, [] {}))
+    for (const HintedPlay& play : engine.hint(opening, {.depth = plies}, [] {}))
         checksum.add(static_cast<float>(play.equity));
 }
 
@@ -84,14 +84,14 @@ void add_match_cubes(const Model& model, Checksum& checksum) {
 void add_rollout(const Model& model, int threads, Checksum& checksum) {
     const Stakes& stakes = kMoneyStakes;
     const std::vector<Start> starts{{Position::start(), stakes.start()}, {Position::start(), stakes.start().doubled()}};
-    Rollout rollout(model, {{stakes, {}, {.seed = 7}}, starts}, threads);
+    Rollout rollout(model, {{stakes, {}, {.seed = 7}, starts[0]}, starts}, threads);
     RolloutSums sums = rollout.run(0, 5, std::array{0, 1}, {});
     sums.merge(rollout.run(5, 7, std::array{0, 1}, [] {}));
     for (const std::byte byte : sums.bytes()) checksum.add_word(std::to_integer<std::uint64_t>(byte));
     checksum.add_word(std::bit_cast<std::uint64_t>(sums.difference(1, 0).estimate(36, 1).standard_error));
 }
 
-/// Self-play, hints for its turns at two scores, and a duel of matches.
+/// Self-play, hints for its turns at two scores and at a level, and a duel of matches.
 void add_games(const Model& model, int threads, Checksum& checksum) {
     const Knowledge knowledge{&model, &MatchEquities::standard()};
     const GamesRequest request{{knowledge, {}}, {}, std::nullopt, std::nullopt, false, 5, threads};
@@ -107,6 +107,12 @@ void add_games(const Model& model, int threads, Checksum& checksum) {
     Engine(model, MatchEquities::standard(), threads)
         .hint_many(rows, {.top = 2, .values_blocked_roll = true}, {}, hints);
     for (const RowHint& hint : hints) checksum.add(static_cast<float>(hint.play.equity));
+
+    const Situation late({.board = boards[boards.size() / 2], .dice = {4, 2}});
+    const Engine engine(model, MatchEquities::standard(), threads);
+    for (const HintedPlay& play : engine.hint(late, {.depth = kQuickRollout}, [] {})) {
+        checksum.add(static_cast<float>(play.equity));
+    }
 
     constexpr int kPairs = 2;
     const DuelRequest contest{{Bot{knowledge, {}}, Bot{knowledge, {0, 0.1F}}}, &model, {}, 2, true, 5, threads};

@@ -11,6 +11,7 @@ from nardy.board.position import checked_play
 from nardy.diagram.notation import WrittenPlay
 from nardy.errors import NardyError
 from nardy.games.schema import missing
+from nardy.search.depth import Depth
 from nardy.search.evaluation import CubeDecision, Probabilities, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 
@@ -31,8 +32,12 @@ def _errors(kind: type[Rolled]) -> list[str]:
     return [each.name for each in fields(kind) if each.name.endswith("_error")]
 
 
+def _depth_document(depth: Depth) -> Document:
+    return {"plies": depth.plies, "level": depth.level} if depth.level else {"plies": depth.plies}
+
+
 def _value_document(value: RankedPlay | CubeDecision, **own: Any) -> Document:
-    document = {**own, "plies": value.plies, "chances": list(value.probabilities)}
+    document = {**own, **_depth_document(value._depth), "chances": list(value.probabilities)}
     if isinstance(value, Rolled):
         errors = {name: error for name in _errors(type(value)) if math.isfinite(error := getattr(value, name))}
         spreads = {"chance_errors": list(value.probability_errors)} if value.probability_errors else {}
@@ -57,7 +62,7 @@ def write(findings: Findings) -> Document:
     return {
         "version": VERSION,
         "analyser": findings.analyser,
-        "plies": findings.plies,
+        **_depth_document(findings.depth),
         "match_equities": table and {each.name: getattr(table, each.name) for each in fields(table)},
         "turns": [_turn_document(*place, evidence) for place, evidence in findings.evidence.items()],
     }
@@ -74,8 +79,10 @@ def _five(document: Any, name: str) -> list[float]:
     return numbers
 
 
-def _plies(document: Any) -> int:
-    return checks.whole_number("'plies'", field(document, "plies", int), 0, 99)
+def _depth(document: Any) -> Depth:
+    if (level := field(document, "level", str, None)) is not None:
+        return Depth.of_level(level)
+    return Depth(checks.whole_number("'plies'", field(document, "plies", int), 0, 99))
 
 
 def _rolled(document: Any, kind: type[Rolled]) -> dict[str, Any]:
@@ -94,11 +101,11 @@ def _read_turn(document: Any, maker: ResultMaker) -> Evidence:
     candidates = []
     for each in field(document, "candidates", list):
         play = checked_play(situation.position, field(each, "play", str), situation._dice_to_play(), situation.rules)
-        values = _five(each, "chances"), _number(each, "equity"), _plies(each)
+        values = _five(each, "chances"), _number(each, "equity"), _depth(each)
         candidates.append(maker.play(play, *values, **_rolled(each, RolledPlay)))
     if (cube := field(document, "cube", dict, None)) is not None:
         equities = _number(cube, "no_double"), _number(cube, "double_take")
-        cube = maker.cube(_five(cube, "chances"), *equities, _plies(cube), **_rolled(cube, RolledCube))
+        cube = maker.cube(_five(cube, "chances"), *equities, _depth(cube), **_rolled(cube, RolledCube))
     return Evidence(tuple(candidates), cube, None if document.get("luck") is None else _number(document, "luck"))
 
 
@@ -116,4 +123,4 @@ def read(document: Any, turns: list[Turn]) -> Findings:
             if place not in situations:
                 raise NardyError("the match has no such roll or double")
             evidence[place] = _read_turn(each, ResultMaker(situations[place], table))
-    return Findings(field(document, "analyser", str), _plies(document), table, evidence)
+    return Findings(field(document, "analyser", str), _depth(document), table, evidence)

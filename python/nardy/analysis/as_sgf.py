@@ -17,6 +17,7 @@ from nardy.errors import NardyError
 from nardy.records.sgf_nodes import Node
 from nardy.records.sgf_reader import COLOURS, written_play
 from nardy.records.sgf_writer import letters
+from nardy.search.depth import Depth
 from nardy.search.evaluation import CubeDecision, Evaluation, Probabilities, RankedPlay
 from nardy.search.match_equity import valuer_of
 
@@ -39,9 +40,10 @@ _STAGES = (
 _SEVEN = r"((?: +[-+.\de]+){7})"
 _SAMPLE = rf" +Output{_SEVEN} +StdDev{_SEVEN}"
 _SETTINGS = r".*? cheq0 ver 3 (\d)(?:.*? Paired ([-+.\de]+))?.*"
-_SEARCHED_PLAY = r"((?:[a-z]{2})*) +E ver 3((?: +[-+.\de]+){6}) +(\d)\D.*"
+_LEVEL = r"(?: Level (\S+))?"
+_SEARCHED_PLAY = rf"((?:[a-z]{{2}})*) +E ver 3((?: +[-+.\de]+){{6}}) +(\d)\D.*?{_LEVEL}"
 _ROLLED_PLAY = rf"((?:[a-z]{{2}})*) +X ver 3 Score( +[-+.\de]+) +\S+ +Trials (\d{{1,18}}){_SAMPLE}{_SETTINGS}"
-_SEARCHED_CUBE = rf"E ver 3 (\d)C?(?: \S+){{3}}{_SEVEN}{_SEVEN}"
+_SEARCHED_CUBE = rf"E ver 3 (\d)C?(?: \S+){{3}}{_SEVEN}{_SEVEN}{_LEVEL}"
 _ROLLED_CUBE = rf"X ver 3 Eq Trials (\d{{1,18}}) +NoDouble{_SAMPLE} +DoubleTake{_SAMPLE}{_SETTINGS}"
 
 
@@ -82,10 +84,16 @@ def _settings(value: RolledPlay | RolledCube) -> str:
     return f'SK 0 RC 1 1 0 1 0 0 10 1 1 5 "Mersenne Twister" 0  {depths}{paired}'
 
 
+def _level(value: Evaluation) -> str:
+    """GNU Backgammon has no such levels. It passes over these words, and shows the values as those of a search."""
+    return f" Level {value.level}" if value.level else ""
+
+
 def _candidate(ranked: RankedPlay, situation: Situation) -> str:
     play = letters(ranked.play.steps, situation.seat)
     if not isinstance(ranked, RolledPlay):
-        return f"[{play} E ver 3 {_numbers([*ranked.probabilities, ranked.equity])} {ranked.plies}C 0 1 0.000000 1]"
+        values = _numbers([*ranked.probabilities, ranked.equity])
+        return f"[{play} E ver 3 {values} {ranked.plies}C 0 1 0.000000 1{_level(ranked)}]"
     sample = _sample(ranked, _Scale(situation), ranked.equity, ranked.standard_error)
     scores = _numbers([ranked.equity, ranked.cubeless_equity])
     return f"[{play} X ver 3 Score {scores} Trials {ranked.trials} {sample} {_settings(ranked)}]"
@@ -96,7 +104,7 @@ def _cube(cube: CubeDecision, situation: Situation) -> str:
     factor = cube._beaver_factor
     if not isinstance(cube, RolledCube):
         kept, taken = (_output(cube, scale.stored(each)) for each in (cube.no_double, cube.double_take / factor))
-        return f"DA[E ver 3 {cube.plies}C 1 0.000000 1 {kept} {taken}]"
+        return f"DA[E ver 3 {cube.plies}C 1 0.000000 1 {kept} {taken}{_level(cube)}]"
     kept = _sample(cube, scale, cube.no_double, cube.no_double_error)
     taken = _sample(cube, scale, cube.double_take / factor, cube.double_take_error / factor)
     return f"DA[X ver 3 Eq Trials {cube.trials} NoDouble {kept} DoubleTake {taken} {_settings(cube)}]"
@@ -161,6 +169,10 @@ def _read_paired(stored: str | None) -> float:
     return abs(_read_numbers(stored)[0]) if stored else math.inf
 
 
+def _read_depth(plies: str, level: str | None) -> Depth:
+    return Depth.of_level(level) if level else Depth(int(plies))
+
+
 def _read_candidates(values: list[str], maker: ResultMaker) -> Iterator[RankedPlay]:
     situation = maker.situation
     for text in values:
@@ -170,12 +182,12 @@ def _read_candidates(values: list[str], maker: ResultMaker) -> Iterator[RankedPl
         )
         if not is_rolled:
             *chances, equity = _read_numbers(parts[0])
-            yield maker.play(play, chances, equity, int(parts[1]))
+            yield maker.play(play, chances, equity, _read_depth(*parts[1:]))
             continue
         score, trials, output, spread, plies, paired = parts
         errors, error = _read_errors(spread, _Scale(situation))
         yield maker.play(
-            play, _read_numbers(output)[:5], _read_numbers(score)[0], int(plies), trials=int(trials),
+            play, _read_numbers(output)[:5], _read_numbers(score)[0], Depth(int(plies)), trials=int(trials),
             probability_errors=errors, standard_error=error,
             difference_error=_read_paired(paired),
         )  # fmt: skip
@@ -184,6 +196,7 @@ def _read_candidates(values: list[str], maker: ResultMaker) -> Iterator[RankedPl
 def _read_cube(text: str, maker: ResultMaker) -> CubeDecision:
     scale = _Scale(maker.situation)
     rolled: dict[str, Any] = {}
+    level = None
     is_rolled, parts = _parts(text, _SEARCHED_CUBE, _ROLLED_CUBE)
     if is_rolled:
         trials, kept, kept_spread, taken, taken_spread, plies, paired = parts
@@ -197,10 +210,10 @@ def _read_cube(text: str, maker: ResultMaker) -> CubeDecision:
             "difference_error": _read_paired(paired),
         }
     else:
-        plies, kept, taken = parts
+        plies, kept, taken, level = parts
     *chances, _, no_double = _read_numbers(kept)
     *_, double_take = _read_numbers(taken)
-    return maker.cube(chances, scale.equity(no_double), scale.equity(double_take), int(plies), **rolled)
+    return maker.cube(chances, scale.equity(no_double), scale.equity(double_take), _read_depth(plies, level), **rolled)
 
 
 def read_turn(node: Node, turn: Turn) -> Evidence:

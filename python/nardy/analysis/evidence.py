@@ -9,6 +9,7 @@ from nardy._values import Value
 from nardy.analysis.turns import Place
 from nardy.board.position import Play
 from nardy.board.situation import Situation
+from nardy.search.depth import Depth
 from nardy.search.evaluation import CubeDecision, Probabilities, RankedPlay, leading_fields
 from nardy.search.match_equity import MatchEquityTable, valuer_of
 
@@ -60,7 +61,7 @@ class Findings(NamedTuple):
     """The evidence for every turn of a match, and how it was found."""
 
     analyser: str
-    plies: int
+    depth: Depth
     table: MatchEquityTable | None
     evidence: dict[Place, Evidence]
 
@@ -77,13 +78,16 @@ class ResultMaker:
         self.situation = situation
         self._valuer = valuer_of(situation, table)
 
-    def play(self, play: Play, chances: Sequence[float], equity: float, plies: int, **rolled: Any) -> RankedPlay:
-        found = self._valuer.evaluation(_five(chances), equity, plies)
-        return (RolledPlay if rolled else RankedPlay)(*leading_fields(found), plies, play, **rolled)
+    def play(self, play: Play, chances: Sequence[float], equity: float, depth: Depth, **rolled: Any) -> RankedPlay:
+        found = self._valuer.evaluation(_five(chances), equity, depth.for_core)
+        return (RolledPlay if rolled else RankedPlay)(
+            *leading_fields(found), depth.plies, play, level=depth.level, **rolled
+        )
 
     def cube(
-        self, chances: Sequence[float], no_double: float, plain_take: float, plies: int, **rolled: Any
+        self, chances: Sequence[float], no_double: float, plain_take: float, depth: Depth, **rolled: Any
     ) -> CubeDecision:
         """`plain_take` is the equity of double/take if nobody beavers."""
-        found = self._valuer.cube_decision(self.situation.position._board, _five(chances), no_double, plain_take, plies)
+        board = self.situation.position._board
+        found = self._valuer.cube_decision(board, _five(chances), no_double, plain_take, depth.for_core)
         return (RolledCube if rolled else CubeDecision)._of(found, **rolled)

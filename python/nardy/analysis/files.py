@@ -19,6 +19,7 @@ from nardy.games.match import Match
 from nardy.games.moves import Action
 from nardy.records import comparing, files, match_json, sgf_writer
 from nardy.records.transcript import Transcript, WrittenMove, in_record
+from nardy.search.depth import Depth
 
 SUFFIXES = (".json", ".sgf")
 """The endings of the names of the files in which nardy can write an analysis."""
@@ -167,8 +168,9 @@ def _findings(transcript: Transcript, turns: list[Turn], left_out: list[RecordEr
             cause = f"left out the analysis of game {turn.place.game}, turn {turn.number} ({error})"
             left_out.append(RecordError(cause, written.line))
     values = (value for found in evidence.values() for value in (found.cube, *found.candidates[:1]) if value)
-    plies = max((value.plies for value in values if not isinstance(value, Rolled)), default=0)
-    return Findings(transcript.analyser or "an unknown program", plies, None, evidence)
+    depths = (value._depth for value in values if not isinstance(value, Rolled))
+    deepest = max(depths, key=lambda depth: depth.for_core, default=Depth(0))
+    return Findings(transcript.analyser or "an unknown program", deepest, None, evidence)
 
 
 def write_analysis(analysis: MatchAnalysis, path: PathLike | IO[Any], *, format: str | None = None) -> None:

@@ -9,6 +9,7 @@ from nardy.analysis.turns import Turn
 from nardy.board.position import Play
 from nardy.records.xg_records import MOST_CANDIDATES, Analysed, CubeRecord, Evaluation, MoveRecord, Rollout, position_of
 from nardy.rollouts.results import margin
+from nardy.search.depth import Depth
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
 _ROLLOUT_LEVEL = 100
@@ -72,14 +73,14 @@ def _candidates(record: MoveRecord, rollouts: list[Rollout], maker: ResultMaker)
             continue
         plies, rolled = _method(level, record.rollouts[index], rollouts, ["standard_error"])
         evaluation = analysis.evaluations[index]
-        yield maker.play(play, _chances(evaluation), _checked(evaluation.equity), plies, **rolled)
+        yield maker.play(play, _chances(evaluation), _checked(evaluation.equity), Depth(plies), **rolled)
 
 
 def _cube(record: CubeRecord, rollouts: list[Rollout], maker: ResultMaker) -> CubeDecision:
     analysis = record.analysis
     plies, rolled = _method(analysis.level, record.rollout, rollouts, ["no_double_error", "double_take_error"])
     chances = _chances(analysis.evaluation)
-    return maker.cube(chances, _checked(analysis.no_double), _checked(analysis.double_take), plies, **rolled)
+    return maker.cube(chances, _checked(analysis.no_double), _checked(analysis.double_take), Depth(plies), **rolled)
 
 
 def read_turn(records: Analysed, turn: Turn) -> Evidence:

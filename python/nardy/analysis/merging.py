@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-from nardy.analysis.evidence import Evidence, Rolled
+from nardy.analysis.evidence import OURS, Evidence, Rolled
 from nardy.analysis.results import MatchAnalysis
 from nardy.analysis.turns import turns_of
 from nardy.analysis.verdicts import analysis_from, parts_of
 from nardy.games.match import Match
+from nardy.search.depth import Depth
 from nardy.search.match_equity import MatchEquityTable
 
 
@@ -36,11 +37,19 @@ class Method(NamedTuple):
     """The depth of its search."""
     table: MatchEquityTable | None
     """Its match equity table. None stands for Kazaross-XG2."""
+    level: str | None = None
+    """Its level of short rollouts, if it has one."""
 
     @classmethod
     def of(cls, analysis: MatchAnalysis) -> Self:
         """Returns the method by which `analysis` was made."""
-        return cls(analysis.analyser, analysis.plies, analysis.match_equities)
+        return cls(analysis.analyser, analysis.plies, analysis.match_equities, analysis.level)
+
+    @classmethod
+    def asked(cls, plies: int | None, level: str | None, table: MatchEquityTable | None) -> Self:
+        """Returns the method of `Engine.analyse` with these arguments, for an engine that has this `table`."""
+        depth = Depth.asked(plies, level, usual=2)
+        return cls(OURS, depth.plies, table, depth.level)
 
     def shares_values_with(self, saved: MatchAnalysis) -> bool:
         """Returns whether its equities mean the same as those of `saved`, whose rollouts then still hold."""
@@ -50,7 +59,9 @@ class Method(NamedTuple):
         """Names what is lost if an analysis by this method takes the place of `saved`. Returns None if nothing is."""
         if not self.analyser.startswith(saved.analyser):
             return f"its analysis by {saved.analyser}"
-        if saved.plies > self.plies:
+        if saved._depth.for_core > Depth(self.plies, self.level).for_core:
+            if saved.level:
+                return f"its deeper analysis, at the level {saved.level}"
             return f"its deeper analysis, at {saved.plies}-ply"
         return None if self.shares_values_with(saved) else "its analysis with another match equity table"
 

@@ -7,6 +7,7 @@ from nardy._values import Value
 from nardy.board.position import Play
 from nardy.board.situation import Situation
 from nardy.games.match import Match
+from nardy.search.depth import Depth
 from nardy.search.evaluation import CubeDecision, RankedPlay
 from nardy.search.match_equity import MatchEquityTable
 
@@ -186,6 +187,12 @@ class MatchAnalysis(Value):
     """A copy of the match that was analysed."""
     match_equities: MatchEquityTable | None = field(compare=False)
     """The match equity table that was used. It is None for Kazaross-XG2."""
+    level: str | None = None
+    """The level of short rollouts that followed the search, such as "quick-rollout". It is None if there was none."""
+
+    @property
+    def _depth(self) -> Depth:
+        return Depth(self.plies, self.level)
 
     @property
     def mistakes(self) -> list[Decision]:

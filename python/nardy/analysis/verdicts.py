@@ -187,7 +187,8 @@ def analysis_from(match: Match, turns: list[Turn], findings: Findings) -> MatchA
     return MatchAnalysis(
         match_length=match.length,
         score=match.score,
-        plies=findings.plies,
+        plies=findings.depth.plies,
+        level=findings.depth.level,
         players=(first, second),
         decisions=tuple(decisions),
         rolls=tuple(rolls),
@@ -225,4 +226,4 @@ def parts_of(analysis: MatchAnalysis) -> Parts:
             add(decision, cube=decision.cube)
     for roll in analysis.rolls:
         add(roll, luck=roll.luck)
-    return Parts(analysis.match, turns, Findings(analysis.analyser, analysis.plies, analysis.match_equities, evidence))
+    return Parts(analysis.match, turns, Findings(analysis.analyser, analysis._depth, analysis.match_equities, evidence))

@@ -13,8 +13,8 @@ from nardy.bots.resigning import possible_losses
 from nardy.engine import Engine
 from nardy.games.game import Game
 from nardy.games.moves import Action
+from nardy.search.depth import Depth, checked_plies
 from nardy.search.match_equity import valuer_of
-from nardy.search.spec import checked_plies
 
 
 class Level(StrEnum):
@@ -30,27 +30,36 @@ class Level(StrEnum):
     """It plays at 0-ply, as well as it can."""
     WORLD_CLASS = "world-class"
     """It plays at 2-ply, as well as it can."""
+    QUICK_ROLLOUT = "quick-rollout"
+    """It settles close decisions by short rollouts."""
+    DEEP_ROLLOUT = "deep-rollout"
+    """It settles them by more and longer rollouts."""
 
 
 class _Skill(NamedTuple):
-    plies: int
+    depth: Depth
     noise: float = 0.0
     """The standard deviation of what is added to each equity."""
 
+    def for_core(self) -> _core.Skill:
+        return _core.Skill(self.depth.for_core, self.noise)
+
 
 _SKILLS = {
-    Level.BEGINNER: _Skill(0, noise=0.15),
-    Level.CASUAL: _Skill(0, noise=0.07),
-    Level.ADVANCED: _Skill(0, noise=0.03),
-    Level.EXPERT: _Skill(0),
-    Level.WORLD_CLASS: _Skill(2),
+    Level.BEGINNER: _Skill(Depth(0), noise=0.15),
+    Level.CASUAL: _Skill(Depth(0), noise=0.07),
+    Level.ADVANCED: _Skill(Depth(0), noise=0.03),
+    Level.EXPERT: _Skill(Depth(0)),
+    Level.WORLD_CLASS: _Skill(Depth(2)),
+    Level.QUICK_ROLLOUT: _Skill(Depth.of_level(Level.QUICK_ROLLOUT)),
+    Level.DEEP_ROLLOUT: _Skill(Depth.of_level(Level.DEEP_ROLLOUT)),
 }
 # This is the equity that a bot will forgo to accept a resignation.
 _GRACE = 0.01
 
 
 class Bot(Value):
-    """The engine as a player, at a `level`: "beginner", "casual", "advanced", "expert" or "world-class".
+    """The engine as a player, at a `level` such as "beginner", "world-class" or "deep-rollout". `Level` lists them.
 
     With `plies` in place of a level, it searches that deep and makes no errors on purpose. `engine` is by default a new
     Engine. Its errors depend only on `seed` and the situation, so it may be shared between threads.
@@ -78,7 +87,7 @@ class Bot(Value):
         self._seed = checks.seed(seed)
         self._plies = None if plies is None else checked_plies(plies)
         self._engine = Engine() if engine is None else checks.instance("the engine", engine, Engine)
-        self._skill = _SKILLS[self._level] if self._plies is None else _Skill(self._plies)
+        self._skill = _SKILLS[self._level] if self._plies is None else _Skill(Depth(self._plies))
 
     @property
     def engine(self) -> Engine:
@@ -87,8 +96,8 @@ class Bot(Value):
 
     @property
     def plies(self) -> int:
-        """The depth to which it searches."""
-        return self._skill.plies
+        """The depth to which it searches, before any short rollouts."""
+        return self._skill.depth.plies
 
     def act(self, game: Game, *, resign: bool = False) -> None:
         """Takes the next action in `game`, whoever's turn it is: a roll, a play, a double or an answer.
@@ -164,10 +173,10 @@ class Bot(Value):
         return valuer_of(situation, self._engine.match_equities).worth(winner, size)
 
     def _question(self, situation: Situation) -> tuple[_core.Situation, _core.Skill, int]:
-        return situation._for_core, _core.Skill(*self._skill), self._seed ^ crc32(situation.xgid.encode())
+        return situation._for_core, self._skill.for_core(), self._seed ^ crc32(situation.xgid.encode())
 
     def _for_core(self) -> _core.Bot:
-        return self._engine._core.bot(_core.Skill(*self._skill))
+        return self._engine._core.bot(self._skill.for_core())
 
     def _fields(self) -> dict[str, Any]:
         return {"level": self._level.value, "engine": self._engine, "seed": self._seed, "plies": self._plies}

@@ -34,13 +34,12 @@ from nardy.reports.report import report_html
 
 _ROLL = "Rolling out mistakes"
 _OUT = "Output"
-_USUAL_PLIES = 2
-_NARDY = "nardy"
 
 
 def analyse(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files, or folders of them.")],
     plies: Annotated[int | None, typer.Option(help="The depth of search, 0 to 4. By default 2, or as saved.")] = None,
+    level: common.LevelOption = None,
     stored: Annotated[bool, typer.Option("--stored", help="Show the file's analysis, whoever made it.")] = False,
     player: Annotated[
         list[str] | None,
@@ -69,8 +68,8 @@ def analyse(
 ) -> None:
     """Find the errors, luck and ratings of matches. An analysis that nardy saved is shown as it is."""
     common.one_format(json=as_json, csv=as_csv)
-    if stored and (plies is not None or met):
-        raise NardyError("--stored shows the analysis as it is, so it cannot go with --plies or --met")
+    if stored and (plies is not None or level is not None or met):
+        raise NardyError("--stored shows the analysis as it is, so it cannot go with --plies, --level or --met")
     files = list(common.match_files(files))
     outputs = [Output("--html", html, UNLESS_PAGE), Output("--checkpoint", checkpoint, is_always_written=False)]
     check_outputs(outputs, [*files, network, met], force=force)
@@ -79,6 +78,7 @@ def analyse(
     batch = _Batch(
         engine=common.make_engine(threads, network, met, device),
         plies=plies,
+        level=level,
         shows_anyones=stored,
         wants_new=bool(network or met or rules) and not stored,
         rollouts={
@@ -119,6 +119,7 @@ class _Batch:
 
     engine: Engine
     plies: int | None
+    level: str | None
     shows_anyones: bool
     wants_new: bool
     """Whether the options ask for another analysis than any that was saved."""
@@ -132,12 +133,12 @@ class _Batch:
     failures: list[dict[str, str]] = field(default_factory=list)
 
     @property
-    def _depth(self) -> int:
-        return _USUAL_PLIES if self.plies is None else self.plies
+    def _method(self) -> Method:
+        return Method.asked(self.plies, self.level, self.engine.match_equities)
 
     def analyse_all(self, files: list[Path], rules: str | None, encoding: str | None) -> None:
         # An empty match takes no time, and has bad options refused once and not for each file.
-        self.engine.analyse(Match(), self._depth, **self.rollouts)
+        self.engine.analyse(Match(), self.plies, level=self.level, **self.rollouts)
         originals = repeats(files, rules, encoding)
         names: dict[str, None] = {}
         for place, path in enumerate(files):
@@ -166,10 +167,10 @@ class _Batch:
         """An analysis is shown even if its rollouts or its saving fail."""
         say = speech.language()
         found = None if self.wants_new else self._stored(path, record)
-        method = Method.of(found) if found else Method(_NARDY, self._depth, self.engine.match_equities)
+        method = Method.of(found) if found else self._method
         target = self.saver and self.saver.target_of(path, record, method)
         with located(path), common.progress_bar(say("Analysing")) as progress:
-            found = found or self.engine.analyse(record.match, self._depth, progress=progress)
+            found = found or self.engine.analyse(record.match, self.plies, level=self.level, progress=progress)
         if target and target.earlier:
             found = with_rollouts_of(target.earlier, found)
         try:
@@ -195,7 +196,8 @@ class _Batch:
         found = record.analysis
         if found is None and self.shows_anyones:
             raise NardyError(f"{path}: the file has no analysis of any move")
-        if found and self.plies is not None and (found.plies, found.analyser) != (self.plies, _NARDY):
+        is_depth_asked = self.plies is not None or self.level is not None
+        if found and is_depth_asked and Method.of(found) != self._method._replace(table=found.match_equities):
             return None
         return found
 

@@ -70,7 +70,10 @@ RecordRulesOption = Annotated[
 ]
 EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The text encoding, if it is guessed wrongly.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-PliesOption = Annotated[int, typer.Option("--plies", help="The depth of search, 0 to 4.")]
+PliesOption = Annotated[int | None, typer.Option("--plies", help="The depth of search, 0 to 4. By default 2.")]
+LevelOption = Annotated[
+    str | None, typer.Option("--level", help="Short rollouts in place of --plies: quick-rollout or deep-rollout.")
+]
 ThreadsOption = Annotated[int | None, typer.Option("--threads", help="By default, every core.")]
 DeviceOption = Annotated[Device, typer.Option("--device", help="Where trials are played; cuda is an NVIDIA GPU.")]
 NetworkOption = Annotated[

@@ -39,7 +39,8 @@ def selfplay(
     games: int = 100,
     start: Annotated[str | None, typer.Option(metavar="ID", help="Begin each game here.")] = None,
     seed: SeedOption = None,
-    plies: common.PliesOption = 0,
+    plies: Annotated[int | None, typer.Option(help="The depth of search, 0 to 4. By default 0.")] = None,
+    level: common.LevelOption = None,
     cubeful: CubefulOption = False,
     file_format: Annotated[
         common.Format, typer.Option("--format", help="Of the files in a folder.")
@@ -67,7 +68,7 @@ def selfplay(
     engine = common.make_engine(threads, network, met)
     with common.progress_bar(say("Playing")) as progress:
         played = engine.self_play(
-            games, seed, start=set_up, cubeful=cubeful, plies=plies, rules=chosen, progress=progress
+            games, seed, start=set_up, cubeful=cubeful, plies=plies, level=level, rules=chosen, progress=progress
         )
     if suffix == ".npz":
         _write_arrays(played, target)

@@ -23,6 +23,7 @@ _CSV_COLUMNS = (
     "lose_backgammon", "cubeless_equity", "equity", "no_double", "double_take", "double_pass", "action", "error",
     "warning",
 )  # fmt: skip
+_USUAL_PLIES = 2
 _MOST_AT_ONCE = 1 << 14
 _SECONDS_AT_ONCE = 0.5
 
@@ -34,7 +35,8 @@ class Hinter:
     engine: Engine
     rules: Rules
     dice: str | None
-    plies: int
+    plies: int | None
+    level: str | None
     top: int
     cubeful: bool
 
@@ -43,11 +45,12 @@ class Hinter:
         ids = read_ids(source)
         failed = False
         warner = speech.FirstWarning(source)
+        columns = (*_CSV_COLUMNS, "level") if self.level else _CSV_COLUMNS
         if as_csv:
-            common.print_csv_row(_CSV_COLUMNS)
+            common.print_csv_row(columns)
         for rows in self._batches(ids):
             if as_csv:
-                common.print_csv_rows([map(row.get, _CSV_COLUMNS) for row in rows])
+                common.print_csv_rows([map(row.get, columns) for row in rows])
             else:
                 print("\n".join(map(json.dumps, rows)), flush=True)
             for row in rows:
@@ -69,11 +72,13 @@ class Hinter:
     def _answer(self, batch: list[ListedId]) -> list[Row]:
         """An id with no dice gets its cube action. With --cubeless it has none, and keeps its error."""
         texts = [entry.id for entry in batch]
-        plays = self.engine.hint_many(texts, self.plies, self.top, self.dice, cubeful=self.cubeful, rules=self.rules)
+        plays = self.engine.hint_many(
+            texts, self.plies, self.top, self.dice, level=self.level, cubeful=self.cubeful, rules=self.rules
+        )
         answers = documents.records(plays)
         unrolled = [place for place, answer in enumerate(answers) if answer["reason"] == "no_dice" and self.cubeful]
         cubes = self.engine.cube_many(
-            [texts[answers[place]["row"]] for place in unrolled], self.plies, rules=self.rules
+            [texts[answers[place]["row"]] for place in unrolled], self.plies, level=self.level, rules=self.rules
         )
         for place, cube in zip(unrolled, documents.records(cubes), strict=True):
             answers[place] = cube | {"row": answers[place]["row"]}
@@ -82,4 +87,9 @@ class Hinter:
     def _row(self, entry: ListedId, answer: Row) -> Row:
         if answer["error"]:
             return {"line": entry.line, "id": entry.id, "error": answer["error"], "reason": answer["reason"]}
-        return {"line": entry.line, "id": entry.id, "plies": self.plies, **answer}
+        return {
+            "line": entry.line,
+            "id": entry.id,
+            "plies": _USUAL_PLIES if self.plies is None else self.plies,
+            **answer,
+        }

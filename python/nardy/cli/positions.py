@@ -7,7 +7,6 @@ import typer
 from rich.console import RenderableType
 
 from nardy import (
-    MOST_PLIES,
     NardyError,
     Situation,
 )
@@ -53,7 +52,8 @@ def hint(
     id_words: common.IdArgument = None,
     dice: common.DiceOption = None,
     source: Annotated[Path | None, typer.Option("--from", help="Every id in a text or CSV file.")] = None,
-    plies: common.PliesOption = 2,
+    plies: common.PliesOption = None,
+    level: common.LevelOption = None,
     top: Annotated[int | None, typer.Option(help="How many plays to list: 10, or with --from, 1.")] = None,
     cubeless: Annotated[bool, typer.Option("--cubeless", help="Rank plays as if there were no cube.")] = False,
     play: Annotated[list[str] | None, option(_MORE, "A play to search in full. Repeat it for each.")] = None,
@@ -87,11 +87,11 @@ def hint(
     say = speech.language()
     engine = common.make_engine(threads, network, met)
     if source:
-        plies = checks.whole_number("plies", plies, 0, MOST_PLIES)
-        hinter = Hinter(engine, situation.rules, dice, plies, top, cubeful=not cubeless)
+        engine.cube_many([], plies, level=level)  # A bad depth is refused before anything is printed.
+        hinter = Hinter(engine, situation.rules, dice, plies, level, top, cubeful=not cubeless)
         raise typer.Exit(2 if hinter.print_all(source, as_csv=as_csv) else 0)
     if situation.dice:
-        ranking = engine.hint(situation, plies, cubeful=not cubeless, top=top, plays=play, width=width)
+        ranking = engine.hint(situation, plies, level=level, cubeful=not cubeless, top=top, plays=play, width=width)
         document = documents.with_plays(situation, ranking)
         shown = [terminal.plays_table(ranking, say)]
     elif play or width is not None:
@@ -99,7 +99,7 @@ def hint(
     elif cubeless and not (rolls or svg):
         raise NardyError("--cubeless ranks plays, so it needs dice or --rolls")
     else:
-        decision = engine.cube(situation, plies)
+        decision = engine.cube(situation, plies, level=level)
         document = documents.answer(situation, decision)
         shown = [terminal.cube_table(decision, say)]
     if any(situation.position.effective_pips):
@@ -110,11 +110,11 @@ def hint(
         document["score_values"] = documents.plain(values)
         shown.append(terminal.table(study_words.value_cells(values, say)))
     if scores is not None:
-        table = engine.score_table(situation, scores, plies)
+        table = engine.score_table(situation, scores, plies, level=level)
         document["scores"] = documents.records(table)
         shown.append(terminal.score_table(table, say))
     if rolls or svg:
-        temperatures = engine.temperature_map(situation, plies, cubeful=not cubeless)
+        temperatures = engine.temperature_map(situation, plies, level=level, cubeful=not cubeless)
         document["temperature_map"] = documents.plain(temperatures)
         shown.append(terminal.temperature_table(temperatures, say))
         if svg:

@@ -13,6 +13,7 @@ from nardy import (
     MOST_PLIES,
     Bot,
     Engine,
+    Level,
     NardyError,
 )
 from nardy._support import checks
@@ -57,7 +58,9 @@ def serve(
     token: Annotated[str | None, typer.Option(envvar="NARDY_TOKEN", help="Require this bearer token.")] = None,
     no_token: NoTokenOption = False,
     max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = Limits.max_body,
-    max_plies: Annotated[int, typer.Option(min=0, max=MOST_PLIES, help="The deepest search.")] = Limits.max_plies,
+    max_plies: Annotated[
+        int, typer.Option(min=0, max=MOST_PLIES, help="The deepest search. The rollout levels need 3.")
+    ] = Limits.max_plies,
     max_trials: Annotated[int, typer.Option(min=1, help="The most trials of a rollout.")] = Limits.max_trials,
     max_seconds: Annotated[
         int, typer.Option(min=1, help="The longest that a rollout or an analysis runs.")
@@ -109,7 +112,8 @@ def serve(
 def bot(
     port: PortOption = 8001,
     host: HostOption = "127.0.0.1",
-    plies: common.PliesOption = 2,
+    plies: common.PliesOption = None,
+    level: Annotated[Level, typer.Option(help="Its strength, in place of --plies.")] = Level.WORLD_CLASS,
     jacoby: Annotated[bool, typer.Option(help="Whether money games have the Jacoby rule.")] = True,
     beavers: Annotated[bool, typer.Option(help="Whether money games allow beavers.")] = True,
     rules: common.RulesOption = common.Preset.STANDARD,
@@ -120,7 +124,7 @@ def bot(
     lang: speech.LanguageOption = None,
 ) -> None:
     """Be an external player for GNU Backgammon."""
-    player = Bot(engine=common.make_engine(threads, network, met), plies=plies)
+    player = Bot(level, common.make_engine(threads, network, met), plies=plies)
     with _listen(host, port) as listener:
         if not (no_token or _is_loopback(listener)):
             raise NardyError("this protocol has no token, so listening beyond loopback needs --no-token")
@@ -134,33 +138,36 @@ def train(
     folder: Annotated[Path, typer.Argument(help="Where the checkpoint and the networks are kept.")] = Path("training"),
     rounds: Annotated[int, typer.Option(help="How many rounds in all, with those already done.")] = 2650,
     seed: int = 1,
-    device: Annotated[
-        common.Device, typer.Option(help="A CPU trains a small network; a GPU, those that nardy ships.")
-    ] = common.Device.CPU,
-    cube: Annotated[
-        bool, typer.Option("--cube", help="Train only the cube for match scores, for the network of --network.")
+    device: Annotated[common.Device, typer.Option(help="Where to train; cuda is an NVIDIA GPU.")] = common.Device.CPU,
+    network: Annotated[
+        str | None, typer.Option(help="The network whose judge teaches, or whose cube is trained. By default, strong.")
+    ] = None,
+    from_zero: Annotated[
+        bool, typer.Option("--from-zero", help="First train a judge of your own. On a GPU this is the default.")
     ] = False,
-    network: common.NetworkOption = None,
+    cube: Annotated[bool, typer.Option("--cube", help="Train only the cube for match scores.")] = False,
     lang: speech.LanguageOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Train networks by self-play, from zero or from the folder's checkpoint."""
+    """Train networks by self-play. It resumes from the folder's checkpoint."""
     rounds = checks.whole_number("rounds", rounds, 1, 10**9)
     seed = checks.whole_number("seed", seed, 0, 2**32 - 1)
-    if network is not None and not cube:
-        raise NardyError("--network says whose cube to train, so it needs --cube")
+    if from_zero and (cube or network is not None):
+        raise NardyError("--from-zero trains new networks, so it cannot go with --network or --cube")
     if cube and device != "cpu":
         raise NardyError("the cube is trained on the CPU, so --cube does not go with --device cuda")
     cube_for = (network or "strong") if cube else None
-    if cube_for:
-        Engine(network=cube_for)  # A bad network is refused before the folder is made.
+    if network is not None:
+        Engine(network=network)  # A bad network is refused before the folder is made.
     with checks.needs_extra("train" if device == "cpu" else "gpu"):
         from nardy.training.trainer import CHECKPOINT_NAME, ROUNDS_PER_SAVE, Trainer
 
     make_folder(folder)
     with sole_writer(folder / CHECKPOINT_NAME):
         with checks.needs_extra("gpu"):
-            trainer = Trainer(folder, seed, device.value, cube_for)
+            trainer = Trainer(
+                folder, seed, device.value, cube_for, network=None if cube else network, from_zero=from_zero
+            )
         # The networks beside a checkpoint are its own, and the checkpoint goes on to better ones.
         lost = None if has_content(folder / CHECKPOINT_NAME) else "a network that has no checkpoint beside it"
         check_outputs([Output("training", path, lambda _: lost) for path in trainer.network_paths], force=force)
@@ -174,4 +181,4 @@ def train(
 
 
 def _losses(losses: dict[str, float]) -> str:
-    return ", ".join(f"{name}'s loss {loss:.5f}".removeprefix("main's ") for name, loss in losses.items())
+    return ", ".join(f"{name}'s loss {loss:.5f}" for name, loss in losses.items())

@@ -114,6 +114,14 @@ class Gated:
         return sums
 
 
+def _onward_weights(link: _core.Link) -> Numbers:
+    """For each later layer, a matrix with a row for each of this link's units. The CPU keeps bytes, in runs."""
+    units, words = link.onward.shape
+    layers = 2 * words // units
+    runs = link.onward.view(np.int8).reshape(units, layers, units // (2 * _core.BYTES_IN_RUN), 2, _core.BYTES_IN_RUN)
+    return runs.transpose(1, 0, 3, 2, 4).reshape(layers, units, units) / _core.BYTE_SCALE
+
+
 class Chained:
     """Each layer's units go below the inputs, so that the next layer is one product with all the rows so far."""
 
@@ -131,12 +139,8 @@ class Chained:
         output_blocks = [output_bias]
         for depth, link in enumerate(links):
             gains = link.gains[0] / WORD_SCALE
-            half = len(gains) // 2
-            for index, later in enumerate(blocks[depth + 1 :]):
-                # One word holds two weights: all of it is one unit's, and its low byte is that of a unit half a layer
-                # on.
-                words = link.onward[:, index * half : (index + 1) * half]
-                later.append(np.hstack([words, words << 8]).T * gains / WORD_SCALE)
+            for later, weights in zip(blocks[depth + 1 :], _onward_weights(link), strict=True):
+                later.append(weights.T * gains)
             output_bias[:, 0] += link.output.bias / _LOGIT_SCALE
             output_blocks.append(_matrix_of(link.output) * gains * _CHAINED_UNIT / _LOGIT_SCALE)
         self._layers = [device.copy(np.hstack(parts), device.real) for parts in blocks]

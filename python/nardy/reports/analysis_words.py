@@ -17,6 +17,8 @@ def title(analysis: MatchAnalysis) -> str:
 
 def method(analysis: MatchAnalysis, say: Language) -> str:
     kind = say("Match to {length}", length=analysis.match_length) if analysis.match_length else say("Money game")
+    if analysis.level:
+        return f"{kind}, {say('analysed at the level {level}', level=analysis.level)}"
     if analysis.analyser == OURS:
         return f"{kind}, {say('analysed at {plies}-ply', plies=analysis.plies)}"
     return f"{kind}, {say('analysed by {program}', program=one_line(analysis.analyser))}"
@@ -34,7 +36,7 @@ def left_out(analysis: MatchAnalysis, say: Language) -> list[str]:
 
 def depth(value: Evaluation, say: Language) -> str:
     if not isinstance(value, Rolled):
-        return say("{plies}-ply", plies=value.plies)
+        return value.level or say("{plies}-ply", plies=value.plies)
     if value.method != ROLLOUT:
         return one_line(value.method)
     return say("{trials} trials", trials=value.trials) if value.trials else say("rollout")

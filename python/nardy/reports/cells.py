@@ -51,18 +51,28 @@ def cube_verdict(action: CubeAction, say: Language) -> str:
 
 
 def ranking_cells(ranking: Sequence[RankedPlay], say: Language) -> Cells:
-    rows = [["", say("Play"), say("Plies"), say("Equity"), say("Loss"), *chance_headings(say)]]
+    rows = [
+        [
+            "",
+            say("Play"),
+            say("Depth" if any(each.level for each in ranking) else "Plies"),
+            say("Equity"),
+            say("Loss"),
+            *chance_headings(say),
+        ]
+    ]
     for rank, ranked in enumerate(ranking, 1):
         play = say.play(str(ranked.play))
         loss = f"{ranked.equity - ranking[0].equity:+.3f}" if rank > 1 else ""
-        rows.append(
-            [str(rank), play, str(ranked.plies), f"{ranked.equity:+.3f}", loss, *percents(ranked.probabilities)]
-        )
+        depth = ranked.level or str(ranked.plies)
+        rows.append([str(rank), play, depth, f"{ranked.equity:+.3f}", loss, *percents(ranked.probabilities)])
     return rows
 
 
 def decision_cells(cube: CubeDecision, say: Language) -> Cells:
     title = say("Cube action at {plies}-ply", plies=cube.plies)
+    if cube.level:
+        title = say("Cube action by {level}", level=cube.level)
     return _cube_cells(title, (cube.no_double, cube.double_take, cube.double_pass), cube.equity, cube.action, 3, say)
 
 

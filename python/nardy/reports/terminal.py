@@ -69,10 +69,16 @@ def _chances(result: CubeDecision | RolloutResult, say: Language) -> list[Render
     return [table(_chance_rows(result, say), left=[]), Text()]
 
 
+def _with_level(text: str, level: str | None, say: Language) -> str:
+    return f"{text}\n{say('Level {level}', level=level)}" if level else text
+
+
 def cube_table(cube: CubeDecision, say: Language) -> RenderableType:
     verdict = Text(cube_verdict(cube.action, say), style="bold")
     if cube.action == "cube not available":
-        return Group(*_chances(cube, say), Text(f"{say('Equity')} {cube.equity:+.3f}"), verdict)
+        return Group(
+            *_chances(cube, say), Text(_with_level(f"{say('Equity')} {cube.equity:+.3f}", cube.level, say)), verdict
+        )
     return Group(*_chances(cube, say), table(decision_cells(cube, say)), Text(), verdict)
 
 
@@ -101,14 +107,15 @@ def _grid(headings: Sequence[str], caption: str) -> Table:
 
 def score_table(scores: Columns, say: Language) -> RenderableType:
     headings, *rows = score_cells(scores, say)
-    grid = _grid(headings, say("Rows: the player on roll. Columns: the opponent. C: the Crawford game."))
+    caption = say("Rows: the player on roll. Columns: the opponent. C: the Crawford game.")
+    grid = _grid(headings, _with_level(caption, scores["level"][0] if "level" in scores else None, say))
     for row in rows:
         grid.add_row(*map(Text, row))
     return grid
 
 
 def temperature_table(rolls: TemperatureMap, say: Language) -> RenderableType:
-    grid = _grid(["", *"123456"], say("Mean equity {mean}", mean=f"{rolls.mean:+.3f}"))
+    grid = _grid(["", *"123456"], _with_level(say("Mean equity {mean}", mean=f"{rolls.mean:+.3f}"), rolls.level, say))
     widest = max(abs(equity - rolls.mean) for equity in rolls.equities)
     cells = {
         dice: Text(

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypedDict, Unpack, cast
 from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike, as_path
-from nardy.search.spec import checked_plies
+from nardy.search.depth import checked_plies
 
 DEFAULT_TRIALS = _core.DEFAULT_TRIALS
 """The trials of a rollout that is not told when to stop. These 1,296 have every pair of first and second throws."""

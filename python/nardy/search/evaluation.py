@@ -9,6 +9,7 @@ from nardy._values import Value
 from nardy.board.cube import CubeAction
 from nardy.board.position import Play
 from nardy.board.situation import Situation
+from nardy.search.depth import Depth
 
 T = TypeVar("T")
 
@@ -78,7 +79,13 @@ class Evaluation(Value):
     match_winning_chance: float | None
     """The same equity as a chance of winning the match. It is None for money."""
     plies: int
-    """The depth of the search that gave these values."""
+    """The depth of the search that gave these values or, at a level, of the search that came before its rollouts."""
+    level: str | None = field(default=None, kw_only=True)
+    """The level that gave these values, such as "quick-rollout". It is None for a search."""
+
+    @property
+    def _depth(self) -> Depth:
+        return Depth(self.plies, self.level)
 
 
 def leading_fields(found: _core.Evaluation) -> tuple[Probabilities, float, float, float | None]:
@@ -95,9 +102,10 @@ class RankedPlay(ShownAsTable, Evaluation):
 
     @classmethod
     def _of(cls, found: _HintedPlay, situation: Situation) -> Self:
-        chances, equity, cubeless_equity, match_winning_chance, plies, steps = found
+        chances, equity, cubeless_equity, match_winning_chance, depth, steps = found
+        plies, level = Depth.of_core(depth)
         play = Play(situation.position, steps)
-        return cls(Probabilities(*chances), equity, cubeless_equity, match_winning_chance, plies, play)
+        return cls(Probabilities(*chances), equity, cubeless_equity, match_winning_chance, plies, play, level=level)
 
 
 @dataclass(frozen=True)
@@ -120,9 +128,11 @@ class CubeDecision(ShownAsTable, Evaluation):
 
     @classmethod
     def _of(cls, found: _core.CubeDecision, **more: Any) -> Self:
+        depth = Depth.of_core(found.depth)
         return cls(
             *leading_fields(found),
-            plies=found.plies,
+            plies=depth.plies,
+            level=depth.level,
             no_double=found.no_double,
             double_take=found.double_take,
             double_pass=found.double_pass,

@@ -117,7 +117,7 @@ def play_games(
     start: Situation,
     *,
     games: int,
-    plies: int,
+    depth: int,
     seed: int,
     has_opening_throw: bool,
     cubeful: bool,
@@ -129,5 +129,5 @@ def play_games(
     rules = replace(start.rules, jacoby=start.rules.jacoby and cubeful)
     start = replace(start, seat=0, double_offered=False, rules=rules)
     with counting(progress, games) as count:
-        arrays = engine.self_play(start._for_core, has_opening_throw, plies, cubeful, seed, games, count)
+        arrays = engine.self_play(start._for_core, has_opening_throw, depth, cubeful, seed, games, count)
     return SelfPlay(**arrays, start=start, has_opening_throw=has_opening_throw, seed=seed, cubeful=cubeful)

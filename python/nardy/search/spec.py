@@ -6,21 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from nardy import _core
-from nardy._support.checks import whole_number
 from nardy._support.files import PathLike, read_limited
 from nardy.errors import NardyError
 from nardy.search.match_equity import MatchEquityTable, table_for_core
 
-MOST_PLIES = _core.MOST_PLIES
-"""The deepest search, which is 4-ply."""
 # No roll has nearly so many plays, so this stands for all of them.
 EVERY_PLAY = 10**6
 SHIPPED_NETWORKS = _core.shipped_networks()
 _MOST_NETWORK_BYTES = 64 << 20
-
-
-def checked_plies(plies: int, name: str = "plies") -> int:
-    return whole_number(name, plies, 0, MOST_PLIES)
 
 
 def name_or_bytes(network: PathLike | bytes | None) -> str | bytes | None:

@@ -12,6 +12,7 @@ from nardy._values import Value
 from nardy.board.situation import Situation
 from nardy.diagram.temperature_svg import temperature_svg
 from nardy.errors import NardyError
+from nardy.search.depth import Depth
 from nardy.search.rows import Columns, read_rows
 
 MOST_AWAY = 25
@@ -39,7 +40,7 @@ def _no_progress(_: int) -> None:
     pass
 
 
-def score_table(engine: _core.Engine, situation: Situation, most_away: int, plies: int) -> Columns:
+def score_table(engine: _core.Engine, situation: Situation, most_away: int, depth: int) -> Columns:
     import numpy as np
 
     may_be_crawford = situation.rules.crawford and situation.cube.value == 1
@@ -62,9 +63,9 @@ def score_table(engine: _core.Engine, situation: Situation, most_away: int, plie
     ]
     rows = read_rows(situations, situation.rules)
     if situation.dice:
-        found = engine.hint_many(rows, plies, cubeful=True, top=1, progress=_no_progress)
+        found = engine.hint_many(rows, depth, cubeful=True, top=1, progress=_no_progress)
     else:
-        found = engine.cube_many(rows, plies, _no_progress)
+        found = engine.cube_many(rows, depth, _no_progress)
     return {name: np.array([getattr(score, name) for score in scores]) for name in _Score._fields} | _answered(found)
 
 
@@ -82,6 +83,8 @@ class TemperatureMap(Value):
     """The mean of those equities over the 36 ways in which the dice can fall."""
     plies: int
     """The depth of the search."""
+    level: str | None = None
+    """The level of short rollouts that followed the search, if any."""
 
     def svg(self) -> str:
         """Returns the map as SVG, in which each roll is coloured by how far it is from the mean."""
@@ -92,13 +95,13 @@ class TemperatureMap(Value):
         return self.svg()
 
 
-def temperature_map(engine: _core.Engine, situation: Situation, plies: int, *, cubeful: bool) -> TemperatureMap:
+def temperature_map(engine: _core.Engine, situation: Situation, depth: Depth, *, cubeful: bool) -> TemperatureMap:
     rows = read_rows([situation] * len(ROLLS), situation.rules, ROLLS)
-    found = _answered(engine.hint_many(rows, plies, cubeful=cubeful, top=1, progress=_no_progress))
+    found = _answered(engine.hint_many(rows, depth.for_core, cubeful=cubeful, top=1, progress=_no_progress))
     equities = tuple(found["equity"].tolist())
     ways = [1 if high == low else 2 for high, low in ROLLS]
     mean = sum(equity * count for equity, count in zip(equities, ways, strict=True)) / sum(ways)
-    return TemperatureMap(tuple(ROLLS), tuple(found["play"]), equities, mean, plies)
+    return TemperatureMap(tuple(ROLLS), tuple(found["play"]), equities, mean, depth.plies, depth.level)
 
 
 @dataclass(frozen=True)

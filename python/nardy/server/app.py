@@ -23,6 +23,7 @@ from nardy.server.limits import Limits
 from nardy.server.pages import page_routes
 from nardy.server.positions import position_routes
 from nardy.server.queue import RolloutQueue
+from nardy.server.requests import RolloutLevel
 from nardy.server.rollouts import rollout_routes
 from nardy.server.searches import AsciiResponse, Searches
 from nardy.server.sites import Sites
@@ -54,10 +55,11 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches, preset:
     async def analyse(
         request: Request,
         plies: Annotated[int | None, Query(ge=0, le=MOST_PLIES)] = None,
+        level: RolloutLevel | None = None,
         rules: Literal["standard", "russian"] | None = None,
     ) -> JSONResponse:
         """Analyse the match whose file is the body."""
-        depth = searches.depth(plies)
+        depth = searches.depth(plies, level)
         data = await request.body()
 
         def work() -> documents.Document:
@@ -67,7 +69,7 @@ def _analysis_routes(engine: Engine, limits: Limits, searches: Searches, preset:
             def check_time(*_: int) -> None:
                 limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)
 
-            analysis = engine.analyse(record.match, depth, progress=check_time)
+            analysis = engine.analyse(record.match, progress=check_time, **depth)
             return {**documents.plain(analysis), "warnings": record.warnings}
 
         return await searches.analysis(work)

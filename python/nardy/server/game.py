@@ -5,7 +5,19 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from nardy import Action, Bot, Engine, Game, IllegalActionError, Match, Move, NardyError, PlaySoFar, Rules
+from nardy import (
+    ROLLOUT_LEVELS,
+    Action,
+    Bot,
+    Engine,
+    Game,
+    IllegalActionError,
+    Match,
+    Move,
+    NardyError,
+    PlaySoFar,
+    Rules,
+)
 from nardy._support import checks
 from nardy.reports.documents import Document, plain
 from nardy.server.game_bodies import Act, GameRequest, GameView, LetBot, MakePlay, MakeStep, Plain, Resign, Start
@@ -150,7 +162,8 @@ def game_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRouter:
     async def game(request: GameRequest) -> JSONResponse:
         """Take one action in a match, and get the match as it then stands."""
         bot = Bot(request.level, engine) if isinstance(request, LetBot) else None
-        searches.depth(bot.plies if bot else 0)
+        if bot and isinstance(request, LetBot):
+            searches.depth(bot.plies, request.level if request.level in ROLLOUT_LEVELS else None)
 
         def work() -> Document:
             if isinstance(request, Start):

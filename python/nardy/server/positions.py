@@ -27,29 +27,29 @@ def position_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRout
     async def hint(request: HintRequest) -> JSONResponse:
         """The best plays or, with no dice, the cube action."""
         situation = request.situation(rules)
-        plies = searches.depth(request.plies)
+        depth = searches.depth(request.plies, request.level)
 
         def work() -> Document:
             if situation.dice is None:
-                return documents.answer(situation, engine.cube(situation, plies))
-            ranking = engine.hint(situation, plies, cubeful=request.cubeful, top=request.top)
+                return documents.answer(situation, engine.cube(situation, **depth))
+            ranking = engine.hint(situation, cubeful=request.cubeful, top=request.top, **depth)
             return documents.with_plays(situation, ranking)
 
-        return await searches.answer(plies, work)
+        return await searches.answer(depth, work)
 
     @router.post("/cube", response_model=responses.Cube)
     async def cube(request: CubeRequest) -> JSONResponse:
         """The cube action at the start of the turn."""
         situation = request.situation(rules)
-        plies = searches.depth(request.plies)
-        return await searches.answer(plies, lambda: documents.answer(situation, engine.cube(situation, plies)))
+        depth = searches.depth(request.plies, request.level)
+        return await searches.answer(depth, lambda: documents.answer(situation, engine.cube(situation, **depth)))
 
     @router.post("/evaluate", response_model=responses.Evaluated)
     async def evaluate(request: EvaluateRequest) -> JSONResponse:
         """The chances and equity of the player on roll."""
         situation = request.situation(rules)
-        plies = searches.depth(request.plies)
-        return await searches.answer(plies, lambda: documents.answer(situation, engine.evaluate(situation, plies)))
+        depth = searches.depth(request.plies, request.level, usual=0)
+        return await searches.answer(depth, lambda: documents.answer(situation, engine.evaluate(situation, **depth)))
 
     @router.post("/plays", response_model=responses.Plays)
     async def plays(request: SituationRequest) -> JSONResponse:

@@ -18,6 +18,7 @@ from nardy import (
 )
 
 Plies = Annotated[StrictInt, Field(ge=0, le=MOST_PLIES)]
+RolloutLevel = Literal["quick-rollout", "deep-rollout"]
 Player = Annotated[StrictInt, Field(ge=0, le=1)]
 Count = Annotated[StrictInt, Field(ge=0)]
 Text = Annotated[str, Field(max_length=200)]
@@ -93,10 +94,11 @@ class BoardRequest(SituationRequest):
 
 
 class EvaluateRequest(SituationRequest):
-    plies: Plies = 0
+    plies: Plies | None = Field(None, description="By default 0.")
+    level: RolloutLevel | None = Field(None, description="Short rollouts, in place of plies.")
 
 
-class CubeRequest(SituationRequest):
+class CubeRequest(EvaluateRequest):
     plies: Plies | None = Field(None, description="By default 2, or the server's limit if that is lower.")
 
 

@@ -4,16 +4,25 @@ import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypedDict
 
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from nardy import watched
+from nardy import NardyError, watched
 from nardy.reports.documents import Document
 from nardy.server.gate import RECEIVE
 from nardy.server.limits import Limits
+
+_PLIES_AS_SLOW_AS_A_LEVEL = 3
+
+
+class Depth(TypedDict):
+    """The arguments that tell an engine how hard to look."""
+
+    plies: int | None
+    level: str | None
 
 
 class AsciiResponse(JSONResponse):
@@ -32,13 +41,17 @@ class Searches:
         self._searches = ThreadPoolExecutor(threads + 1, "search")
         self._analyses = ThreadPoolExecutor(1, "analysis")
 
-    def depth(self, plies: int | None) -> int:
-        self._limits.check("plies", plies or 0, self._limits.max_plies)
-        return min(2, self._limits.max_plies) if plies is None else plies
+    def depth(self, plies: int | None, level: str | None, usual: int = 2) -> Depth:
+        """Raises NardyError for more than the server allows."""
+        most = self._limits.max_plies
+        self._limits.check("plies", plies or 0, most)
+        if level is not None and most < _PLIES_AS_SLOW_AS_A_LEVEL:
+            raise NardyError(f"the level {level} is above this server's limit of {most} plies")
+        return Depth(plies=min(usual, most) if plies is None and level is None else plies, level=level)
 
-    async def answer(self, plies: int, work: Callable[[], Document]) -> JSONResponse:
+    async def answer(self, depth: Depth, work: Callable[[], Document]) -> JSONResponse:
         # A shallow search takes less time than handing it to a thread.
-        return JSONResponse(work()) if plies < 2 else await self.slow(work)
+        return JSONResponse(work()) if depth["plies"] in (0, 1) else await self.slow(work)
 
     async def slow(self, work: Callable[[], Document]) -> JSONResponse:
         return await self._on(self._searches, work)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nardy._core import ACTIVATION_SCALE, CHECKER_ROWS, DENSE_SCALE, FEATURES, WORD_SCALE
+from nardy._core import ACTIVATION_SCALE, BYTE_SCALE, CHECKER_ROWS, DENSE_SCALE, FEATURES, WORD_SCALE
 from nardy.training.export import Chain, Floats, Layer, Link, accumulator_bounds
 
 # A matrix here has a row for each input, one for a constant, and one for each unit of the layers before it.
 CONSTANT = CHECKER_ROWS + FEATURES
 FIRST_UNIT = CONSTANT + 1
 
-BYTE = 2**7
 LOGIT = DENSE_SCALE * ACTIVATION_SCALE
 # These leave room for what least squares adds, and for positions beyond the sample.
 MOST_BOUND = 0.88 * WORD_SCALE
@@ -127,13 +126,16 @@ def _fitted(seen: Floats, wanted: Floats, prior: Floats, rounded: Callable[[int,
 
 
 def _to_bytes(row: int, weights: Floats) -> Floats:
-    """A weight of the first half is read as a whole word, whose low byte belongs to one of the second half."""
+    """The weights between layers are bytes."""
     if row < FIRST_UNIT:
         return weights.round()
-    first, second = np.split(weights, 2)
-    low = (second * BYTE).round().clip(-BYTE, BYTE - 1)
-    high = ((first * WORD_SCALE - low % 256) / 256).round().clip(-BYTE, BYTE - 1)
-    return np.hstack([(256 * high + low % 256) / WORD_SCALE, low / BYTE])
+    return (weights * BYTE_SCALE).round().clip(1 - BYTE_SCALE, BYTE_SCALE - 1) / BYTE_SCALE
+
+
+def _words(weights: Floats) -> Floats:
+    """In a file, a word is 256 times a byte for the first half of a layer, plus one for the second half."""
+    first, second = np.split(weights * BYTE_SCALE, 2, axis=1)
+    return np.asarray(256 * first + second, np.float32)
 
 
 def _packed(matrices: list[Floats], gains: list[Floats], output: Floats) -> Chain:
@@ -141,7 +143,7 @@ def _packed(matrices: list[Floats], gains: list[Floats], output: Floats) -> Chai
     links = []
     for index, weights in enumerate(np.split(output[1:], len(gains))):
         rows = slice(FIRST_UNIT + index * width, FIRST_UNIT + (index + 1) * width)
-        onward = [WORD_SCALE * later[rows, : width // 2] for later in matrices[index + 1 :]]
+        onward = [_words(later[rows]) for later in matrices[index + 1 :]]
         bias = output[0] if index == 0 else np.zeros_like(output[0])
         links.append(Link(gains[index], np.hstack([np.zeros((width, 0)), *onward]), Layer(weights, bias)))
     first = np.hstack([matrix[:FIRST_UNIT] for matrix in matrices])

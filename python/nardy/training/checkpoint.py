@@ -1,17 +1,19 @@
 """What a training run needs in order to resume: float weights and a count of rounds, as a NumPy archive."""
 
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from nardy._core import Wiring
 from nardy._support.files import write_atomically
 from nardy.errors import NardyError
 from nardy.training.export import Floats
 
-VERSION = 2
+VERSION = 3
 
 
 def _from_version_1(weights: dict[str, Floats]) -> dict[str, Floats]:
@@ -21,6 +23,14 @@ def _from_version_1(weights: dict[str, Floats]) -> dict[str, Floats]:
             heads = [weights.pop(f"main.{head}.{layer}.{old}").T for head in ("contact", "race")]
             weights[f"main.{new}.{depth}"] = np.stack(heads)
     return weights
+
+
+def _from_version_2(weights: dict[str, Floats]) -> dict[str, Floats]:
+    """It does not state a network's wiring. The one plain network that a CPU trained goes on as `fast`."""
+    for name, wiring in (("main", Wiring.PLAIN), ("fast", Wiring.RESIDUAL), ("scout", Wiring.RESIDUAL)):
+        if f"{name}.bias" in weights:
+            weights[f"{name}.wiring"] = np.asarray(wiring, np.float32)
+    return {re.sub(r"^main\.", "fast.", name): array for name, array in weights.items()}
 
 
 @dataclass(frozen=True)
@@ -41,8 +51,9 @@ class Checkpoint:
             version = int(arrays.pop("version"))
             rounds = int(arrays.pop("rounds"))
             arrays = _from_version_1(arrays) if version == 1 else arrays
+            arrays = _from_version_2(arrays) if version in (1, 2) else arrays
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise NardyError(f"{path} is not a training checkpoint, or is damaged") from error
-        if version not in (1, VERSION):
-            raise NardyError(f"{path} has version {version}, and this release reads 1 and {VERSION}")
+        if not 1 <= version <= VERSION:
+            raise NardyError(f"{path} has version {version}, and this release reads 1 to {VERSION}")
         return cls(rounds, arrays)

@@ -15,7 +15,7 @@ from nardy._core import CHECKER_ROWS, CUBE_FIRST_UNITS, CUBE_INPUTS, CUBE_OUTPUT
 from nardy.gpu.device import HOST, Device
 from nardy.training import export
 from nardy.training.export import Floats, Layer
-from nardy.training.learner import Learner, Lesson, Replay
+from nardy.training.learner import Learner, Lesson, Replay, weights_of
 from nardy.training.losses import cube_loss
 from nardy.training.model import Network, keep_sums_in_range
 
@@ -66,8 +66,6 @@ def cube_batch(device: Device, samples: Tensor) -> tuple[Tensor, ...]:
 class CubeRecipe:
     """For a CPU: the cube network of a network file that is already trained. The engine plays on another thread."""
 
-    main_learner = "cube"
-    options = "--cube"
     file_names: tuple[str, ...] = ("network.nardy",)
     SAMPLES = 20_000
     CAPACITY = 3_000_000
@@ -87,6 +85,9 @@ class CubeRecipe:
 
     def corrects_the_network_of(self, checkpoint_weights: Mapping[str, Floats]) -> bool:
         return bool(checkpoint_weights.get("cube.corrected") == self._checksum)
+
+    def weights(self) -> dict[str, Floats]:
+        return weights_of(self.learners)
 
     def _file(self) -> bytes:
         return export.with_cube(self._network_file, self._learner.averaged.exported())

@@ -91,6 +91,13 @@ class Chain(NamedTuple):
         return Shape(0, len(self.bias), len(self.links[0].gains), len(self.links), Wiring.CHAINED, 1, Learnt.CUBE)
 
 
+class StoredJudge(NamedTuple):
+    """A judge of any shape, as a file holds it."""
+
+    shape: Shape
+    payload: bytes
+
+
 class FloatPruner(NamedTuple):
     position: Floats
     context: Floats
@@ -166,12 +173,28 @@ def _with_header(payload: bytes, version: int) -> bytes:
     return _HEADER.pack(b"NARDYNET", version, zlib.crc32(payload)) + payload
 
 
-def file_of(networks: Sequence[FloatNetwork | Chain], pruner: FloatPruner) -> bytes:
+def _payload(network: FloatNetwork | Chain | StoredJudge) -> bytes:
+    if isinstance(network, StoredJudge):
+        return network.payload
+    return _chained(network) if isinstance(network, Chain) else _gated(network)
+
+
+def _pruner(pruner: FloatPruner) -> bytes:
+    return b"".join(_fixed(rows, 1) for rows in pruner.whole_numbers())
+
+
+def file_of(networks: Sequence[FloatNetwork | Chain | StoredJudge], pruner: FloatPruner) -> bytes:
     """The network file of one network, or of a scout and a judge."""
-    parts = [_layout([network.shape for network in networks], pruner.position.shape[1])]
-    parts += [_chained(network) if isinstance(network, Chain) else _gated(network) for network in networks]
-    parts += [_fixed(rows, 1) for rows in pruner.whole_numbers()]
-    return _with_header(b"".join(parts), VERSION_WITHOUT_CUBE)
+    layout = _layout([network.shape for network in networks], pruner.position.shape[1])
+    return _with_header(b"".join([layout, *map(_payload, networks), _pruner(pruner)]), VERSION_WITHOUT_CUBE)
+
+
+def judge_of(file: bytes, scout: FloatNetwork, pruner: FloatPruner) -> StoredJudge:
+    """The judge of a sound file, which lies between these other networks of that file."""
+    payload = without_cube(file)[_HEADER.size :]
+    layout_size = len(_layout([scout.shape, scout.shape], PRUNER_WIDTH))
+    shape = Shape(*np.frombuffer(payload[:layout_size], "<i4")[-len(Shape._fields) :].tolist())
+    return StoredJudge(shape, payload[layout_size + len(_gated(scout)) : -len(_pruner(pruner))])
 
 
 def without_cube(file: bytes) -> bytes:
@@ -190,19 +213,32 @@ def with_cube(file: bytes, cube: FloatCube) -> bytes:
     return _with_header(without_cube(file)[_HEADER.size :] + _cube(cube), VERSION_WITH_CUBE)
 
 
+def with_cube_of(file: bytes, other: bytes) -> bytes:
+    """A file of version 2, with any cube network that the `other` has."""
+    _, version, _ = _HEADER.unpack_from(other)
+    if version != VERSION_WITH_CUBE:
+        return file
+    return _with_header(file[_HEADER.size :] + other[-_core.struct_sizes()["CubeWeights"] :], VERSION_WITH_CUBE)
+
+
 def part_of(weights: Mapping[str, Floats], network: str) -> dict[str, Floats]:
     """One network's weights, from those of a checkpoint."""
     prefix = f"{network}."
     return {name.removeprefix(prefix): array for name, array in weights.items() if name.startswith(prefix)}
 
 
-def gated_network(weights: Mapping[str, Floats], wiring: Wiring) -> FloatNetwork:
+def gated_network(weights: Mapping[str, Floats]) -> FloatNetwork:
     """Makes one from its weights in a checkpoint, where each later layer is a stack with a matrix for each head."""
     depths = range(sum(name.startswith("weights.") for name in weights))
     layers = [map(Layer, weights[f"weights.{depth}"], weights[f"biases.{depth}"]) for depth in depths]
+    wiring = Wiring.RESIDUAL if weights["wiring"] == Wiring.RESIDUAL else Wiring.PLAIN
     return FloatNetwork(weights["checkers"], weights["bias"], weights["features"], [*zip(*layers, strict=True)], wiring)
 
 
-def network_file(weights: Mapping[str, Floats]) -> bytes:
-    """The network file for the weights of a checkpoint from a CPU."""
-    return file_of([gated_network(part_of(weights, "main"), Wiring.PLAIN)], FloatPruner(**part_of(weights, "pruner")))
+def gated_arrays(network: FloatNetwork) -> dict[str, Floats]:
+    """The reverse of `gated_network`."""
+    arrays = {"checkers": network.checkers, "bias": network.bias, "features": network.features}
+    for depth, layers in enumerate(zip(*network.heads, strict=True)):
+        arrays[f"weights.{depth}"] = np.stack([layer.weights for layer in layers])
+        arrays[f"biases.{depth}"] = np.stack([layer.bias for layer in layers])
+    return arrays | {"wiring": np.asarray(network.wiring, np.float32)}

@@ -89,7 +89,8 @@ class Learner(Generic[Kind]):
         self._scale.fill_(256)
         self._two_steps = self._device.replayed(self._take_two_steps)
 
-    def restore(self, weights: dict[str, Tensor]) -> None:
+    def restore(self, arrays: Mapping[str, Floats]) -> None:
+        weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
         self._network.load_state_dict(weights)
         self.averaged.load_state_dict(weights)
 

@@ -14,6 +14,8 @@ DIFFERENCE_KNEE = 0.02
 # What the pruner pays, in equity, for each play within KEEP_MARGIN of its favourite.
 KEEP_COST = 0.002
 KEEP_MARGIN = 2.5
+# The engine's margins were set for scores that are this many times those of the loss.
+SCORE_SCALE = 1.25
 # An error in a dead cube's equity is also an error in the equity with each owner.
 DEAD_CUBE_WEIGHT = 3.0
 CUBE_KNEE = 0.04
@@ -77,7 +79,7 @@ def cube_loss(errors: Tensor, prices: Tensor) -> Tensor:
 
 def ranking_loss(scores: Tensor, losses: Tensor) -> Tensor:
     """Plays come best first, with their loss of equity; padding has a loss of -1."""
-    scores = scores.masked_fill(losses < 0, -1e4)
+    scores = (scores / SCORE_SCALE).masked_fill(losses < 0, -1e4)
     # Missing all of the best n plays costs the gap down to the next one.
     gaps = losses.clamp(max=0.3).diff(dim=1).clamp(min=0)
     regret = -(gaps * (scores.softmax(1).cumsum(1)[:, :-1] + 1e-12).log()).sum(1)

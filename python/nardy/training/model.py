@@ -24,7 +24,7 @@ from nardy.training.losses import ranking_loss, value_loss
 
 # The engine skips products that are zero.
 SPARSITY_WEIGHT = 2e-4
-STUDENT_CUBE_WEIGHT = 0.1
+STUDENT_CUBE_WEIGHT = 0.3
 TEACHER_CUBE_WEIGHT = 0.2
 
 _ACCUMULATOR_LIMIT = 0.99 * _core.WORD_SCALE / _core.ACCUMULATOR_SCALE
@@ -84,6 +84,8 @@ class Gated(Network):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
+        # The sizes of the weights tell the rest of the shape.
+        self.register_buffer("wiring", torch.tensor(float(shape.wiring)))
         self.checkers = _random(CHECKER_ROWS, 2 * shape.products, spread=0.05)
         self.features = _random(FEATURES, shape.featured, spread=0.1)
         self.bias = _filled(2 * shape.products, value=0.1)

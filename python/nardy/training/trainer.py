@@ -1,12 +1,10 @@
 """The training loop, for either device. It needs the extra `train`, or on a GPU the extra `gpu`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-
-import torch
 
 from nardy._support import checks
 from nardy._support.files import PathLike, as_path, make_folder, write_atomically
@@ -15,9 +13,8 @@ from nardy.gpu.device import HOST, cuda
 from nardy.search.spec import network_file
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.cube import CubeRecipe
-from nardy.training.export import part_of
-from nardy.training.learner import weights_of
-from nardy.training.recipes import Recipe, ShippedNetworks, SmallNetwork
+from nardy.training.export import Floats, part_of
+from nardy.training.recipes import NetworkRecipe, Recipe
 from nardy.training.torch_settings import TorchSettings
 
 __all__ = ["CHECKPOINT_NAME", "ROUNDS_PER_SAVE", "Report", "Trainer"]
@@ -38,50 +35,82 @@ class Report:
     """The mean loss over the round, for each network that learnt."""
 
 
-def _restore(recipe: Recipe, checkpoint: Checkpoint, path: Path) -> None:
-    for kind in (SmallNetwork, ShippedNetworks, CubeRecipe):
-        if part_of(checkpoint.weights, kind.main_learner) and not isinstance(recipe, kind):
-            raise NardyError(f"{path} goes on only with {kind.options}, as other options train other networks")
-    if isinstance(recipe, CubeRecipe) and not recipe.corrects_the_network_of(checkpoint.weights):
+def _check_kind(saved: Mapping[str, Floats], path: Path, *, is_of_cube: bool, from_zero: bool | None) -> None:
+    """`from_zero` is None if the caller leaves that to the checkpoint."""
+    if part_of(saved, "cube"):
+        needed = None if is_of_cube else "--cube"
+    elif is_of_cube:
+        needed = "no --cube"
+    elif part_of(saved, "teacher"):
+        needed = "no --network" if from_zero is False else None
+    else:
+        needed = "no --from-zero" if from_zero else None
+    if needed:
+        raise NardyError(f"{path} goes on only with {needed}, as other options train other networks")
+
+
+def _restore(recipe: Recipe, saved: Mapping[str, Floats], path: Path) -> None:
+    if isinstance(recipe, CubeRecipe) and not recipe.corrects_the_network_of(saved):
         raise NardyError(f"{path} holds the cube of another network; give the --network that it was begun with")
-    try:
-        for name, learner in recipe.learners.items():
-            learner.restore({key: torch.from_numpy(array) for key, array in part_of(checkpoint.weights, name).items()})
-    except RuntimeError as error:
-        raise NardyError(f"{path} holds the weights of another kind of network") from error
+    if isinstance(recipe, NetworkRecipe) and not recipe.is_taught_as(saved):
+        raise NardyError(f"{path} has learnt from another judge; give the --network that it was begun with")
+    for name, learner in recipe.learners.items():
+        if own := part_of(saved, name):
+            learner.restore(own)
 
 
 class Trainer:
     """Trains networks by self-play in `folder`. It resumes from the checkpoint there, if there is one.
 
-    On the `device` "cpu" it trains one small network, and on "cuda" those that nardy ships. With `cube_for`, which
-    names a network as for an Engine, it trains only that one's cube network. Between rounds, PyTorch's threads and
-    random numbers are as the caller left them. Raises NardyError if the checkpoint is damaged or is of other training.
+    It fits `fast`, the scout and the pruner to the judge of `network`, which is named as for an Engine. With
+    `from_zero` it first trains a judge of its own. If you give neither, a new run on the `device` "cpu" learns from
+    "strong", and one on "cuda" begins from zero. With `cube_for`, which also names a network, it trains only that one's
+    cube network. Between rounds, PyTorch's threads and random numbers are as the caller left them.
+
+    Raises NardyError if the checkpoint is damaged or is of other training, and if `network` has no judge.
     """
 
     def __init__(
-        self, folder: PathLike, seed: int, device: str = "cpu", cube_for: PathLike | bytes | None = None
+        self,
+        folder: PathLike,
+        seed: int,
+        device: str = "cpu",
+        cube_for: PathLike | bytes | None = None,
+        *,
+        network: PathLike | bytes | None = None,
+        from_zero: bool = False,
     ) -> None:
         checks.one_of("device", device, ("cpu", "cuda"))
-        network = None if cube_for is None else network_file(cube_for)
+        if (cube_for is not None) + (network is not None) + checks.flag("from_zero", from_zero) > 1:
+            raise NardyError("give only one of cube_for, network and from_zero")
+        named = network_file(network if cube_for is None else cube_for)
         self._device = HOST if device == "cpu" else cuda()
         self._folder = as_path(folder)
         make_folder(self._folder)
         path = self._folder / CHECKPOINT_NAME
-        checkpoint = Checkpoint.load(path) if path.exists() else None
-        self._done = checkpoint.rounds if checkpoint else 0
+        checkpoint = Checkpoint.load(path) if path.exists() else Checkpoint(0, {})
+        saved = checkpoint.weights
+        is_chosen = from_zero or network is not None
+        if saved:
+            _check_kind(saved, path, is_of_cube=cube_for is not None, from_zero=from_zero if is_chosen else None)
+        if not is_chosen:
+            from_zero = bool(part_of(saved, "teacher")) if saved else device == "cuda"
+
+        self._done = checkpoint.rounds
         self._torch = TorchSettings(self._device, seed + self._done)
         with self._device.in_use(), self._torch.in_force():
-            self._recipe = self._new_recipe(seed, device, network, checkpoint)
-            if checkpoint:
-                _restore(self._recipe, checkpoint, path)
-
-    def _new_recipe(self, seed: int, device: str, cube_for: bytes | None, checkpoint: Checkpoint | None) -> Recipe:
-        if cube_for is not None:
-            return CubeRecipe(cube_for, seed)
-        if device == "cpu":
-            return SmallNetwork(seed)
-        return ShippedNetworks(self._device, (seed << 32) + self._done, checkpoint.weights if checkpoint else {})
+            try:
+                if cube_for is None:
+                    own_seed = (seed << 32) + self._done
+                    self._recipe: Recipe = NetworkRecipe(self._device, own_seed, None if from_zero else named, saved)
+                else:
+                    self._recipe = CubeRecipe(named, seed)
+                if saved:
+                    _restore(self._recipe, saved, path)
+            except (RuntimeError, KeyError) as error:
+                if not saved:
+                    raise
+                raise NardyError(f"{path} holds the weights of another kind of network") from error
 
     @property
     def network_paths(self) -> list[Path]:
@@ -100,7 +129,7 @@ class Trainer:
                     losses = {name: self._recipe.learners[name].fit(each, helpers) for name, each in lessons.items()}
                 self._done += 1
                 if self._done % ROUNDS_PER_SAVE == 0 or self._done == rounds:
-                    Checkpoint(self._done, weights_of(self._recipe.learners)).save(self._folder / CHECKPOINT_NAME)
+                    Checkpoint(self._done, self._recipe.weights()).save(self._folder / CHECKPOINT_NAME)
                     self._save_networks(is_last=False)
                 yield Report(self._done, losses)
 
