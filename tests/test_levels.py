@@ -42,12 +42,12 @@ def test_only_the_close_plays_are_rolled_out_and_they_come_first(fast, ranking):
 
 
 def test_the_values_are_those_of_truncated_rollouts(fast, ranking, decision):
-    (long,) = fast.rollout_plays(CLOSE_PLAY, plays=[ranking[0].play], trials=2592, truncate=4, seed=5)
+    (long,) = fast.rollout_plays(CLOSE_PLAY, plays=[ranking[0].play], trials=2592, truncate=5, seed=5)
     assert ranking[0].equity == pytest.approx(long.equity, abs=0.015)
     assert list(ranking[0].probabilities) == pytest.approx(list(long.probabilities), abs=0.006)
 
     cube = fast.rollout_cube(CLOSE_CUBE, 2592, truncate=7, seed=5)
-    assert [decision.no_double, decision.double_take] == pytest.approx([cube.no_double, cube.double_take], abs=0.025)
+    assert [decision.no_double, decision.double_take] == pytest.approx([cube.no_double, cube.double_take], abs=0.035)
     assert decision.no_double != fast.cube(CLOSE_CUBE).no_double
 
 

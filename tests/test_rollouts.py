@@ -27,9 +27,9 @@ def test_the_signature_of_a_fixed_rollout(sample_engine):
     assert [plain.equity, plain.standard_error, full.equity, deep.equity, learnt.equity] == [
         0.050997461318969727,
         0.02873861639430574,
-        0.2192247200012207,
+        0.2892781829833984,
         0.1660517454147339,
-        0.9785528182983398,
+        0.9737440347671509,
     ]
 
 

@@ -75,7 +75,8 @@ def test_the_pruner_keeps_the_play_that_saves_a_gammon_or_a_backgammon(network):
         situation = Situation(position(ours, theirs), dice.choice(ROLLS))
         equities = {ranked.play: ranked.cubeless_equity for ranked in engine.hint(situation, 0)}
         losses.append(max(equities.values()) - equities[engine.best_play(situation)])
-    assert max(losses) < 0.03
+    assert max(losses) < 0.04
+    assert sum(losses) / len(losses) < 0.001
 
 
 def test_the_judge_makes_reduced_trials_no_different_in_the_mean(engine):

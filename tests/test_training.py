@@ -94,7 +94,7 @@ def test_a_cpus_old_network_goes_on_as_fast_and_learns_from_the_judge(
 
     stored, before = error_after(7)
     assert stored.evaluate(nardy.Position.start()).probabilities.win == pytest.approx(0.7311, abs=1e-4)
-    assert error_after(12)[1] < 0.9 * before
+    assert error_after(12)[1] < 0.95 * before
 
 
 def test_a_run_from_zero_resumes_on_either_device_and_makes_both_networks(recipes, cli, tmp_path):

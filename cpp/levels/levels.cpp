@@ -16,29 +16,32 @@ struct Effort {
     int most_plays;
     float equity_gap;
     int turns_for_plays;
+    int most_trials_for_plays;
     int turns_for_cube;
+    int most_trials_for_cube;
     /// The equities of the cube, and the loss of a play that was asked about, are wanted for themselves. So they get
     /// this many trials however clear the choice.
     int trials_for_value;
-    int most_trials;
     /// A choice is clear once its lead is this many standard errors.
     double errors_to_be_clear;
 };
 
 constexpr Effort effort_of(int level) {
     constexpr Effort kQuick{.most_plays = 4,
-                            .equity_gap = 0.02F,
-                            .turns_for_plays = 4,
+                            .equity_gap = 0.025F,
+                            .turns_for_plays = 5,
+                            .most_trials_for_plays = 648,
                             .turns_for_cube = 7,
-                            .trials_for_value = 216,
-                            .most_trials = 432,
+                            .most_trials_for_cube = 216,
+                            .trials_for_value = 108,
                             .errors_to_be_clear = 2};
     constexpr Effort kDeep{.most_plays = 5,
-                           .equity_gap = 0.03F,
-                           .turns_for_plays = 6,
+                           .equity_gap = 0.035F,
+                           .turns_for_plays = 7,
+                           .most_trials_for_plays = 1296,
                            .turns_for_cube = 11,
-                           .trials_for_value = 432,
-                           .most_trials = 1296,
+                           .most_trials_for_cube = 648,
+                           .trials_for_value = 288,
                            .errors_to_be_clear = 2.5};
     return level == kQuickRollout ? kQuick : kDeep;
 }
@@ -47,9 +50,7 @@ constexpr Effort effort_of(int level) {
 constexpr int kFirstTrials = 2 * kThrows;
 
 /// About half as many again.
-int next_count(int trials, const Effort& effort) {
-    return std::min(trials + trials / kThrows / 2 * kThrows, effort.most_trials);
-}
+int next_count(int trials, int most) { return std::min(trials + trials / kThrows / 2 * kThrows, most); }
 
 /// No choice matters if it can cost no more than this, in units of the cube.
 constexpr double kNegligible = 0.001;
@@ -72,9 +73,9 @@ int find_best(ShortTrials& trials, std::span<const RankedPlay> plays, const Effo
     while (true) {
         const int leader = leader_of(trials, all);
         std::vector<int> contenders{leader};
-        int fewest_trials = effort.most_trials;
+        int fewest_trials = effort.most_trials_for_plays;
         for (const int play : all) {
-            if (play == leader || trials.trials(play) == effort.most_trials) continue;
+            if (play == leader || trials.trials(play) == effort.most_trials_for_plays) continue;
             // A play that lost to an earlier leader comes back if it does not also lose to this one.
             const Estimate gap = trials.difference(play, leader);
             const bool lacks_value = plays[play].required && trials.trials(play) < effort.trials_for_value;
@@ -83,7 +84,7 @@ int find_best(ShortTrials& trials, std::span<const RankedPlay> plays, const Effo
             fewest_trials = std::min(fewest_trials, trials.trials(play));
         }
         if (contenders.size() == 1) return leader;
-        trials.play(contenders, next_count(fewest_trials, effort));
+        trials.play(contenders, next_count(fewest_trials, effort.most_trials_for_plays));
     }
 }
 
@@ -130,8 +131,8 @@ CubeVerdict roll_out_cube(const Searcher& searcher, const Position& position, Cu
     ShortTrials trials(searcher, starts.back(), starts, effort.turns_for_cube, threads);
     int count = effort.trials_for_value;
     trials.play(candidates, count);
-    while (has_choice && count < effort.most_trials && !is_action_clear(trials, stakes, cube, effort)) {
-        count = next_count(count, effort);
+    while (has_choice && count < effort.most_trials_for_cube && !is_action_clear(trials, stakes, cube, effort)) {
+        count = next_count(count, effort.most_trials_for_cube);
         trials.play(candidates, count);
     }
 

@@ -19,9 +19,9 @@ constexpr double kCentredCubeFactor = 1.2;
 constexpr double kDeadCubeFactor = 0.8;
 
 // A branch's load is its weight times its importance, as a share of the origin's importance.
-constexpr double kLoadToSplit = 1.5;
-constexpr double kLoadToStop = 0.6;
-constexpr double kLoadOfSurvivor = 0.8;
+constexpr double kLoadToSplit = 1.7;
+constexpr double kLoadToStop = 0.55;
+constexpr double kLoadOfSurvivor = 0.75;
 
 /// This bounds the time of one trial.
 constexpr double kLeastWeight = 1.0 / kMostBranches;

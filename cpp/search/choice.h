@@ -40,12 +40,13 @@ inline Breadth quick_breadth(const Position& position, const Stakes& stakes) {
     return stakes.is_money() ? Breadth{2.5F, 5} : Breadth{3.F, 6};
 }
 
-/// How many it sees to measure a trial's luck. A best play that is missed adds to the trial's error, so where a judge
-/// makes each turn slow it pays to see more. That does not hold for a double, which is rarer and has more plays.
+/// How many it sees to measure a trial's luck. A best play that is missed adds to the trial's error, so in contact it
+/// pays to see more, except for a double, which is rarer and has more plays. A file with no judge often makes the very
+/// play that measured the luck, so it keeps to one breadth.
 inline Breadth luck_breadth(const Position& position, Roll roll, const Stakes& stakes, bool has_judge) {
     const Breadth quick = quick_breadth(position, stakes);
-    if (!has_judge || roll.is_double() || position.is_race()) return quick;
-    return {1.8F * quick.score_gap, quick.most};
+    if (!has_judge || position.is_race()) return quick;
+    return {(roll.is_double() ? 0.6F : 1.6F) * quick.score_gap, quick.most};
 }
 
 /// How many it sees when the play is to be made. A file with no judge is made for speed, so it sees fewer for money.
@@ -72,12 +73,12 @@ constexpr int kMostJudged = 3;
 /// open the game, the more the scout errs.
 inline float judged_equity_gap(const Position& position, const Probabilities& chances, const Stakes& stakes,
                                CubeState cube) {
-    constexpr float kGapPerVariance = 0.0195F;
+    constexpr float kGapPerVariance = 0.014F;
     /// With less variance than this, even a tie is not worth the judge's time.
     constexpr float kLeastVariance = 0.13F;
     constexpr float kRaceShare = 0.35F;
     /// The scout can also be sure of a gammon, or of none, and be wrong.
-    constexpr float kLeastGapToSave = 0.004F;
+    constexpr float kLeastGapToSave = 0.008F;
     float gap = kGapPerVariance * (variance_of_result(chances, stakes, cube) - kLeastVariance);
     if (position.is_race()) gap *= kRaceShare;
     if (is_saving_a_gammon(position)) gap = std::max(gap, float{kLeastGapToSave});

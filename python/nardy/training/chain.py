@@ -129,7 +129,7 @@ def _to_bytes(row: int, weights: Floats) -> Floats:
     """The weights between layers are bytes."""
     if row < FIRST_UNIT:
         return weights.round()
-    return (weights * BYTE_SCALE).round().clip(1 - BYTE_SCALE, BYTE_SCALE - 1) / BYTE_SCALE
+    return np.asarray((weights * BYTE_SCALE).round().clip(1 - BYTE_SCALE, BYTE_SCALE - 1) / BYTE_SCALE)
 
 
 def _words(weights: Floats) -> Floats:
