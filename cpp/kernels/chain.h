@@ -22,7 +22,7 @@ class ChainKernel : LayerKernels<Simd> {
             Active active;
             activate(link.gains, next, units.data(), active);
             next += width;
-            pass_on(link.onward, units.data(), active, width, next);
+            if (link.onward.width() > 0) pass_on(link.onward, units.data(), active, width, next);
             const auto part =
                 Layers::template sparse_tile<Outputs::kPadded>(link.output, 0, units.data(), active).logits();
             for (std::size_t index = 0; index < totals.size(); ++index) totals[index] += part[index];
@@ -43,11 +43,13 @@ class ChainKernel : LayerKernels<Simd> {
     /// How many rows share each load and store of the sums, and one scale.
     static constexpr int kGroup = 8;
 
-    /// Some units as small whole factors, with their rows. A unit is its factor times `scale` / 256.
+    /// Some units as small whole factors, with their rows. A unit is its factor times `scale` / 256, in each of
+    /// the `passes`. A second pass is needed only for the rare unit so large that its scale would not fit a word.
     struct Group {
         const std::int16_t* rows[kGroup];
         typename Simd::TwoFactors factors[kGroup / 2];
         Words scale;
+        int passes;
     };
 
     static void start_sums(const Weights& weights, const std::int16_t* checkers, const Features& features,
@@ -85,7 +87,7 @@ class ChainKernel : LayerKernels<Simd> {
         for (int first = 0; first < size; first += kGroup) {
             const Group group = group_of(onward, units, std::span(live).subspan(first, std::min(kGroup, size - first)));
             for (int layer = 0; layer < onward.width(); layer += width / 2) {
-                add_rows(group, layer, width / 2, sums + 2 * layer);
+                for (int pass = 0; pass < group.passes; ++pass) add_rows(group, layer, width / 2, sums + 2 * layer);
             }
         }
     }
@@ -98,8 +100,10 @@ class ChainKernel : LayerKernels<Simd> {
             group.rows[i] = onward[members[std::min(i, members.size() - 1)]];
             if (i < members.size()) values[i] = units[members[i]];
         }
-        const int scale = std::min(std::ranges::max(values) * 256 / kMostByteFactor + 1, kMostUnit);
-        const float per_unit = 256.F / static_cast<float>(scale);
+        const int whole_scale = std::ranges::max(values) * 256 / kMostByteFactor + 1;
+        group.passes = whole_scale > kMostUnit ? 2 : 1;
+        const int scale = std::min(whole_scale / group.passes, kMostUnit);
+        const float per_unit = 256.F / static_cast<float>(scale * group.passes);
         const auto factor = [&](int value) {
             return std::min(static_cast<int>(static_cast<float>(value) * per_unit + 0.5F), kMostByteFactor);
         };

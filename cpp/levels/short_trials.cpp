@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace nardy {
@@ -40,8 +41,8 @@ void ShortTrials::play(std::span<const int> candidates, int count) {
     }
     // Trials with the same first roll come together, so that one thread works out most of what they share.
     DiceStream stream(kSeed, false);
-    std::ranges::stable_sort(wanted, {}, [&](std::pair<int, int> each) {
-        return std::pair(each.first, stream.of_trial(each.second).roll(0).index());
+    std::ranges::sort(wanted, {}, [&](std::pair<int, int> each) {
+        return std::tuple(each.first, stream.of_trial(each.second).roll(0).index(), each.second);
     });
 
     const auto work = [&](int worker, std::size_t first, std::size_t last) {

@@ -59,7 +59,9 @@ class SelfPlayer {
             const Probabilities chances = evaluator_.evaluate(result, turn_ + 1, Role::Scout);
             ranking.plays.push_back({play, result, chances, ranking.size()});
         }
-        std::ranges::stable_sort(ranking.plays, {}, [](const ValuedPlay& valued) { return valued.chances.equity(); });
+        std::ranges::sort(ranking.plays, {}, [](const ValuedPlay& valued) {
+            return std::pair(valued.chances.equity(), valued.pruner_rank);
+        });
         return ranking;
     }
 
