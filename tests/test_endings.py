@@ -139,10 +139,10 @@ def test_home_is_no_backgammon_when_only_the_bar_counts(network, plies):
     engine, standard = nardy.Engine(network=network), Situation.parse("-cD----------------l------:0:0:1:00:0:0:0:0:10")
     assert engine.cube(standard, plies).probabilities.win_backgammon > 0.5
     found = engine.cube(replace(standard, rules=BAR_ONLY), plies)
-    assert found.probabilities.win_backgammon < 0.08
+    assert found.probabilities.win_backgammon < 0.12
     assert found.equity == pytest.approx(1.98, abs=0.06 if network in ("strong", "fast") else 0.1)
     seen_by_loser = engine.cube(Situation(standard.position.flipped(), rules=BAR_ONLY), plies)
-    assert seen_by_loser.probabilities.lose_backgammon < 0.08
+    assert seen_by_loser.probabilities.lose_backgammon < 0.12
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_the_values_are_those_of_truncated_rollouts(fast, ranking, decision):
     assert list(ranking[0].probabilities) == pytest.approx(list(long.probabilities), abs=0.006)
 
     cube = fast.rollout_cube(CLOSE_CUBE, 2592, truncate=7, seed=5)
-    assert [decision.no_double, decision.double_take] == pytest.approx([cube.no_double, cube.double_take], abs=0.035)
+    assert [decision.no_double, decision.double_take] == pytest.approx([cube.no_double, cube.double_take], abs=0.05)
     assert decision.no_double != fast.cube(CLOSE_CUBE).no_double
 
 

@@ -110,6 +110,13 @@ def test_a_bot_offers_only_when_asked_to_and_only_once(engine):
     assert game.ending == "gammon"
 
 
+def test_a_gammon_is_not_saved_for_certain_if_a_roll_can_land_in_gaps(engine):
+    """21 bears a checker off in both, but 54 does so only if the 4 or the 5 point has one."""
+    bot, theirs = Bot("expert", engine), {1: 1, 2: 1}
+    assert bot.resigns(position({8: 1, 6: 2, 3: 2, 2: 3, 1: 7}, theirs)) == 0
+    assert bot.resigns(position({6: 2, 5: 1, 4: 1, 3: 1, 2: 3, 1: 7}, theirs)) == 1
+
+
 def test_what_a_bot_offers_is_what_playing_on_gives(engine):
     bot, offers = Bot("expert", engine), 0
     for seed in range(40):
