@@ -258,6 +258,10 @@ class _GameReplayer:
         elif points and min(points, most) != min(worth, most):
             self._warn(f"kept the file's {points} points for a game that is worth {worth}")
             self._state = state.awarded(min(points, most))
+        elif points and points > most and points != worth and self._before_illegal_play:
+            # Either result wins the match, but a mistyped play may have turned a gammon into a backgammon.
+            self._warn(f"kept the file's {points} points for a game that is worth {worth}")
+            self._state = state.awarded(points)
 
     def _conceded(self, points: int | None, needed: int) -> int:
         """The last result of a match may be capped, or a mere marker, so it becomes the least value that wins."""
