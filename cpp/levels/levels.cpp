@@ -177,13 +177,13 @@ void rank_turn(Searcher& searcher, const Position& position, Roll roll, const Ra
     const CubeState cube = searcher.stakes().start();
     rank_at_depth(searcher, position, roll, cube, request, ranking);
     if (!ranking.empty()) return;
-    Choice blocked = searcher.searched_play(position, Play{0}, cube, plies_of(request.depth));
-    if (is_level(request.depth)) {
-        const CubeVerdict reply =
-            verdict_at_depth(searcher, position.flipped(), cube.flipped(), request.depth, request.threads);
-        blocked.value = reply.value().flipped();
+    if (!is_level(request.depth)) {
+        ranking.push_back({searcher.searched_play(position, Play{0}, cube, request.depth), request.depth});
+        return;
     }
-    ranking.push_back({blocked, request.depth});
+    const CubeVerdict reply =
+        verdict_at_depth(searcher, position.flipped(), cube.flipped(), request.depth, request.threads);
+    ranking.push_back({{Play{0}, reply.value().flipped(), position.mover.count[kOff], {}}, request.depth});
 }
 
 CubeVerdict verdict_at_depth(Searcher& searcher, const Position& position, CubeState cube, int depth, int threads) {

@@ -55,7 +55,8 @@ double Branching::importance(const Position& position, const Probabilities& chan
 
 int Branching::fork(const Position& position, const Probabilities& chances, CubeState cube, std::uint64_t word,
                     Standing& standing) const {
-    // No double branches as if the cube had been turned, so that it still plays the same games as double/take.
+    // In a rollout of the cube, the trials of "no double" split and stop as if the cube had been turned. That keeps
+    // them paired with those of "double/take".
     const CubeState at_origin = rulebook_.origin.cube;
     if (cube.level < at_origin.level) cube = cube.player == at_origin.player ? at_origin : at_origin.flipped();
 

@@ -107,14 +107,18 @@ class ReadyJudge:
         *scouts, _ = _core.networks_of(self._model)
         if not scouts or scouts[0].wiring == _core.Wiring.CHAINED:
             raise NardyError("this network has no scout and judge to learn from; name one that has, such as strong")
-        self._judge = export.judge_of(file, *small_networks_of(self._model))
+        self._scout, self._pruner = small_networks_of(self._model)
+        self._judge = export.judge_of(file, self._scout, self._pruner)
         self.checksum = zlib.crc32(self._judge.payload)
 
     def small_networks(self) -> dict[str, dict[str, Floats]]:
         """The weights to go on from: the file's own scout and pruner, and the shipped `fast`."""
-        scout, pruner = small_networks_of(self._model)
         fast, _ = small_networks_of(_core.Model.named("fast", ""))
-        return {"fast": export.gated_arrays(fast), "scout": export.gated_arrays(scout), "pruner": pruner._asdict()}
+        return {
+            "fast": export.gated_arrays(fast),
+            "scout": export.gated_arrays(self._scout),
+            "pruner": self._pruner._asdict(),
+        }
 
     def labelled(self, first_round: int) -> Iterator[Samples]:
         # A round is played in a fixed number of parts, so that its samples do not depend on the cores.
