@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import nardy
 import pytest
-from helpers import NETWORK_V1
+from browsing import Page
+from helpers import NETWORK_V1, running
 from hypothesis import settings
 from nardy.cli import main
 from nardy.rollouts import runner
@@ -109,3 +110,20 @@ def browser():
         options.add_argument(argument)
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
         yield chrome
+
+
+@pytest.fixture(scope="session")
+def address():
+    """That of a real server."""
+    pytest.importorskip("fastapi", reason="needs the extra `server`")
+    with running("serve", "--port", 0) as server:
+        yield server.stdout.readline().split()[-1]
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    """An error in the page's script fails the test. A refusal is logged by the browser too, but is no such error."""
+    yield Page(browser, tmp_path)
+    browser.get("about:blank")
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []

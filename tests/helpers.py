@@ -124,6 +124,23 @@ def blunders(length=7, rules=Rules(), names=NAMES, **options):  # noqa: B008
     return match
 
 
+SECRET = "0123456789abcdef" * 4
+
+
+def verifiable_match(rules, seeds=("Аня's  \"seed\"", "b]"), length=5):
+    """Its first game is played out. The second ends after a roll, as player 1 forfeits. The secret is revealed."""
+    match = nardy.Match(length, ("Anna", "Boris"), rules, secret=SECRET)
+    for player, seed in enumerate(seeds):
+        match.add_seed(player, seed)
+    for number in (1, 2):
+        game = match.new_game()
+        while not game.is_over and not (number == 2 and len(game.moves) > 3 and game.situation.dice):
+            game.play(next(iter(game.legal_plays), None)) if game.situation.dice else game.roll()
+    match.forfeit(1)
+    match.reveal_secret()
+    return match
+
+
 def story(match):
     """All that happened in a match, for comparing."""
     games = [

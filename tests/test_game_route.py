@@ -115,16 +115,16 @@ def test_any_record_comes_back_whole(act):
 @pytest.mark.parametrize(
     ("fields", "cause", "reason"),
     [
-        ({"action": "step", "step": [13, 12]}, "cannot become a legal play", "illegal_play"),
+        ({"action": "step", "step": [13, 12]}, "cannot become a legal play", "closed_point"),
         ({"action": "step", "step": [8, 5], "player": 1}, "other player's turn", "out_of_turn"),
         ({"action": "play"}, "must be played", "must_play"),
         ({"action": "roll"}, "must be played first", "not_played"),
         ({"action": "roll", "dice": [6, 6]}, "dice", "bad_input"),
-        ({"action": "bot"}, "limit of 1", "bad_input"),
+        ({"action": "bot"}, "limit of 1", "above_limit"),
         ({"action": "start", "length": 3}, "length cannot be given", "bad_input"),
         ({"action": "jump"}, "jump", "bad_input"),
         ({"action": "show", "document": {"id": START}}, "not a match", "bad_input"),
-        ({"action": "show", "document": rolled()["document"] | {"steps": [[1, 0]]}}, "step 1", "illegal_play"),
+        ({"action": "show", "document": rolled()["document"] | {"steps": [[1, 0]]}}, "step 1", "too_few_on_point"),
     ],
 )
 def test_refusals_name_their_cause(client, fields, cause, reason):

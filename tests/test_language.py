@@ -15,9 +15,8 @@ from nardy.analysis.results import LuckMark, Mark
 from nardy.board.position import OBJECTIONS as PLAY_OBJECTIONS
 from nardy.cli import terminal_game
 from nardy.games.state import OBJECTIONS, Ending
-from nardy.reports import analysis_words, report
+from nardy.reports import analysis_words, whole_page
 from nardy.rollouts.results import Status
-from nardy.server.page_words import PHRASES as PAGE_PHRASES
 
 PACKAGE = Path(nardy.__file__).parent
 FOLDER = PACKAGE / "_support" / "locale"
@@ -53,11 +52,10 @@ def phrases_in_the_source():
     return set().union(
         *said,
         *(name.split("/") for name in names),
-        report._PHRASES.values(),
         analysis_words.summary_rows([], ENGLISH)[0],
         analysis_words.mistake_rows(None, [], ENGLISH)[0],
         [terminal_game._HELP],
-        PAGE_PHRASES,
+        whole_page.phrases(),
     )
 
 
@@ -104,14 +102,14 @@ def wordings(node):
     return [node.value] if isinstance(node, ast.Constant) else []
 
 
-def test_every_error_that_a_command_can_raise_has_its_translation():
+def test_every_error_that_a_command_or_the_server_can_raise_has_its_translation():
     errors = [
         text
         for path in PACKAGE.rglob("*.py")
-        if path.parent.name not in ("server", "envs")
+        if path.parent.name != "envs"
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call)
-        and re.fullmatch(r"(Nardy|Record|\w+Play|IllegalAction)Error", ast.unparse(node.func))
+        and re.fullmatch(r"(Nardy|Record|\w+Play|IllegalAction|Refusal)Error", ast.unparse(node.func))
         for text in wordings(node.args[0])
     ]
     # In the first few of these a value is itself a word, and the rest can come only from a program's arrays.
@@ -126,9 +124,12 @@ def test_every_translated_message_is_still_in_the_source():
     words = set(re.findall("[A-Za-z]+", " ".join(path.read_text(encoding="utf-8") for path in paths)))
     templates = tomllib.loads((FOLDER / "ru" / "messages.toml").read_text(encoding="utf-8"))
     for english, russian in templates.items():
-        assert len(re.findall(r"\{#?\}", english)) == len(re.findall(r"\{\d?\}", russian)), english
-        is_the_systems = english[0].isupper()
-        assert is_the_systems or set(re.findall("[A-Za-z]+", english)) <= words, english
+        places = len(re.findall(r"\{#?\}", english))
+        if english[0].isupper():  # The message is the system's or a library's, and Russian may leave out a part.
+            assert russian.format(*[""] * places)
+        else:
+            assert places == len(re.findall(r"\{\d?\}", russian)), english
+            assert set(re.findall("[A-Za-z]+", english)) <= words, english
 
 
 @pytest.mark.parametrize(

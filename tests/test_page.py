@@ -4,40 +4,10 @@ from xml.etree import ElementTree
 
 import nardy
 import pytest
+from browsing import DOWN, LAPTOP, PHONE, RIGHT, SHORT_LAPTOP, SMALL_PHONE
 from helpers import COMMENT, NAMES, blunders, random_match, wait_until
 from nardy._support.language import ENGLISH, Language
 from nardy.reports.report import report_html
-
-RIGHT, DOWN = "\ue014", "\ue015"
-LAPTOP, SHORT_LAPTOP, PHONE = (1366, 768), (1366, 620), (360, 740)
-
-
-class Page:
-    def __init__(self, browser, path):
-        self.browser, self.path = browser, path
-
-    def open(self, text, size=LAPTOP, place=""):
-        self.path.write_text(text, encoding="utf-8")
-        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": size == PHONE}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        self.browser.get("about:blank")
-        self.browser.get(self.path.as_uri() + place)
-
-    def all(self, selector):
-        return self.browser.find_elements("css selector", selector)
-
-    def __getitem__(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def shows(self, label):
-        return wait_until(lambda: self[".label"].text == label, 5)
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    yield Page(browser, tmp_path / "page.html")
-    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    assert browser.get_log("browser") == []
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +22,7 @@ def long_analysis(fast):
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
 def test_moves_are_stepped_through_and_users_text_stays_text(page, analysis, size):
-    page.open(report_html([analysis], ENGLISH), size)
+    page.open_file(report_html([analysis], ENGLISH), size)
     assert NAMES[0] in page.browser.title
     assert (page[".label"].text, page[".plays .played button"].text) == ("31: 6/2", "6/2")
     assert "{:.3f}–{:.3f}".format(*analysis.decisions[0].loss_interval) in page[".verdict"].text
@@ -67,25 +37,28 @@ def test_moves_are_stepped_through_and_users_text_stays_text(page, analysis, siz
     assert not page[".plays"].is_displayed()
     page["[data-go=back]"].click()
     page.browser.refresh()
-    assert page.shows("42: 8/4 6/4")
+    page.settle()
+    assert page[".label"].text == "42: 8/4 6/4"
     page.all(".moves a")[-1].click()
-    assert page.shows("pass")
+    page.settle()
+    assert page[".label"].text == "pass"
     page["#to-summary"].click()
     assert wait_until(lambda: page[".notes"].text == COMMENT, 5)
     assert NAMES[0] in page[".totals"].text
     page.all(".worst a")[-1].click()
-    assert page.shows("31: 6/2")
+    page.settle()
+    assert page[".label"].text == "31: 6/2"
     assert (page.all("img"), len(page.all("script"))) == ([], 2)
 
 
 _MISFITS = """
 const [whole] = arguments, misfits = [], root = document.documentElement;
-for (let index = 0; index < match.steps.length; index++) {
-  go(index);
+for (let index = 0; index < review.match.steps.length; index++) {
+  review.go(index);
   const lowest = whole ? [".board", ".viewer nav", ".plays", ".cube", ".chart"] : [".board", ".viewer nav", ".verdict"];
   if (root.scrollWidth > root.clientWidth || (whole && root.scrollHeight > innerHeight)
       || lowest.map(find).some((part) => part.getBoundingClientRect().bottom > innerHeight)
-      || find(".evidence").scrollWidth > find(".evidence").clientWidth) misfits.push(location.hash);
+      || find(".panel").scrollWidth > find(".panel").clientWidth) misfits.push(location.hash);
   if (index === 190) break;
 }
 return [innerWidth, misfits];
@@ -93,23 +66,23 @@ return [innerWidth, misfits];
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-@pytest.mark.parametrize("size", [LAPTOP, SHORT_LAPTOP, PHONE])
+@pytest.mark.parametrize("size", [LAPTOP, SHORT_LAPTOP, SMALL_PHONE])
 def test_it_fits_the_screen_at_every_step(page, long_analysis, analysis, size, language):
     for each in (long_analysis, analysis):
-        page.open(report_html([each], Language(language)), size)
-        assert page.browser.execute_script(_MISFITS, size != PHONE) == [size[0], []]
+        page.open_file(report_html([each], Language(language)), size)
+        assert page.browser.execute_script(_MISFITS, size != SMALL_PHONE) == [size[0], []]
 
 
 def test_the_browser_draws_what_the_svg_board_does(page, long_analysis):
     plays = [each for each in long_analysis.decisions if each.play]
-    page.open(report_html([long_analysis], ENGLISH))
+    page.open_file(report_html([long_analysis], ENGLISH))
     for decision in plays[:: len(plays) // 25]:
         checkers, arrowheads = page.browser.execute_script(
-            """location.hash = arguments[0]; follow();
+            """review.go(review.match.steps.findIndex((step) => step.id === arguments[0]));
             const all = (selector, read) => [...document.querySelectorAll(selector)].map(read).sort();
             return [all(".pieces [href^='#checker'][x]", (use) => `${use.getAttribute("x")} ${use.getAttribute("y")}`),
                     all(".arrows [transform]", (path) => path.getAttribute("transform").split("rotate")[0])];""",
-            f"#m1-g{decision.game}-{decision.move + 1}",
+            f"g{decision.game}-{decision.move + 1}",
         )
         picture = ElementTree.fromstring(decision.situation.svg(decision.play))
         assert checkers == sorted(
@@ -123,24 +96,43 @@ def test_ratings_over_time_and_one_players_mistakes(page, cli, tmp_path):
         nardy.write_match(blunders(names=(NAMES[0], opponent), tags={"EventDate": date}), tmp_path / f"{name}.json")
 
     def open_with(*options):
-        assert cli("analyse", tmp_path, "--plies", 0, "--html", page.path, *options)[0] == 0
-        page.open(page.path.read_text(encoding="utf-8"), place="#players")
-        return [
-            [dot.get_dom_attribute("href")[1:3] for dot in each.find_elements("tag name", "a")]
-            for each in page.all(".trend")
-        ]
+        assert cli("analyse", tmp_path, "--plies", 0, "--html", page.file, *options)[0] == 0
+        page.open_file(page.file.read_text(encoding="utf-8"), place="#players")
 
-    assert (open_with(), len(page.all(".standings tbody tr")), page.all("img")) == (
-        [["m3", "m2", "m1"], ["m2", "m1"]],
-        3,
-        [],
-    )
-    assert open_with("--player", "Anna") == [["m2", "m1"]]
-    page[".trend circle"].click()
-    assert wait_until(lambda: [each.text for each in page.all(".worst span")] == ["pass"], 5)
-    assert page.browser.title.endswith("2024-01-02")
+    def charted():
+        return [dot.get_dom_attribute("href")[1:3] for dot in page.all(".trend a")]
+
+    open_with()
+    assert (charted(), len(page.all(".standings tbody tr")), page.all("img")) == (["m3", "m2", "m1"], 3, [])
+    page.choose("player", "Anna")
+    assert charted() == ["m2", "m1"]
+    open_with("--player", "Vera", "--player", "Anna")
+    assert (charted(), page.texts("#player")) == (["m3", "m2", "m1"], ["Vera"])
+    assert page.texts("#by-cube-error tr:last-child td")[:3] == ["wrong pass", "3", "3"]
+    page.photograph("file-players")
+    page.click(".trend a:last-child circle")
+    assert page.texts(".worst span") == ["pass"]
+    assert page.browser.title.endswith("2024-05-01")
+
+
+def test_a_file_has_the_drill_and_both_languages_but_nothing_that_needs_a_server(page, analysis):
+    page.open_file(report_html([analysis], ENGLISH), PHONE)
+    assert page.texts("header a, #tools button") == ["Moves", "Summary", "Players"]
+    page.choose("language", "ru")
+    assert page.texts(".plays th")[0] == "Ход"
+    page.click("#to-players")
+    page.click("#to-drill")
+    page.all(".moves a")[[each.kind for each in analysis.mistakes if each.player == 0].index("play")].click()
+    page.settle()
+    choices = page.texts("#choices button")
+    assert choices == sorted(choices)
+    assert not page[".plays"].is_displayed()
+    page.photograph("file-drill")
+    page.all("#choices button")[choices.index("8/5 6/5")].click()
+    page.settle()
+    assert page[".verdict"].text == "Верно."
 
 
 def test_a_match_without_moves_has_a_page(page, fast):
-    page.open(report_html([fast.analyse(nardy.Match(3))], ENGLISH))
+    page.open_file(report_html([fast.analyse(nardy.Match(3))], ENGLISH))
     assert page[".worst"].text == "No mistakes."

@@ -165,36 +165,6 @@ def test_a_token_guards_all_but_the_page_and_health():
         assert client.get("/").status_code == client.get("/v1/health").status_code == 200
 
 
-def test_the_page_shows_a_hint_and_a_narrowing_rollout(browser):
-    def find(name):
-        return browser.find_element("id", name)
-
-    def spread():
-        return browser.execute_script(
-            "return parseFloat(document.querySelector('#rollout td:nth-child(3)')?.textContent.slice(1))"
-        )
-
-    with running("serve", "--port", 0) as server:
-        address = server.stdout.readline().split()[-1]
-        assert address.startswith("http://127.0.0.1:")
-        browser.get(address + "/position")
-        wait_until(lambda: "Best play" in find("verdict").text)
-        find("id").clear()
-        find("id").send_keys("4HPwATDgc/ABMA\n")
-        wait_until(lambda: "no double" in find("verdict").text)
-        wait_until(lambda: find("board").get_property("naturalWidth"))
-        find("start").click()
-        first = wait_until(spread)
-        wait_until(lambda: spread() < first)
-        find("stop").click()
-        wait_until(lambda: find("state").text in ("cancelled", "finished"))
-        assert browser.get_log("browser") == []
-        find("id").clear()
-        find("id").send_keys("<b>hello</b>\n")
-        wait_until(lambda: "'<b>hello</b>' is neither" in find("error").text)
-        browser.get_log("browser")  # the refusal is logged, and other tests share the browser
-
-
 @pytest.mark.parametrize("route", ["analyse?plies=4", "hint"])
 def test_work_stops_when_its_client_leaves(route):
     match = mat_writer.write(random_match(1, nardy.Rules(), 7)).encode()

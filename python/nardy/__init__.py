@@ -33,11 +33,13 @@ from nardy.errors import (
     RecordWarning,
     RolloutWarning,
 )
+from nardy.games.committed_dice import DiceProof
 from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
 from nardy.games.schema import MatchDocument
 from nardy.games.state import Ending
+from nardy.games.verifying import verify_dice
 from nardy.openings.book import BookEntry, OpeningBook, opening_book
 from nardy.records.files import RECORD_SUFFIXES, read_match, write_match
 from nardy.records.id_list import ListedId, read_ids
@@ -73,8 +75,8 @@ __all__ = [  # noqa: RUF022
     "TrialOptions", "RolloutOptions", "rollout_options", "RolloutResult", "PlayRollout", "CubeRollout", "BatchRow",
     "read_rollout", "find_rollouts", "SavedRollout", "DEFAULT_TRIALS", "LONGEST_TRIAL", "MOST_CANDIDATES",
     "RolloutStatistics", "GameStatistics", "SideStatistics", "opening_book", "OpeningBook", "BookEntry",
-    "Game", "Match", "Move", "Action", "Ending", "MatchDocument", "Bot", "Level", "duel", "DuelResult",
-    "Choices",
+    "Game", "Match", "Move", "Action", "Ending", "MatchDocument", "DiceProof", "verify_dice",
+    "Bot", "Level", "duel", "DuelResult", "Choices",
     "read_match", "write_match", "read_record", "Record", "RECORD_SUFFIXES",
     "read_analysis", "write_analysis", "MatchAnalysis", "Decision", "RollLuck", "PlayerSummary", "RolledPlay",
     "RolledCube",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from nardy.analysis.ratings import summarise
-from nardy.analysis.results import MatchAnalysis, PlayerSummary
+from nardy.analysis.results import Decision, MatchAnalysis, PlayerSummary
 
 Seats = list[tuple[MatchAnalysis, int]]
 
@@ -23,13 +23,16 @@ def seats_by_name(analyses: Iterable[MatchAnalysis], names: Sequence[str]) -> di
     return seats
 
 
+def decisions_in(seats: Seats) -> list[Decision]:
+    return [each for analysis, player in seats for each in analysis.decisions if each.player == player]
+
+
 def _over_matches(name: str, seats: Seats) -> PlayerSummary:
-    decisions = [each for analysis, player in seats for each in analysis.decisions if each.player == player]
     rolls = [each for analysis, player in seats for each in analysis.rolls if each.player == player]
     parts = [analysis.players[player] for analysis, player in seats]
     result = sum(part.result for part in parts)
     adjusted = sum(part.luck_adjusted_result for part in parts)
-    whole = summarise(name, decisions, rolls, result=result, luck_adjusted_result=adjusted)
+    whole = summarise(name, decisions_in(seats), rolls, result=result, luck_adjusted_result=adjusted)
     if len({analysis.match_length > 0 for analysis, _ in seats}) == 1:
         return whole
     # Points and match chances cannot be added together.

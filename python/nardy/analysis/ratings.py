@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from nardy.analysis.results import Decision, Interval, LuckMark, Mark, PlayerSummary, RollLuck
 from nardy.search.evaluation import CubeDecision, RankedPlay
 
-_MARKS: tuple[tuple[float, Mark], ...] = ((0.12, "very bad"), (0.06, "bad"), (0.03, "doubtful"))
+LEAST_MISTAKE = 0.03
+_MARKS: tuple[tuple[float, Mark], ...] = ((0.12, "very bad"), (0.06, "bad"), (LEAST_MISTAKE, "doubtful"))
 _RATINGS = (
     (2, "Supernatural"), (5, "World class"), (8, "Expert"), (12, "Advanced"),
     (18, "Intermediate"), (26, "Casual player"), (35, "Beginner"),
@@ -53,6 +54,10 @@ def is_obvious_for_xg(cube: CubeDecision, *, is_double_after_crawford: bool) -> 
     )
 
 
+def error_rate(loss: float, decisions: int) -> float:
+    return 1000 / max(decisions, 1) * loss
+
+
 def _rate_interval(rate: float, scale: float, decisions: Iterable[Decision]) -> Interval | None:
     """The rollouts are independent, so their errors add as squares."""
     reaches = [[abs(end - each.loss) for end in each.loss_interval] for each in decisions if each.loss_interval]
@@ -76,8 +81,7 @@ def summarise(
     )
     marks = [decision.mark for decision in decisions]
     counted = sum(decision.counts_for_gnubg for decision in decisions)
-    scale = 1000 / max(counted, 1)
-    rate = scale * (checker_loss + cube_loss)
+    rate = error_rate(checker_loss + cube_loss, counted)
     for_xg = [decision for decision in decisions if decision.counts_for_xg]
     xg_loss = sum(decision.loss for decision in for_xg)
     xg_scale = 500 / max(len(for_xg), 1)
@@ -96,7 +100,7 @@ def summarise(
         xg_decisions=len(for_xg),
         xg_loss=xg_loss,
         xg_performance_rating=xg_scale * xg_loss,
-        gnubg_error_rate_interval=_rate_interval(rate, scale, decisions),
+        gnubg_error_rate_interval=_rate_interval(rate, error_rate(1, counted), decisions),
         xg_performance_rating_interval=_rate_interval(xg_scale * xg_loss, xg_scale, for_xg),
         missed_doubles=len(missed),
         missed_double_loss=sum(missed),

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nardy._values import Value
+from nardy.analysis import kinds
+from nardy.analysis.kinds import CubeErrorKind, PositionKind
 from nardy.board.position import Play
 from nardy.board.situation import Situation
 from nardy.games.match import Match
@@ -70,6 +72,19 @@ class Decision(Value):
     def is_open(self) -> bool:
         """Whether it is a lone position's, and has not been made. It then has its candidates or cube, but no loss."""
         return not self.made and self.play is None
+
+    @property
+    def position_kind(self) -> PositionKind:
+        """The kind of position in which it was made, such as "opening", "holding game" or "race"."""
+        return kinds.position_kind(self.situation)
+
+    @property
+    def cube_error_kind(self) -> CubeErrorKind | None:
+        """What a wrong choice is called here, such as "missed double", whether or not one was made.
+
+        It is None for a checker play, and for a decision that was not analysed.
+        """
+        return None if self.cube is None else kinds.cube_error_kind(self.cube.action, is_answer=self.kind == "take")
 
 
 @dataclass(frozen=True)
@@ -229,6 +244,8 @@ class MatchAnalysis(Value):
                 "loss_low": decision.loss_interval and decision.loss_interval[0],
                 "loss_high": decision.loss_interval and decision.loss_interval[1],
                 "analyser": self.analyser,
+                "position_kind": decision.position_kind,
+                "cube_error_kind": decision.cube_error_kind,
             }
             for decision in self.decisions
         ]

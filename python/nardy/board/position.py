@@ -319,8 +319,33 @@ def play_so_far(position: Position, dice: Sequence[int] | str, made: Iterable[ob
     try:
         board, steps_made, next_steps = _core.play_so_far(position._board, roll, core_rules, steps)
     except NardyError as error:
-        raise IllegalPlayError(str(error), dice=roll) from None
+        reason, fields = _objection_to_steps(position, roll, steps, rules)
+        message = f"{error}: {OBJECTIONS[reason].format_map(fields)}" if reason else str(error)
+        raise IllegalPlayError(message, reason=reason, dice=roll, **fields) from None
     return PlaySoFar(Position._of(board), steps_made, next_steps)
+
+
+def _objection_to_steps(
+    position: Position, dice: checks.Dice, steps: list[DieStep], rules: Rules
+) -> tuple[str | None, dict[str, Any]]:
+    """Finds why the first illegal step is so. Returns a key of OBJECTIONS, if one fits, and its fields."""
+
+    def board_after(count: int, by_rules: Rules) -> bytes | None:
+        try:
+            return _core.play_so_far(position._board, dice, by_rules._for_core, steps[:count])[0]
+        except NardyError:
+            return None
+
+    illegal = next(index for index in range(len(steps)) if board_after(index + 1, rules) is None)
+    before = Position._of(board_after(illegal, rules) or position._board)
+    start, end, _ = steps[illegal]
+    if not position.legal_plays(dice, rules):
+        return "blocked", {}
+    if objection := _objection_on_board(before, [(start, end)]):
+        return objection
+    if board_after(illegal + 1, STANDARD) and rules.hit_and_hide != "allowed":
+        return "hit_and_hide", {"point": end}
+    return None, {}
 
 
 PlayLike = Play | str | Sequence[Sequence[int]] | None
@@ -372,25 +397,32 @@ def _objection(
     position: Position, written: notation.WrittenPlay, dice: checks.Dice, rules: Rules
 ) -> tuple[str, dict[str, Any]]:
     """Finds why a play is illegal. Returns a key of OBJECTIONS, and the fields that its message needs."""
-    # These are the mover's checkers after the steps, beginning with those that the steps bear off.
-    counts = [0, *position.mover]
-    for start, end in written.steps:
-        counts[start] -= 1
-        counts[end] += 1
     plays = position.legal_plays(dice, rules)
     if not plays:
         return "blocked", {}
-    for start, end in written.steps:
+    if objection := _objection_on_board(position, written.steps):
+        return objection
+    if rules.hit_and_hide != "allowed" and _fitting(position, written, dice, STANDARD):
+        return "hit_and_hide", {}
+    return ("forced", {"plays": plays}) if len(plays) <= 3 else ("dice_unused", {})
+
+
+def _objection_on_board(position: Position, steps: Sequence[Step]) -> tuple[str, dict[str, Any]] | None:
+    """Finds what would be wrong with the steps whatever the dice."""
+    # These are the mover's checkers after the steps, beginning with those that the steps bear off.
+    counts = [0, *position.mover]
+    for start, end in steps:
+        counts[start] -= 1
+        counts[end] += 1
+    for start, end in steps:
         if counts[start] < 0:
             return "too_few_on_bar" if start == BAR else "too_few_on_point", {"point": start}
         if end >= start:
             return "backwards", {}
         if position._opposing(end) > 1:
             return "closed_point", {"point": end}
-    if counts[BAR] and any(start != BAR for start, _ in written.steps):
+    if counts[BAR] and any(start != BAR for start, _ in steps):
         return "must_enter", {}
     if counts[OFF] and any(counts[7:]):
         return "not_home", {}
-    if rules.hit_and_hide != "allowed" and _fitting(position, written, dice, STANDARD):
-        return "hit_and_hide", {}
-    return ("forced", {"plays": plays}) if len(plays) <= 3 else ("dice_unused", {})
+    return None

@@ -11,7 +11,20 @@ import typer
 
 from nardy import NardyError, RecordWarning, __version__
 from nardy._support.file_names import cause_of
-from nardy.cli import analyse, book, contests, convert, hint, rollout, services, show, speech, terminal_game, windows
+from nardy.cli import (
+    analyse,
+    book,
+    contests,
+    convert,
+    hint,
+    rollout,
+    services,
+    show,
+    speech,
+    terminal_game,
+    verify,
+    windows,
+)
 from nardy.cli.speech import complain
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -33,7 +46,7 @@ def _nardy(
 
 
 for _command in (
-    rollout.rollout, hint.hint, show.show, book.book, analyse.analyse, convert.convert,
+    rollout.rollout, hint.hint, show.show, book.book, analyse.analyse, convert.convert, verify.verify,
     terminal_game.play, contests.selfplay, contests.duel, services.serve, services.bot, services.train,
 ):  # fmt: skip
     app.command()(_command)

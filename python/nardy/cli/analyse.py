@@ -1,7 +1,7 @@
 """`nardy analyse`."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -22,7 +22,7 @@ from nardy._support.checks import located, quoted
 from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy._support.writing import write_atomically
-from nardy.analysis import Method, standings, with_rollouts_of
+from nardy.analysis import Method, Profile, profiles, standings, with_rollouts_of
 from nardy.cli import common, speech
 from nardy.cli.common import option
 from nardy.cli.overwriting import ForceOption, Output, check_outputs, page_output
@@ -54,8 +54,13 @@ def analyse(
     top: Annotated[
         int, typer.Option(min=0, help="How many mistakes to list for each match.", rich_help_panel=_OUT)
     ] = 15,
+    profile: Annotated[
+        bool, option(_OUT, "In place of the matches, show each player's errors by kind.", "--profile")
+    ] = False,
     as_json: Annotated[bool, option(_OUT, "Print one JSON document.", "--json")] = False,
-    as_csv: Annotated[bool, option(_OUT, "Print a row for each decision.", "--csv")] = False,
+    as_csv: Annotated[
+        bool, option(_OUT, "Print a row for each decision, or for each kind of a profile.", "--csv")
+    ] = False,
     rules: common.RecordRulesOption = None,
     start_position: common.RecordStartOption = None,
     encoding: common.EncodingOption = None,
@@ -92,18 +97,21 @@ def analyse(
         },
         saver=saver,
         watched=player or [],
-        top=None if as_json or as_csv else top,
+        top=None if as_json or as_csv or profile else top,
     )
     batch.analyse_all(files, common.record_reader(rules, start_position, encoding))
 
     say = speech.language()
     analyses = [analysis for _, analysis in batch.analyses]
     players = standings(analyses, *batch.watched)
-    if as_json:
+    if profile:
+        _print_profiles(profiles(analyses, *batch.watched), batch.failures, as_json=as_json, as_csv=as_csv)
+    elif as_json:
         matches = [{"file": str(path), **documents.plain(analysis)} for path, analysis in batch.analyses]
         common.print_json({"matches": matches, "players": documents.plain(players), "errors": batch.failures})
     elif as_csv:
-        common.print_csv_rows(_csv_rows(batch.analyses, batch.watched))
+        rows = ({"file": str(path), **row} for path, analysis in batch.analyses for row in analysis.records())
+        _print_csv(row for row in rows if _is_watched(row["name"], batch.watched))
     elif len(analyses) > 1:
         print(say("All matches"))
         common.console().print(terminal.table(analysis_words.summary_rows(players, say)))
@@ -251,9 +259,19 @@ def _print_match(path: Path, analysis: MatchAnalysis, top: int, watched: list[st
     print()
 
 
-def _csv_rows(analyses: list[tuple[Path, MatchAnalysis]], watched: list[str]) -> Iterator[list[object]]:
-    rows = ({"file": str(path), **row} for path, analysis in analyses for row in analysis.records())
-    for index, row in enumerate(row for row in rows if _is_watched(row["name"], watched)):
-        if index == 0:
-            yield list(row)
-        yield list(row.values())
+def _print_profiles(found: list[Profile], failures: list[dict[str, str]], *, as_json: bool, as_csv: bool) -> None:
+    say = speech.language()
+    if as_json:
+        common.print_json({"profiles": documents.plain(found), "errors": failures})
+    elif as_csv:
+        _print_csv(row for profile in found for row in profile.records())
+    else:
+        for profile in found:
+            print(say("{player}. Matches: {matches}", player=one_line(profile.name), matches=profile.matches))
+            for heading, rows in ((say("Kind of position"), profile.positions), (say("Cube error"), profile.cube)):
+                common.console().print(terminal.table(analysis_words.profile_rows(heading, rows, say)), "")
+
+
+def _print_csv(records: Iterable[dict[str, Any]]) -> None:
+    if rows := list(records):
+        common.print_csv_rows([rows[0].keys(), *(row.values() for row in rows)])

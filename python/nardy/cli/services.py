@@ -4,8 +4,9 @@ import ipaddress
 import os
 import secrets
 import socket
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,6 +26,9 @@ from nardy.cli import common, speech
 from nardy.cli.overwriting import ForceOption, Output, check_outputs
 from nardy.external import ExternalPlayer
 from nardy.server.limits import Limits
+
+if TYPE_CHECKING:
+    from nardy.server.folder import ServerFolder
 
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")]
@@ -68,17 +72,26 @@ def serve(
     ] = Limits.max_seconds,
     max_jobs: Annotated[int, typer.Option(min=1, help="The most rollouts running or queued.")] = Limits.max_jobs,
     max_searches: Annotated[
-        int, typer.Option(min=1, help="The most searches and analyses running or queued.")
+        int, typer.Option(min=1, help="The most deep searches and analyses that a worker has in hand.")
     ] = Limits.max_searches,
     keep_seconds: Annotated[
         int, typer.Option(min=1, help="How long a finished rollout is kept.")
     ] = Limits.keep_seconds,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="How many processes answer requests.")] = 1,
+    folder: Annotated[
+        Path | None,
+        typer.Option(help="Where rollouts and the key to verifiable dice are kept. By default, in your user's data."),
+    ] = None,
+    access_log: Annotated[bool, typer.Option("--access-log", help="Print a line of JSON for each request.")] = False,
+    grace_seconds: Annotated[
+        int, typer.Option(min=1, help="How long the requests in hand may take once the server is told to stop.")
+    ] = 8,
     threads: Annotated[int | None, typer.Option(help="For rollouts. By default, every core but one.")] = None,
     device: common.DeviceOption = common.Device.CPU,
     network: common.NetworkOption = None,
     met: common.TableOption = None,
     rules: Annotated[
-        common.Preset | None, typer.Option(help="The rules for requests that name none, and the pages' first choice.")
+        common.Preset | None, typer.Option(help="The rules for requests that name none, and the page's first choice.")
     ] = None,
     start_position: common.StartOption = None,
     lang: speech.LanguageOption = None,
@@ -87,16 +100,15 @@ def serve(
         typer.Option(metavar="ORIGIN", help="Let pages from this origin call the API; may be repeated."),
     ] = None,
 ) -> None:
-    """Serve the HTTP API, and pages to play and study on."""
+    """Serve the HTTP API, and a page to play, review and study on."""
     # Typer takes an empty variable for one that is not set, and a script that meant to set a token would never know.
     if (os.environ.get("NARDY_TOKEN") if token is None else token.strip()) == "" and not no_token:
         raise NardyError("the token in --token or NARDY_TOKEN is empty: give one, leave it out, or give --no-token")
     if token and no_token:
         raise NardyError("--no-token cannot go with a token in --token or NARDY_TOKEN")
     with checks.needs_extra("server"):
-        import uvicorn
-
         from nardy.server.app import create_app
+        from nardy.server.workers import serve_alone, serve_in_workers
 
     engine = common.make_engine(threads if threads is not None else max(1, usable_cores() - 1), network, met, device)
     limits = Limits(max_body, max_plies, max_trials, max_seconds, max_jobs, max_searches, keep_seconds)
@@ -104,12 +116,42 @@ def serve(
         is_local = _is_loopback(listener)
         made = None if token or no_token or is_local else secrets.token_urlsafe(24)
         start = common.chosen_rules(rules, start_position).start
-        app = create_app(engine, limits, token or made, cors or (), host if is_local else None, rules, start)
+        make_app = partial(
+            create_app,
+            engine,
+            limits,
+            token=token or made,
+            origins=cors or (),
+            loopback_name=host if is_local else None,
+            preset=rules,
+            start=start,
+            folder=_server_folder(folder, port),
+            access_log=access_log,
+        )
+        app = make_app()  # Bad options are refused here, and not by each worker.
         print(f"Listening on http://{_address(listener)}", flush=True)
         if made:
             print(f"Token: {made}", flush=True)
-        config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)
-        uvicorn.Server(config).run([listener])
+        if workers == 1:
+            serve_alone(app, listener, grace_seconds)
+        else:
+            serve_in_workers(make_app, listener, workers, grace_seconds)
+
+
+def _server_folder(chosen: Path | None, port: int) -> "ServerFolder":
+    """By default each port has its own, so that two servers do not run each other's rollouts."""
+    from platformdirs import user_data_path
+
+    from nardy.server.folder import ServerFolder
+
+    if chosen is not None:
+        return ServerFolder(chosen)
+    if port:  # Nobody could find a server on a chance port again after a restart.
+        try:
+            return ServerFolder(user_data_path("nardy", appauthor=False) / f"port-{port}")
+        except NardyError as error:
+            speech.warn_of([f"{error}; without --folder, nothing will outlast this server"])
+    return ServerFolder.temporary()
 
 
 def bot(

@@ -22,6 +22,7 @@ from nardy import (
     read_record,
     write_match,
 )
+from nardy._support import checks
 from nardy._support.files import has_content
 from nardy._support.language import Language
 from nardy._support.locks import sole_writer
@@ -81,7 +82,8 @@ def play(
         check_outputs([Output("playing on", path, lambda _: _loss(kept))], [network, met], force=force)
         if kept:
             speech.warn_of(kept.warnings)
-            match = Match.from_dict(kept.match.to_dict(), seed=seed)
+            # With a seed, even a match that was begun with a server's verifiable dice can go on.
+            match = Match.from_dict(kept.match.to_dict(), seed=checks.seed(seed))
             asked = {
                 "--length": length,
                 "--name": name,

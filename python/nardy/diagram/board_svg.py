@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 # These are the pips of each face, in a grid of three by three.
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+_NUMBER_Y = (TOP - 6, BOTTOM + 15)
 _FOOTER_TYPE = 21
 _FOOTER_LINE = 28
 # SVG cannot wrap text, and a line of this many letters fits in any usual font.
@@ -79,7 +80,7 @@ class _Painter:
                 "text",
                 text=point if self.layout.is_below(seat) else BAR - point,
                 x=self.layout.point_x(point),
-                y=TOP - 6 if point > 12 else BOTTOM + (21 if is_for_print else 15),
+                y=_NUMBER_Y[0] if point > 12 else _NUMBER_Y[1] + (6 if is_for_print else 0),
             )
             for point in range(1, 25)
         ]
@@ -188,7 +189,6 @@ def kit() -> tuple[Element, dict[str, Any]]:
     parts = []
     for seat, (fill, edge, _) in enumerate(painter.theme.seats):
         paint = {"fill": fill, "stroke": edge, "stroke_width": 2}
-        parts.append(element("g", painter.numbers(seat), id=f"numbers{seat}"))
         parts.append(element("g", element("circle", r=RADIUS - 1), id=f"checker{seat}", **paint))
         parts.append(element("g", _rect(-19, -5, 38, 10, fill, 3), id=f"off{seat}", **paint))
         parts += (element("g", *painter.die(seat, die), id=f"die{seat}{die}") for die in _PIPS)
@@ -200,6 +200,6 @@ def kit() -> tuple[Element, dict[str, Any]]:
         for seat in (0, 1)
     ]
     places = {"centres": centres, "middle": MIDDLE, "left": LEFT, "inks": [paint.ink for paint in painter.theme.seats]}
-    places |= {"throwX": THROW_X, "cubeX": layout.cube_x, "cubeY": OWNED_CUBE_Y, "nameY": NAME_Y}
+    places |= {"throwX": THROW_X, "cubeX": layout.cube_x, "cubeY": OWNED_CUBE_Y, "nameY": NAME_Y, "numberY": _NUMBER_Y}
     board = painter.board(element("defs", *parts), element("g", class_="pieces"), element("g", class_="arrows"))
     return board, places

@@ -7,6 +7,7 @@ from typing import Any
 
 from nardy._support import checks
 from nardy.errors import IllegalActionError, NardyError
+from nardy.games.committed_dice import CommittedDice, DiceProof, no_proof
 
 Script = Iterable[Sequence[int] | str]
 
@@ -87,3 +88,20 @@ class DiceSource:
             source._place_on_tape = fields["place"]
             source._scripted = fields["scripted"]
         return source
+
+
+AnyDice = DiceSource | CommittedDice
+
+
+def chosen_dice(seed: int | None, script: Script | None, secret: str | None, proof: DiceProof | None) -> AnyDice:
+    """A match that has a `proof` never rolls other dice by accident, but only if it is given a seed or a script."""
+    wants_others = seed is not None or script is not None
+    if secret is not None and wants_others:
+        raise NardyError("dice that come from a secret cannot also have a seed or a script")
+    if secret is not None and proof is None:
+        raise no_proof()
+    return DiceSource(seed, script) if proof is None or wants_others else CommittedDice(proof, secret)
+
+
+def dice_from_fields(fields: dict[str, Any]) -> AnyDice:
+    return CommittedDice(fields["proof"], fields["secret"]) if "proof" in fields else DiceSource.from_fields(fields)

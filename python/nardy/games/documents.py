@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, cast
 
 from nardy._support import checks
@@ -62,6 +63,8 @@ def _offer_document(offer: Offer) -> OfferDocument:
 def game_document(game: GameLog) -> GameDocument:
     """The log must be a Game's own, which has its last state and no packed runs."""
     rare: dict[str, object] = {}
+    if game.opening_throws:
+        rare["opening_throws"] = [list(throw) for throw in game.opening_throws]
     if game.damage:
         rare["damage"] = game.damage
     if game.properties:
@@ -85,7 +88,7 @@ def game_document(game: GameLog) -> GameDocument:
 
 
 def match_document(match: MatchLog) -> MatchDocument:
-    return MatchDocument(
+    document = MatchDocument(
         format=FORMAT,
         version=VERSION,
         length=match.length,
@@ -95,6 +98,9 @@ def match_document(match: MatchLog) -> MatchDocument:
         comment=match.comment,
         games=[game_document(game) for game in match.games],
     )
+    if match.forfeited_by is not None:
+        document["forfeited_by"] = match.forfeited_by
+    return document
 
 
 def read_match_document(value: object) -> MatchLog:
@@ -113,7 +119,10 @@ def read_match_document(value: object) -> MatchLog:
         with checks.located(f"game {number}"):
             games.append(read_game_document(game, rules, document["length"]))
     players = checks.pair("players", document["players"])
-    return MatchLog(document["length"], players, rules, document.get("tags", {}), document.get("comment", ""), games)
+    if (forfeited_by := document.get("forfeited_by")) is not None:
+        checks.whole_number("the player who forfeits", forfeited_by, 0, 1)
+    tags = document.get("tags", {})
+    return MatchLog(document["length"], players, rules, tags, document.get("comment", ""), games, forfeited_by)
 
 
 def read_game_document(value: object, rules: Rules, length: int) -> GameLog:
@@ -127,6 +136,7 @@ def read_game_document(value: object, rules: Rules, length: int) -> GameLog:
         damage=document.get("damage", ""),
         properties=_read_properties(document),
     )
+    log.opening_throws = _read_opening_throws(document, rules)
     log.last = _read_moves(document["moves"], log)
     result = log.last.result
     if document.get("winner") != (result.winner if result else None):
@@ -144,6 +154,24 @@ def _needed(document: GameDocument | MoveDocument, name: str) -> Any:
     if name not in document:
         raise missing(name)
     return document.get(name)
+
+
+def _read_opening_throws(document: GameDocument, rules: Rules) -> list[checks.Dice]:
+    throws = [checks.thrown_dice(throw) for throw in document.get("opening_throws", [])]
+    ties = list(takewhile(lambda throw: throw[0] == throw[1], throws))
+    deciding = throws[len(ties) :]
+    if len(deciding) > 1 or (throws and document.get("start")):
+        raise NardyError("the opening throws do not fit the game")
+    if not deciding or rules.opening == "reroll":
+        return throws
+    if not document["moves"]:  # The deciding throw was the first roll, so it went when that was cut from the record.
+        return ties
+    first = checked(document["moves"][0], MoveDocument)
+    first_die, second_die = deciding[0]
+    winner = 0 if first_die > second_die else 1
+    if (first["player"], checks.dice(_needed(first, "dice"))) != (winner, checks.dice(deciding[0])):
+        raise NardyError("the opening throws do not fit the game")
+    return throws
 
 
 def _read_properties(document: GameDocument | MoveDocument) -> Properties:
@@ -168,9 +196,9 @@ def _read_offer(value: object) -> Offer:
 
 def _read_moves(moves: list[MoveDocument], log: GameLog) -> GameState:
     """Adds them to the log, and returns the state after them."""
-    state = GameState.first(log.setting, log.start)
-    if log.opener is not None:
-        state = state.opened(log.opener)
+    state = log.before_opening()
+    if (opener := log.lone_throw_winner) is not None:
+        state = state.opened(opener)
     done = 0
     while done < len(moves):
         if runs.may_begin(state):

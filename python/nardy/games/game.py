@@ -14,7 +14,7 @@ from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.errors import IllegalActionError
 from nardy.games import documents, history
-from nardy.games.dice import DiceSource, Script
+from nardy.games.dice import AnyDice, DiceSource, Script, dice_from_fields
 from nardy.games.log import GameLog, Offer, setting_of
 from nardy.games.moves import Action, Move, Properties
 from nardy.games.setup import merged_with_start
@@ -58,16 +58,17 @@ class Game(Value):
         self._catch_up_with(start)
 
     @classmethod
-    def _of_log(cls, log: GameLog, dice: DiceSource, number: int) -> Game:
+    def _of_log(cls, log: GameLog, dice: AnyDice, number: int) -> Game:
         game = cls.__new__(cls)
         game._open(log, dice, number)
         return game
 
-    def _open(self, log: GameLog, dice: DiceSource, number: int) -> None:
+    def _open(self, log: GameLog, dice: AnyDice, number: int) -> None:
         """`number` is the game's place in its match, on which its dice depend."""
         self._first_log = log
         self._dice = dice
         self._number = number
+        self._opening_throws = list(log.opening_throws)
         self.comment = log.comment
         state = log.last or history.unfold(log)[1]
         self._state = state.awarded(log.points) if state.result else state
@@ -109,6 +110,14 @@ class Game(Value):
     def start(self) -> Situation | None:
         """The situation that it was set up from, before any roll. It is None for a game from the usual start."""
         return self._start
+
+    @property
+    def opening_throws(self) -> list[tuple[int, int]]:
+        """The throws for the first turn, each as player 0's die and player 1's. All but the last are ties.
+
+        The list is empty if they are not known, as in a game that was set up or was read from a .mat file.
+        """
+        return list(self._opening_throws)
 
     @property
     def situation(self) -> Situation:
@@ -199,13 +208,17 @@ class Game(Value):
         """
         state = self._state
         state.require(Action.ROLL)
-        while True:
-            throw = self._dice.throw(self._number, state.throws) if dice is None else checks.thrown_dice(dice)
-            state = state.thrown(*throw)
-            if state.roller is not None:
-                self._advance(state, Move(state.roller, Action.ROLL, state.dice) if state.dice else None)
-            if state.roller is not None or dice is not None:
-                return throw
+        throws: list[checks.Dice] = []
+        while not throws or (state.roller is None and dice is None):
+            throws.append(self._dice.throw(self._number, state.throws) if dice is None else checks.thrown_dice(dice))
+            state = state.thrown(*throws[-1])
+        if self._state.roller is None:
+            self._opening_throws += throws
+        if state.roller is None:
+            self._state = state
+        else:
+            self._advance(state, Move(state.roller, Action.ROLL, state.dice) if state.dice else None)
+        return throws[-1]
 
     def play(self, play: PlayLike = None) -> None:
         """Plays the roll.
@@ -273,6 +286,8 @@ class Game(Value):
             self._set_offers([*earlier, offer._replace(declined=False)])
         elif self._history:
             self._state = self._history.pop()[0]
+            if self._state.roller is None:
+                del self._opening_throws[self._state.throws :]
         else:
             raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
 
@@ -358,10 +373,11 @@ class Game(Value):
             last=self._state,
             offers=self._offers,
             properties=self.properties,
+            opening_throws=self.opening_throws,
         )
 
     def _count_throws(self, throws: int | None) -> None:
-        """The next dice depend on how many throws there have been, and a log leaves out the opening throw's ties."""
+        """The next dice depend on how many throws there have been, and an older pickle has no `opening_throws`."""
         if throws is not None and throws != self._state.throws and self._history:
             self._history = history.with_more_throws(self._history, throws - self._state.throws)
             self._state = self._state._replace(throws=throws)
@@ -379,7 +395,7 @@ class Game(Value):
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Game:
         log = documents.read_game_document(fields["game"], fields["rules"], fields["match_length"])
-        game = cls._of_log(log, DiceSource.from_fields(fields), fields["number"])
+        game = cls._of_log(log, dice_from_fields(fields), fields["number"])
         game._count_throws(fields["throws"])
         return game
 

@@ -21,10 +21,10 @@ def extend(history: History, state: GameState, move: Move) -> GameState:
 
 def unfold(log: GameLog) -> tuple[History, GameState]:
     history: History = []
-    state = GameState.first(log.setting, log.start)
-    if log.opener is not None:
+    state = log.before_opening()
+    if (opener := log.lone_throw_winner) is not None:
         history.append((state, None))
-        state = state.opened(log.opener)
+        state = state.opened(opener)
     for entry in log.moves:
         for move in [entry] if isinstance(entry, Move) else runs.moves_of(entry, state):
             state = extend(history, state, move)
@@ -32,7 +32,7 @@ def unfold(log: GameLog) -> tuple[History, GameState]:
 
 
 def with_more_throws(history: History, more: int) -> History:
-    """A record leaves out the ties of the opening throw, and one that was no roll. This counts `more` for them."""
+    """Counts `more` throws for an opening whose ties, and whose throw that was no roll, were not recorded."""
     (first, move), *rest = history
     if move is not None and move.action == Action.ROLL and first.setting.rules.opening == "reroll":
         rest.insert(0, (first._replace(roller=move.player), move))

@@ -37,6 +37,20 @@ class GameLog:
     offers: list[Offer] = field(default_factory=list)
     """The offers to resign, while the game goes on. All but the last were declined."""
     properties: Properties = ()
+    opening_throws: list[tuple[int, int]] = field(default_factory=list)
+    """Player 0's die and player 1's, ties included. It is empty if the record does not have them."""
+
+    def before_opening(self) -> GameState:
+        """The state before the deciding throw. Ties are counted, as the later dice depend on the number of throws."""
+        ties = sum(first == second for first, second in self.opening_throws)
+        return GameState.first(self.setting, self.start)._replace(throws=ties)
+
+    @property
+    def lone_throw_winner(self) -> int | None:
+        """Who won an opening throw that was not also the first roll, if that is known."""
+        if self.opener is not None or self.setting.rules.opening != "reroll":
+            return self.opener
+        return next((0 if first > second else 1 for first, second in self.opening_throws if first != second), None)
 
 
 class MatchLog(NamedTuple):
@@ -46,6 +60,7 @@ class MatchLog(NamedTuple):
     tags: dict[str, str]
     comment: str
     games: list[GameLog]
+    forfeited_by: int | None = None
 
 
 def setting_of(rules: Rules, length: int, score: tuple[int, int], crawford: bool) -> Situation:

@@ -12,7 +12,8 @@ from nardy.board.situation import Situation
 from nardy.diagram.ids import MOST_POINTS
 from nardy.errors import IllegalActionError
 from nardy.games import documents
-from nardy.games.dice import DiceSource, Script
+from nardy.games.committed_dice import CommittedDice, DiceProof, commitment_to, no_proof, proof_in, tags_of
+from nardy.games.dice import AnyDice, Script, chosen_dice, dice_from_fields
 from nardy.games.game import Game
 from nardy.games.log import GameLog, MatchLog, setting_of
 from nardy.games.schema import MatchDocument
@@ -22,7 +23,8 @@ from nardy.games.setup import merged_with_start
 class Match(Value):
     """A match to `length` points, or a money session if that is 0. `seed` and `dice` give the dice, as for a `Game`.
 
-    Raises NardyError for a bad argument.
+    With a `secret` in their place, its dice are ones that the players can verify. Each player must then `add_seed`
+    before the first roll. Raises NardyError for a bad argument.
 
     >>> match = nardy.Match(5, ("Anna", "Boris"), seed=1)
     >>> match.new_game().resign(2, player=1)
@@ -49,10 +51,11 @@ class Match(Value):
         dice: Script | None = None,
         tags: Mapping[str, str] | None = None,
         comment: str = "",
+        secret: str | None = None,
     ) -> None:
         self._length = checks.whole_number("the match length", length, 0, MOST_POINTS)
         self._rules = checks.instance("rules", rules, Rules)
-        self._dice = DiceSource(seed, dice)
+        self._forfeited_by: int | None = None
         try:
             self.tags = dict(tags or {})
         except (TypeError, ValueError):
@@ -61,6 +64,9 @@ class Match(Value):
         self.comment = comment
         self.games = []
         self._check_texts()
+        if secret is not None and self.dice_proof is None:
+            self.tags |= tags_of(DiceProof(commitment_to(secret)))
+        self._dice = chosen_dice(seed, dice, secret, self.dice_proof)
 
     @property
     def length(self) -> int:
@@ -83,13 +89,25 @@ class Match(Value):
 
     @property
     def winner(self) -> int | None:
-        """The player who has won the match. It is None until then, and always for money."""
+        """The player who has won the match. It is None until then. A money session has one only by a forfeit."""
+        if self._forfeited_by is not None:
+            return 1 - self._forfeited_by
         return next((player for player in (0, 1) if 0 < self.length <= self.score[player]), None)
 
     @property
     def is_over(self) -> bool:
         """Whether a player has won the match."""
         return self.winner is not None
+
+    @property
+    def forfeited_by(self) -> int | None:
+        """The player who has forfeited the match, or None."""
+        return self._forfeited_by
+
+    @property
+    def dice_proof(self) -> DiceProof | None:
+        """The commitment, the seeds and any revealed secret that its `tags` hold. It is None for other dice."""
+        return proof_in(self.tags)
 
     def new_game(
         self, *, score: tuple[int, int] | None = None, crawford: bool | None = None, start: Situation | None = None
@@ -103,53 +121,108 @@ class Match(Value):
         _, _, score, crawford = merged_with_start(start, self.rules, self.length, score, crawford)
         # A start that merely repeats the score does not ask to leave a game unfinished.
         follows_on = score is None or (start is not None and score == self.score)
-        if follows_on and self.games and not self.games[-1].is_over:
+        if follows_on and self._has_game_in_play:
             raise IllegalActionError("cannot begin a game: the last one is not over")
-        if follows_on and self.is_over:
+        if (follows_on and self.is_over) or self._forfeited_by is not None:
             raise IllegalActionError("cannot begin a game: the match is over")
         game = Game._of_log(GameLog(self._next_setting(score, crawford), start), self._dice, len(self.games))
         game._catch_up_with(start)
         self.games.append(game)
         return game
 
+    def forfeit(self, player: int, size: int = 1) -> None:
+        """Ends the match or the session with `player` as its loser, whatever the score.
+
+        The player first resigns any game in play, at the `size` of `Game.resign`. Raises IllegalActionError if the
+        match is over.
+        """
+        player = checks.whole_number("the player who forfeits", player, 0, 1)
+        if self.is_over:
+            raise IllegalActionError("cannot forfeit: the match is over", reason="match_over")
+        if self._has_game_in_play:
+            self.games[-1].resign(size, player)
+        self._forfeited_by = player
+
+    def add_seed(self, player: int, seed: str) -> None:
+        """Adds a player's `seed` to verifiable dice. It is any line of text, chosen after seeing the commitment.
+
+        Raises IllegalActionError if that player has already added another, and NardyError if the dice are not
+        verifiable.
+        """
+        dice = self._committed_dice()
+        dice.add_seed(player, seed)
+        self.tags |= tags_of(dice.proof)
+
+    def reveal_secret(self) -> None:
+        """Puts the secret of verifiable dice into the record, so that `verify_dice` can check it. No roll can follow.
+
+        Raises IllegalActionError until the match is over or, for money, until the game is.
+        """
+        dice = self._committed_dice()
+        if not self.is_over and (self.length or self._has_game_in_play):
+            raise IllegalActionError("the secret cannot be revealed while play goes on", reason="still_playing")
+        dice.reveal()
+        self.tags |= tags_of(dice.proof)
+
     def undo(self) -> None:
         """Takes back the last action. A game in which nothing has happened is taken back whole.
 
-        Raises IllegalActionError if there is no game.
+        A forfeit counts as one action, and its resignation as another. Raises IllegalActionError if there is no game.
         """
-        if not self.games:
+        if self._forfeited_by is not None:
+            self._forfeited_by = None
+        elif not self.games:
             raise IllegalActionError("there is nothing to undo", reason="nothing_to_undo")
-        if self.games[-1].can_undo:
+        elif self.games[-1].can_undo:
             self.games[-1].undo()
         else:
             self.games.pop()
 
     def to_dict(self) -> MatchDocument:
-        """Returns the match as the plain dicts and lists of its JSON file. The seed of its dice is not among them."""
+        """Returns the match as the plain dicts and lists of its JSON file. Nothing in them foretells its dice."""
         return documents.match_document(self._to_log())
 
     @classmethod
-    def from_dict(cls, document: Mapping[str, Any], *, seed: int | None = None) -> Match:
-        """Returns the match that `to_dict` gave `document` for. Its further dice come from `seed`.
+    def from_dict(
+        cls,
+        document: Mapping[str, Any],
+        *,
+        seed: int | None = None,
+        dice: Script | None = None,
+        secret: str | None = None,
+    ) -> Match:
+        """Returns the match that `to_dict` gave `document` for.
 
-        Raises NardyError if the document is no match, or if its moves do not fit the board.
+        Its further dice come from `seed` or from a script of `dice`. Verifiable dice need their `secret` instead.
+        Raises NardyError if the document is no match, if its moves do not fit the board, or if the secret is another's.
 
         >>> nardy.Match.from_dict(nardy.Match(7).to_dict()).length
         7
         """
-        return cls._of_log(documents.read_match_document(document), DiceSource(seed, None))
+        log = documents.read_match_document(document)
+        return cls._of_log(log, chosen_dice(seed, dice, secret, proof_in(log.tags)))
 
     @classmethod
-    def _of_log(cls, log: MatchLog, dice: DiceSource | None = None) -> Match:
+    def _of_log(cls, log: MatchLog, dice: AnyDice | None = None) -> Match:
         match = cls(log.length, log.players, log.rules, tags=log.tags, comment=log.comment)
         match._dice = dice or match._dice
+        match._forfeited_by = log.forfeited_by
         for game in log.games:
             match._add_game(game)
         return match
 
     def _to_log(self) -> MatchLog:
         games = [game._to_log() for game in self.games]
-        return MatchLog(self.length, self.players, self.rules, self.tags, self.comment, games)
+        return MatchLog(self.length, self.players, self.rules, self.tags, self.comment, games, self._forfeited_by)
+
+    @property
+    def _has_game_in_play(self) -> bool:
+        return bool(self.games) and not self.games[-1].is_over
+
+    def _committed_dice(self) -> CommittedDice:
+        if not isinstance(self._dice, CommittedDice):
+            raise no_proof()
+        return self._dice
 
     def _add_game(self, log: GameLog) -> None:
         self.games.append(Game._of_log(log, self._dice, len(self.games)))
@@ -173,7 +246,7 @@ class Match(Value):
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Match:
-        match = cls._of_log(documents.read_match_document(fields["match"]), DiceSource.from_fields(fields))
+        match = cls._of_log(documents.read_match_document(fields["match"]), dice_from_fields(fields))
         for game, throws in zip(match.games, fields["throws"], strict=False):
             game._count_throws(throws)
         return match

@@ -56,6 +56,7 @@ class GameDocument(TypedDict):
     crawford: NotRequired[bool]
     start: NotRequired[str | None]
     opener: NotRequired[int | None]
+    opening_throws: NotRequired[list[list[int]]]
     comment: NotRequired[str]
     winner: NotRequired[int | None]
     points: NotRequired[int]
@@ -77,6 +78,7 @@ class MatchDocument(TypedDict):
     tags: NotRequired[dict[str, str]]
     comment: NotRequired[str]
     games: list[GameDocument]
+    forfeited_by: NotRequired[int]
 
 
 Schema = TypeVar("Schema", bound=Mapping[str, object])

@@ -116,7 +116,7 @@ class GameState(NamedTuple):
         """Gives the turn to `player`, for a record that ends between the opening throw and the roll."""
         if self.roller is not None or self.setting.rules.opening != "reroll":
             raise IllegalActionError("the opening throw does not stand alone here")
-        return self._replace(roller=checks.whole_number("the opener", player, 0, 1), throws=1)
+        return self._replace(roller=checks.whole_number("the opener", player, 0, 1), throws=self.throws + 1)
 
     def rolled(self, move: Move) -> "GameState":
         """Gives the player of a recorded `move` its dice. The first to move won the opening throw."""

@@ -28,7 +28,8 @@ def lacks(old: Match, new: Match) -> Iterator[str]:
     if not dated(old.tags, "-").items() <= dated(new.tags, "-").items():
         yield "some of its tags"
     pairs = list(zip(old.games, new.games, strict=False))
-    if len(old.games) > len(new.games) or not all(_is_carried_on(*pair) for pair in pairs):
+    is_forfeit_lost = old.forfeited_by not in (None, new.forfeited_by)
+    if is_forfeit_lost or len(old.games) > len(new.games) or not all(_is_carried_on(*pair) for pair in pairs):
         yield "some of its moves or results"
     comments = [(old.comment, new.comment)]
     for was, now in pairs:

@@ -120,7 +120,9 @@ def parse_match(
         else:
             match, analysis, left_out = found
             if conflict := (rules and match.rules.conflict_with(rules)) or other_start(match.rules, start):
-                raise NardyError(f"a .json record keeps the rules that it was played by, and this has {conflict}")
+                raise NardyError(
+                    f"a .json record keeps the rules that it was played by, and this has {conflict}", reason="own_rules"
+                )
         wanted = analysis if with_analysis and "analysis" in left_out else None
         return ParsedRecord(match, notes, left_out, wanted, is_guessed)
     except NardyError as error:

@@ -12,7 +12,9 @@ from nardy.games.match import Match
 from nardy.games.moves import Properties
 
 
-def lost_damage(match: Match) -> Iterator[str]:
+def kept_by_json_alone(match: Match) -> Iterator[str]:
+    if match.forfeited_by is not None:
+        yield "that the match was forfeited"
     if any(game.damage for game in match.games):
         yield "which games are damaged, so those will read as resigned or unfinished"
 

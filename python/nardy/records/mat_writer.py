@@ -11,7 +11,7 @@ from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move
 from nardy.records import stated_rules
-from nardy.records.losses import dated, lost_damage, properties_of, written_steps
+from nardy.records.losses import dated, kept_by_json_alone, properties_of, written_steps
 
 _OWN_TAGS = {"player1", "player2", "variation", "crawford", "jacoby", "beaver", "beavers", "cubelimit", "nardyrules"}
 _VARIATIONS = {"standard": "Backgammon", "nackgammon": "NackGammon", "hypergammon": "HyperGammon (3)"}
@@ -32,7 +32,7 @@ def _holds_tag(key: str, value: str) -> bool:
 
 
 def losses(match: Match) -> Iterator[str]:
-    yield from lost_damage(match)
+    yield from kept_by_json_alone(match)
     yield from (
         f"the name {name!r} as it is"
         for player, name in enumerate(match.players)

@@ -10,7 +10,7 @@ from nardy.games.game import Game
 from nardy.games.match import Match
 from nardy.games.moves import Action, Move, Properties, by_name
 from nardy.records import stated_rules
-from nardy.records.losses import dated, lost_damage, written_steps
+from nardy.records.losses import dated, kept_by_json_alone, written_steps
 from nardy.records.sgf_info import unused_match_info, unused_rules
 from nardy.records.sgf_nodes import COLOURS, Node, first_value
 from nardy.records.sgf_properties import ANALYSER, GAME_INFO, IN_PLAY, TAGS, TOTALS, read_result
@@ -19,7 +19,7 @@ _CUBE_WORDS = {Action.DOUBLE: "double", Action.BEAVER: "double", Action.TAKE: "t
 
 
 def losses(match: Match) -> Iterator[str]:
-    yield from lost_damage(match)
+    yield from kept_by_json_alone(match)
     yield from (f"the tag {key!r}" for key in match.tags if key not in TAGS.values())
     if any(move.comment for game in match.games for move in game.moves[-1:] if move.action == Action.RESIGN):
         yield "comments on resignations"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from nardy._support.language import Language
 from nardy._support.text import one_line
 from nardy.analysis.evidence import OURS, ROLLOUT, Rolled, RolledCube, RolledPlay
+from nardy.analysis.profiling import ProfileRow
 from nardy.analysis.results import Decision, Interval, MatchAnalysis, PlayerSummary
 from nardy.reports.cells import Cells, chance_headings, cube_names, cube_verdict, percents, spread
 from nardy.search.evaluation import CubeDecision, Evaluation
@@ -70,6 +71,14 @@ def summary_rows(players: Sequence[PlayerSummary], say: Language) -> Cells:
     ]
 
 
+def profile_rows(heading: str, rows: Sequence[ProfileRow], say: Language) -> Cells:
+    """Headings, then a row for each kind."""
+    return [[heading, say("Decisions"), say("Mistakes"), say("Loss"), say("Error rate")]] + [
+        [say(row.kind), str(row.decisions), str(row.mistakes), f"{row.loss:.3f}", f"{row.error_rate:.1f}"]
+        for row in rows
+    ]
+
+
 def worth(value: float, analysis: MatchAnalysis, sign: str = "") -> str:
     """A chance of winning the match, or points."""
     return f"{value:{sign}.2%}" if analysis.match_length else f"{value:{sign}.3f}"
@@ -115,18 +124,18 @@ def evidence_rows(decision: Decision, say: Language) -> Cells:
         equity = _with_margin(each.equity, each.standard_error if isinstance(each, RolledPlay) else math.inf)
         rows.append([say.play(str(each.play)), depth(each, say), equity, *percents(each.probabilities)])
     if cube := decision.cube:
-        rows += ([name, "", _with_margin(equity, error)] for name, equity, error in cube_choices(cube, say))
+        named = zip(cube_names(cube.action, say), cube_values(cube), strict=False)
+        rows += ([name, "", _with_margin(*value)] for name, value in named)
         rows.append(
             [cube_verdict(cube.action, say), depth(cube, say), f"{cube.equity:+.3f}", *percents(cube.probabilities)]
         )
     return rows
 
 
-def cube_choices(cube: CubeDecision, say: Language) -> list[tuple[str, float, float]]:
-    """Each choice's name, its equity, and the standard error of that, which is infinite if there is none."""
+def cube_values(cube: CubeDecision) -> list[tuple[float, float]]:
+    """The equities of no double, double/take and double/pass, each with its standard error, or else infinity."""
     errors = (cube.no_double_error, cube.double_take_error) if isinstance(cube, RolledCube) else (math.inf, math.inf)
-    equities = cube.no_double, cube.double_take, cube.double_pass
-    return list(zip(cube_names(cube.action, say), equities, (*errors, math.inf), strict=False))
+    return list(zip((cube.no_double, cube.double_take, cube.double_pass), (*errors, math.inf), strict=True))
 
 
 def _with_margin(equity: float, standard_error: float) -> str:

@@ -1,81 +1,41 @@
 """The HTTP application: its routes, and what stands in front of them."""
 
-import io
-import time
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, replace
-from typing import Annotated, Literal
+from dataclasses import replace
 
-from fastapi import APIRouter, FastAPI, Query, Request
-from fastapi.exceptions import RequestValidationError
+from fastapi import Depends, FastAPI, Request
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import JSONResponse
-from starlette.requests import ClientDisconnect
+from fastapi.security import HTTPBearer
 
-from nardy import MOST_PLIES, Engine, NardyError, Rules, StartPosition, __version__, read_record
-from nardy._support.text import one_line
-from nardy.reports import documents
+from nardy import Engine, NardyError, Rules, StartPosition, __version__
+from nardy._support.checks import quoted
 from nardy.server import responses
+from nardy.server.analyses import analysis_routes
+from nardy.server.folder import ServerFolder
 from nardy.server.game import game_routes
 from nardy.server.gate import Gate
+from nardy.server.job_runner import JobRunner
+from nardy.server.jobs import JobQueue
 from nardy.server.limits import Limits
+from nardy.server.monitoring import Metrics, Monitor, health_routes, metrics_routes
 from nardy.server.pages import page_routes
 from nardy.server.positions import position_routes
-from nardy.server.queue import RolloutQueue
-from nardy.server.requests import RolloutLevel
+from nardy.server.refusals import answer_refusals
 from nardy.server.rollouts import rollout_routes
-from nardy.server.searches import AsciiResponse, Searches
+from nardy.server.searches import Searches
 from nardy.server.sites import Sites
 
-_FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
+# The gate checks the token. This only declares it in the OpenAPI document.
+_BEARER = Depends(HTTPBearer(auto_error=False, description="Needed if the server was started with a token."))
 
 
-async def _refuse(_: Request, error: Exception) -> JSONResponse:
-    cause = str(error)
-    reason = error.reason if isinstance(error, NardyError) else NardyError.reason
-    if isinstance(error, RequestValidationError):
-        cause = "; ".join(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:5])
-    return AsciiResponse({"detail": one_line(cause)[:1000], "reason": reason}, 422)
-
-
-async def _nobody_listens(*_: object) -> JSONResponse:
-    return JSONResponse({"detail": "the client has left"}, 400)
-
-
-def _analysis_routes(engine: Engine, limits: Limits, searches: Searches, preset: str | None) -> APIRouter:
-    router = APIRouter()
-
-    @router.post("/analyse", response_model=responses.Analysis, openapi_extra=_FILE_BODY)
-    async def analyse(
-        request: Request,
-        plies: Annotated[int | None, Query(ge=0, le=MOST_PLIES)] = None,
-        level: RolloutLevel | None = None,
-        rules: Literal["standard", "russian"] | None = None,
-        start_position: Annotated[StartPosition | None, Query(description="If the file states none.")] = None,
-    ) -> JSONResponse:
-        """Analyse the match whose file is the body."""
-        depth = searches.depth(plies, level)
-        data = await request.body()
-
-        def work() -> documents.Document:
-            began = time.monotonic()
-            record = read_record(io.BytesIO(data), rules=rules or preset, start=start_position, analysis=False)
-
-            def check_time(*_: int) -> None:
-                limits.check("the analysis's time in seconds", time.monotonic() - began, limits.max_seconds)
-
-            analysis = engine.analyse(record.match, progress=check_time, **depth)
-            return {**documents.plain(analysis), "warnings": record.warnings}
-
-        return await searches.analysis(work)
-
-    return router
+async def _has_no_query(request: Request) -> None:
+    """An option in the address, where the route takes a body, would be silently ignored."""
+    if request.method == "POST" and request.query_params:
+        name = next(iter(request.query_params))
+        raise NardyError(f"this route takes its options in the body, and {quoted(name)} is in the address", name=name)
 
 
 def create_app(
@@ -86,23 +46,31 @@ def create_app(
     loopback_name: str | None = None,
     preset: str | None = None,
     start: StartPosition = "standard",
+    *,
+    folder: ServerFolder | None = None,
+    access_log: bool = False,
 ) -> FastAPI:
     """Pages from `origins` may call it. `loopback_name` is its host, if it listens on loopback alone.
 
-    `preset` and `start` name the rules for requests that name none.
+    `preset` and `start` name the rules for requests that name none. Without a `folder`, nothing outlasts the process.
     """
     rules = replace(Rules.named(preset or "standard"), start=start)
     sites = Sites(origins, loopback_name)
-    queue = RolloutQueue(limits)
+    queue = JobQueue(folder or ServerFolder.temporary(), limits)
+    runner = JobRunner(engine, queue)
     searches = Searches(limits, engine.threads)
+    metrics = Metrics(queue)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        queue.forget_old()
+        runner.start()
         yield
-        queue.close()
+        await asyncio.to_thread(runner.stop)
 
     # FastAPI's documentation pages load scripts from elsewhere, so only the OpenAPI document is served.
     app = FastAPI(title="nardy", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
+    answer_refusals(app)
     app.add_middleware(Gate, max_body=limits.max_body, token=token, sites=sites)
     if origins:  # outside the gate, as a preflight has no token and a page must be able to read a refusal
         app.add_middleware(
@@ -112,22 +80,18 @@ def create_app(
             allow_headers=["Authorization"],
             expose_headers=["Location", "Retry-After"],
         )
-    app.add_exception_handler(ClientDisconnect, _nobody_listens)
-    app.add_exception_handler(NardyError, _refuse)
-    app.add_exception_handler(RequestValidationError, _refuse)
+    app.add_middleware(Monitor, metrics=metrics, access_log=access_log)
 
-    @app.get("/v1/health", response_model=responses.Health)
-    async def health() -> JSONResponse:
-        """The version, the network and this server's limits."""
-        known = {"status": "ok", "version": __version__, "network": engine.network_id}
-        return JSONResponse({**known, "needs_token": bool(token), "limits": asdict(limits)})
-
+    refusals = responses.refusals(400, 401, 403, 413, 422, 503)
+    app.include_router(health_routes(engine, limits, searches, queue, bool(token)), prefix="/v1")
     for routes in (
+        game_routes(engine, searches, rules, queue.folder),
         position_routes(engine, searches, rules),
-        game_routes(engine, searches, rules),
-        _analysis_routes(engine, limits, searches, preset),
-        rollout_routes(engine, limits, queue, rules),
+        rollout_routes(engine, limits, searches, queue, runner, rules),
     ):
-        app.include_router(routes, prefix="/v1", responses=responses.refusals(400, 401, 403, 413, 422, 503))
+        app.include_router(routes, prefix="/v1", responses=refusals, dependencies=[_BEARER, Depends(_has_no_query)])
+    analyses = analysis_routes(engine, limits, searches, preset)
+    app.include_router(analyses, prefix="/v1", responses=refusals, dependencies=[_BEARER])
+    app.include_router(metrics_routes(metrics), responses=responses.refusals(401, 403), dependencies=[_BEARER])
     app.include_router(page_routes(preset or "standard", start))
     return app

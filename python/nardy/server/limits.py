@@ -12,10 +12,12 @@ class Limits:
     max_trials: int = 1_000_000
     max_seconds: int = 600
     max_jobs: int = 16
-    max_searches: int = 64
+    max_searches: int = 256
     keep_seconds: int = 3600
 
     @staticmethod
     def check(name: str, asked: float, most: int) -> None:
         if asked > most:
-            raise NardyError(f"{name} is above this server's limit of {most:,}")
+            raise NardyError(
+                f"{name} is above this server's limit of {most:,}", reason="above_limit", name=name, limit=most
+            )

@@ -1,9 +1,9 @@
 """The routes that answer a question about one situation."""
 
 from fastapi import APIRouter
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
 
-from nardy import Engine, Rules
+from nardy import Engine, NardyError, Rules
 from nardy.reports import book_words, documents
 from nardy.reports.documents import Document
 from nardy.server import responses
@@ -16,6 +16,7 @@ from nardy.server.requests import (
     StepsRequest,
 )
 from nardy.server.searches import Searches
+from nardy.server.seats import by_seat
 
 _SVG = {"content": {"image/svg+xml": {"schema": {"type": "string"}}}}
 
@@ -24,53 +25,87 @@ def position_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRout
     router = APIRouter()
 
     @router.post("/hint", response_model=responses.Hint | responses.Cube)
-    async def hint(request: HintRequest) -> JSONResponse:
+    async def hint(request: HintRequest) -> Response:
         """The best plays or, with no dice, the cube action."""
-        situation = request.situation(rules)
         depth = searches.depth(request.plies, request.level)
 
         def work() -> Document:
+            situation = request.situation(rules)
             if situation.dice is None:
+                if request.plays:
+                    raise NardyError("plays cannot be valued without dice", reason="no_dice")
                 return documents.answer(situation, engine.cube(situation, **depth))
-            ranking = engine.hint(situation, cubeful=request.cubeful, top=request.top, **depth)
+            ranking = engine.hint(situation, cubeful=request.cubeful, top=request.top, plays=request.plays, **depth)
             return documents.hint(situation, ranking, book_words.entry_for_hint(situation, cubeful=request.cubeful))
 
         return await searches.answer(depth, work)
 
     @router.post("/cube", response_model=responses.Cube)
-    async def cube(request: CubeRequest) -> JSONResponse:
+    async def cube(request: CubeRequest) -> Response:
         """The cube action at the start of the turn."""
-        situation = request.situation(rules)
         depth = searches.depth(request.plies, request.level)
-        return await searches.answer(depth, lambda: documents.answer(situation, engine.cube(situation, **depth)))
+
+        def work() -> Document:
+            situation = request.situation(rules)
+            return documents.answer(situation, engine.cube(situation, **depth))
+
+        return await searches.answer(depth, work)
 
     @router.post("/evaluate", response_model=responses.Evaluated)
-    async def evaluate(request: EvaluateRequest) -> JSONResponse:
+    async def evaluate(request: EvaluateRequest) -> Response:
         """The chances and equity of the player on roll."""
-        situation = request.situation(rules)
         depth = searches.depth(request.plies, request.level, usual=0)
-        return await searches.answer(depth, lambda: documents.answer(situation, engine.evaluate(situation, **depth)))
+
+        def work() -> Document:
+            situation = request.situation(rules)
+            return documents.answer(situation, engine.evaluate(situation, **depth))
+
+        return await searches.answer(depth, work)
 
     @router.post("/plays", response_model=responses.Plays)
-    async def plays(request: SituationRequest) -> JSONResponse:
+    async def plays(request: SituationRequest) -> Response:
         """Every legal play."""
-        situation = request.situation(rules)
-        return JSONResponse(documents.legal_plays(situation, situation.legal_plays()))
+
+        def work() -> Document:
+            situation = request.situation(rules)
+            return documents.legal_plays(situation, situation.legal_plays())
+
+        return await searches.quick(work)
 
     @router.post("/steps", response_model=responses.Steps)
-    async def steps(request: StepsRequest) -> JSONResponse:
+    async def steps(request: StepsRequest) -> Response:
         """Every step that can still become a legal play."""
-        situation = request.situation(rules)
-        so_far = situation.after_steps(request.made)
-        board = so_far.position.mover, so_far.position.opponent
-        found = {"dice": situation.dice, "board": board, "made": so_far.made, "next_steps": so_far.next}
-        return JSONResponse(documents.answer(situation, found))
+
+        def work() -> Document:
+            situation = request.situation(rules)
+            so_far = situation.after_steps(request.made)
+            board = so_far.position.mover, so_far.position.opponent
+            found = {"dice": situation.dice, "board": board, "made": so_far.made, "next_steps": so_far.next}
+            return documents.answer(situation, found)
+
+        return await searches.quick(work)
+
+    @router.post("/situation", response_model=responses.Described, name="situation")
+    async def described(request: SituationRequest) -> Response:
+        """The situation's ids, and all that is needed to draw it. Pairs are by seat, with the top one first."""
+
+        def work() -> Document:
+            situation = request.situation(rules)
+            names = ("gnubg_id", "match_length", "rules", "may_double")
+            about = {name: getattr(situation, name) for name in names}
+            return documents.answer(situation, by_seat(situation, situation.position) | about)
+
+        return await searches.quick(work)
 
     @router.post("/board", response_class=Response, responses={200: _SVG})
     async def board(request: BoardRequest) -> Response:
         """The board as SVG."""
-        situation = request.situation(rules)
-        play = situation.parse_play(request.play) if request.play else None
-        return Response(situation.svg(play), media_type="image/svg+xml")
+
+        def work() -> Response:
+            situation = request.situation(rules)
+            play = situation.parse_play(request.play) if request.play else None
+            return Response(situation.svg(play), media_type="image/svg+xml")
+
+        return await searches.quick(work)
 
     return router

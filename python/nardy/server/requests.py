@@ -112,6 +112,9 @@ class CubeRequest(EvaluateRequest):
 class HintRequest(CubeRequest):
     top: StrictInt = Field(10, ge=1)
     cubeful: StrictBool = True
+    plays: list[Text] | None = Field(
+        None, max_length=MOST_CANDIDATES, description="These are searched in full, and listed whatever `top`."
+    )
 
 
 def _trial_fields() -> dict[str, Any]:
@@ -124,11 +127,16 @@ def _trial_fields() -> dict[str, Any]:
 _TrialRequest: Any = create_model("TrialRequest", __base__=SituationRequest, **_trial_fields())
 
 
-class RolloutRequest(_TrialRequest):  # type: ignore[misc]
+class GoalRequest(Body):
+    """When a rollout stops. With none of these, it stops at 1,296 trials."""
+
+    trials: StrictInt | None = Field(None, ge=1)
+    seconds: float | None = Field(None, gt=0)
+    target_error: float | None = Field(None, gt=0)
+
+
+class RolloutRequest(_TrialRequest, GoalRequest):  # type: ignore[misc]
     cube: StrictBool = Field(False, description="Roll out the cube action. Otherwise, with dice, plays are compared.")
     top: StrictInt = Field(5, ge=1, le=MOST_CANDIDATES)
     plays: list[Text] | None = Field(None, min_length=1, max_length=MOST_CANDIDATES)
     drop_beaten: StrictBool = True
-    trials: StrictInt | None = Field(None, ge=1)
-    seconds: float | None = Field(None, gt=0)
-    target_error: float | None = Field(None, gt=0)

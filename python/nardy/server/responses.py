@@ -21,7 +21,9 @@ from nardy import (
     Situation,
     TrialOptions,
 )
+from nardy.server.jobs import State
 from nardy.server.limits import Limits
+from nardy.server.requests import RuleSet
 
 # Fixed lists, as tools for OpenAPI make less of tuples.
 _TWO = Field(min_length=2, max_length=2)
@@ -64,8 +66,9 @@ def _model(result: Any, number: Any, base: type[BaseModel] = BaseModel, name: st
 
 
 class Refusal(BaseModel):
-    detail: str = Field(description="The cause, for people.")
-    reason: str = Field("", description="With status 422, the cause for programs, such as not_rolled.")
+    detail: str = Field(description="The cause for people, in the language that Accept-Language asks for.")
+    reason: str = Field(description="The cause for programs, such as not_rolled.")
+    fields: dict[str, Any] = Field(description="The details of the cause by name, such as the `point` that is closed.")
 
 
 def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -96,6 +99,30 @@ class Steps(_AboutRoll):
     board: Board = Field(description="After the steps that were made, with the mover still first.")
     made: list[DieStep]
     next_steps: list[DieStep] = Field(description="None once the play is whole.")
+
+
+class SeatedCube(BaseModel):
+    value: int
+    holder: int | None = Field(description="None in the centre.")
+    offered: bool = Field(description="Whether the player on roll has doubled it, and awaits the answer.")
+
+
+class Seated(_About):
+    board: Board
+    borne_off: Pair
+    pips: Pair
+    score: Pair
+    crawford: bool
+    cube: SeatedCube
+    on_roll: int = Field(description="Whose turn it is, who may be waiting for an answer.")
+    dice: Pair | None
+
+
+class Described(Seated):
+    gnubg_id: str
+    match_length: int
+    rules: RuleSet  # type: ignore[valid-type]
+    may_double: bool
 
 
 class _Warned(BaseModel):
@@ -148,8 +175,8 @@ _AnyRollout: Any = (
 
 class Job(BaseModel):
     job: str
-    state: Literal["queued", "running", "finished", "cancelled", "failed"]
-    result: _AnyRollout | None = Field(description="So far.")
+    state: State
+    result: _AnyRollout | None = Field(description="So far. It is brought up to date once a second.")
     error: str | None
 
 
@@ -159,3 +186,7 @@ class Health(BaseModel):
     network: str
     needs_token: bool
     limits: Limits
+
+
+class Ready(BaseModel):
+    status: Literal["ready"]

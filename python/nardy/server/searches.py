@@ -1,21 +1,22 @@
-"""Slow work for requests that wait for their answer."""
+"""The work of requests that wait for their answer. None of it runs on the event loop."""
 
 import asyncio
-import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypedDict
 
-from fastapi.responses import JSONResponse
-from starlette.exceptions import HTTPException
+from fastapi.responses import Response
 from starlette.requests import ClientDisconnect
 
 from nardy import NardyError, watched
 from nardy.reports.documents import Document
 from nardy.server.gate import RECEIVE
+from nardy.server.lanes import Lane
 from nardy.server.limits import Limits
+from nardy.server.refusals import AsciiResponse, RefusalError
 
 _PLIES_AS_SLOW_AS_A_LEVEL = 3
+
+Work = Callable[[], Document | Response]
 
 
 class Depth(TypedDict):
@@ -25,63 +26,74 @@ class Depth(TypedDict):
     level: str | None
 
 
-class AsciiResponse(JSONResponse):
-    """Users' text may hold half of a surrogate pair, which only an escape can carry."""
-
-    def render(self, content: object) -> bytes:
-        return json.dumps(content, separators=(",", ":")).encode()
-
-
 class Searches:
-    """Runs slow work off the event loop until its client leaves. Analyses queue apart, so as not to hold up a hint."""
+    """Runs each request's work until its client leaves. Quick work, deep searches and analyses queue apart."""
 
     def __init__(self, limits: Limits, threads: int) -> None:
         self._limits = limits
         self._pending = 0
-        self._searches = ThreadPoolExecutor(threads + 1, "search")
-        self._analyses = ThreadPoolExecutor(1, "analysis")
+        self._quick = Lane(1, patience=0.02, gives_way=False)
+        self._deep = Lane(threads + 1, patience=0.2, gives_way=True)
+        self._analyses = Lane(1, patience=2, gives_way=True)
 
     def depth(self, plies: int | None, level: str | None, usual: int = 2) -> Depth:
         """Raises NardyError for more than the server allows."""
         most = self._limits.max_plies
         self._limits.check("plies", plies or 0, most)
         if level is not None and most < _PLIES_AS_SLOW_AS_A_LEVEL:
-            raise NardyError(f"the level {level} is above this server's limit of {most} plies")
+            cause = f"the level {level} is above this server's limit of {most} plies"
+            raise NardyError(cause, reason="above_limit", name="plies", limit=most)
         return Depth(plies=min(usual, most) if plies is None and level is None else plies, level=level)
 
-    async def answer(self, depth: Depth, work: Callable[[], Document]) -> JSONResponse:
-        # A shallow search takes less time than handing it to a thread.
-        return JSONResponse(work()) if depth["plies"] in (0, 1) else await self.slow(work)
+    def check_room(self) -> None:
+        most = self._limits.max_searches
+        if self._pending >= most:
+            cause = f"the server is busy: it takes {most} searches at a time"
+            raise RefusalError(cause, 503, "busy", {"limit": most}, {"Retry-After": "1"})
 
-    async def slow(self, work: Callable[[], Document]) -> JSONResponse:
-        return await self._on(self._searches, work)
+    async def quick(self, work: Work) -> Response:
+        return await _until_client_leaves(self._quick, work)
 
-    async def analysis(self, work: Callable[[], Document]) -> JSONResponse:
-        return await self._on(self._analyses, work)
+    async def answer(self, depth: Depth, work: Work) -> Response:
+        return await (self.quick(work) if depth["plies"] in (0, 1) else self._counted(self._deep, work))
 
-    async def _on(self, pool: ThreadPoolExecutor, work: Callable[[], Document]) -> JSONResponse:
-        if self._pending >= self._limits.max_searches:
-            cause = f"the server is busy: it takes {self._limits.max_searches} searches at a time"
-            raise HTTPException(503, cause, {"Retry-After": "1"})
-        is_wanted = True
+    async def analysis(self, work: Work) -> Response:
+        return await self._counted(self._analyses, work)
 
-        def check() -> None:
-            if not is_wanted:
-                raise ClientDisconnect
-
+    async def _counted(self, lane: Lane, work: Work) -> Response:
+        self.check_room()
         self._pending += 1
-        answer: asyncio.Future[JSONResponse] = asyncio.wrap_future(
-            pool.submit(lambda: AsciiResponse(watched(work, check)))
-        )
-        # The body has been read, so the next message is that the client has left.
-        leaving: asyncio.Future[Any] = asyncio.ensure_future(RECEIVE.get()())
         try:
-            await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
-            if not answer.done():
-                raise ClientDisconnect
-            return answer.result()
+            return await _until_client_leaves(lane, work)
         finally:
-            self._pending = self._pending - 1
-            is_wanted = False
-            answer.cancel()
-            leaving.cancel()
+            self._pending -= 1
+
+
+async def _until_client_leaves(lane: Lane, work: Work) -> Response:
+    is_wanted = True
+
+    def check() -> None:
+        if not is_wanted:
+            raise ClientDisconnect
+
+    def respond() -> Response:
+        made = watched(work, check)
+        return made if isinstance(made, Response) else AsciiResponse(made)
+
+    answer = asyncio.ensure_future(lane.run(respond))
+    leaving: asyncio.Future[Any] = asyncio.ensure_future(_client_leaves())
+    try:
+        await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        is_wanted = False
+        answer.cancel()
+        leaving.cancel()
+
+
+async def _client_leaves() -> None:
+    receive = RECEIVE.get()
+    while (await receive())["type"] != "http.disconnect":
+        pass

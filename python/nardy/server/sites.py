@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from nardy._support import checks
+from nardy.server.refusals import RefusalError
 
 
 def _origin(text: str) -> str:
@@ -37,7 +38,7 @@ class Sites:
         self.is_on_loopback = loopback_name is not None
         self._names = {*map(_name_in, self.origins), (loopback_name or "").lower()} - {""}
 
-    def objection(self, host: str | None, origin: str | None) -> str | None:
+    def refusal(self, host: str | None, origin: str | None) -> RefusalError | None:
         """Says why a request with these headers is refused, if it is.
 
         A site can point a name of its own at loopback. Its pages then seem to be ours, and only the Host tells.
@@ -47,7 +48,9 @@ class Sites:
         if self.is_on_loopback and host is not None:
             name = _name_in(f"//{host}")
             if not (_is_loopback(name) or name in self._names):
-                return f"this server does not answer to the Host {checks.quoted(host)}; --cors allows a site"
+                cause = f"this server does not answer to the Host {checks.quoted(host)}; --cors allows a site"
+                return RefusalError(cause, 403, "other_site", {"host": host})
         if origin is None or origin.lower() in (*self.origins, f"http://{host}".lower(), f"https://{host}".lower()):
             return None
-        return f"pages from the Origin {checks.quoted(origin)} may not call this server; --cors allows a site"
+        cause = f"pages from the Origin {checks.quoted(origin)} may not call this server; --cors allows a site"
+        return RefusalError(cause, 403, "other_site", {"origin": origin})
