@@ -114,7 +114,8 @@ async def kill_workers() -> None:
         place = f"/v1/rollouts/{job['job']}"
         before = (await state_after(2000))["result"]["trials"]
         for worker in psutil.Process(server.pid).children():
-            worker.kill()
+            if "--multiprocessing-fork" in worker.cmdline():
+                worker.kill()
         kept = (await state_after(0))["result"]["trials"]
         later = await state_after(kept)
     print(f"A job had {before:,} trials when both workers were killed, and {kept:,} in the next answer.")

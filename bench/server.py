@@ -1,39 +1,28 @@
 """Starts `nardy serve` on loopback and asks it for 0-ply hints from 32 clients, then again during a long rollout."""
 
 import asyncio
-import json
 import re
 import statistics
-import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 
 import nardy
+from serving import Connection, request, served
 from workloads import self_play_turns
 
 CLIENTS, SECONDS = 32, 8
 
 
-def request(path: str, body: object) -> bytes:
-    data = json.dumps(body)
-    headers = f"Host: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: {len(data)}"
-    return f"POST {path} HTTP/1.1\r\n{headers}\r\n\r\n{data}".encode()
-
-
 async def client(port: int, requests: list[bytes], seconds: float) -> list[tuple[int, float]]:
     """The status and the delay of each answer. It sends at least one request."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
     answers: list[tuple[int, float]] = []
     end = time.perf_counter() + seconds
-    while not answers or time.perf_counter() < end:
-        began = time.perf_counter()
-        writer.write(requests[len(answers) % len(requests)])
-        head = await reader.readuntil(b"\r\n\r\n")
-        await reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))
-        answers.append((int(head.split()[1]), time.perf_counter() - began))
-    writer.close()
+    async with Connection(port) as connection:
+        while not answers or time.perf_counter() < end:
+            began = time.perf_counter()
+            status, _ = await connection.send(requests[len(answers) % len(requests)])
+            answers.append((status, time.perf_counter() - began))
     return answers
 
 
@@ -58,15 +47,8 @@ async def measure(port: int, pid: int) -> None:
 
 
 def main() -> None:
-    with subprocess.Popen(
-        [sys.executable, "-m", "nardy", "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert server.stdout is not None
-            port = int(server.stdout.readline().rpartition(":")[2])
-            asyncio.run(asyncio.wait_for(measure(port, server.pid), 6 * SECONDS))
-        finally:
-            server.terminate()
+    with served() as server:
+        asyncio.run(asyncio.wait_for(measure(server.port, server.pid), 6 * SECONDS))
 
 
 if __name__ == "__main__":

@@ -114,6 +114,7 @@ class Page:
                 played.append(play := bot.play(situation))
                 for source, target in play.steps if play else ():
                     self.move(source, target)
+                assert self["#play"].is_enabled(), f"{play} was not made in {situation.xgid}"
                 self.click("#play")
                 if len(played) == 4:
                     self.photograph("play")
@@ -139,7 +140,9 @@ class Page:
         folder.mkdir()
         self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
         self.click(selector)
-        return wait_until(lambda: next(iter([*folder.glob("*.json"), *folder.glob("*.mat"), *folder.glob("*.html")]), 0))
+        return wait_until(
+            lambda: next(iter([*folder.glob("*.json"), *folder.glob("*.mat"), *folder.glob("*.html")]), 0)
+        )
 
     def photograph(self, name):
         """Also checks that nothing reaches beyond the screen's width or, on a laptop, makes the whole page scroll."""
@@ -151,3 +154,4 @@ class Page:
             self.browser.save_screenshot(f"{folder}/{self.size[0]}-{language}-{name}.png")
         assert (width, overflow) == (self.size[0], 0)
         assert self.size[0] < 500 or height == self.size[1]
+        assert not self[".board"].is_displayed() or self[".board svg"].size["height"] > 280

@@ -127,7 +127,7 @@ def blunders(length=7, rules=Rules(), names=NAMES, **options):  # noqa: B008
 SECRET = "0123456789abcdef" * 4
 
 
-def verifiable_match(rules, seeds=("Аня's  \"seed\"", "b]"), length=5):
+def verifiable_match(rules, seeds=('Аня\'s  "seed"', "b]"), length=5):
     """Its first game is played out. The second ends after a roll, as player 1 forfeits. The secret is revealed."""
     match = nardy.Match(length, ("Anna", "Boris"), rules, secret=SECRET)
     for player, seed in enumerate(seeds):

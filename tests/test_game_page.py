@@ -41,7 +41,9 @@ def test_a_game_is_played_reviewed_edited_rolled_out_and_found_again(
     match = page.record()
     assert ending in page["#status"].text
     assert (match.players[1], match.rules == nardy.Rules.russian()) == (NAME, rules == "russian")
-    assert [move.play if move.play.steps else None for move in match.games[0].moves if move.player and move.play] == played
+    assert [
+        move.play if move.play.steps else None for move in match.games[0].moves if move.player and move.play
+    ] == played
     page.click("#play-proof button")
     rolls = nardy.verify_dice(match)
     assert wait_until(lambda: page["#play-proof p"].text).endswith(f": {rolls}.")

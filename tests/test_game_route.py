@@ -6,7 +6,7 @@ import random
 
 import nardy
 import pytest
-from helpers import START, position, random_match
+from helpers import SECRET, START, position, random_match
 from nardy.server.limits import Limits
 
 pytest.importorskip("fastapi", reason="needs the extra `server`")
@@ -147,3 +147,84 @@ def test_a_match_begins_from_the_start_that_is_asked_for(act, client):
     assert view["borne_off"] == [0, 0]
     refused = client.post("/v1/game", json={"action": "bot", "level": "expert", "document": view["document"]})
     assert (refused.status_code, refused.json()["reason"]) == (422, "unlearnt_variant")
+
+
+def refused(client, view, action, **fields):
+    response = client.post("/v1/game", json={"action": action, "document": view and view["document"], **fields})
+    assert response.status_code == 422
+    return response.json()
+
+
+@pytest.mark.parametrize("rules", ["standard", "russian"])
+@pytest.mark.parametrize("holder", ["site", "server"])
+def test_verifiable_dice_repeat_and_keep_their_secret_until_the_end(client, act, rules, holder):
+    if holder == "site":
+        view = act(None, "start", length=1, rules=rules, secret=SECRET)
+        key = {"secret": SECRET}
+    else:
+        view = act(None, "start", length=1, rules=rules, dice="verifiable")
+        key = {"ticket": view.pop("ticket")}
+    seen = [view]
+    assert "seed" in view["legal_actions"]
+    assert refused(client, view, "roll", **key)["reason"] == "no_seed"
+    view = act(act(view, "seed", player=0, seed="Аня"), "seed", player=1, seed="b")
+    assert refused(client, view, "roll")["reason"] == "no_secret"
+    assert refused(client, view, "roll", secret="f" * 64)["reason"] == "wrong_secret"
+    assert refused(client, view, "reveal", **key)["reason"] == "still_playing"
+    while view["match_winner"] is None:
+        seen.append(view)
+        if "roll" in view["legal_actions"] and len(seen) < 20:
+            rolled = act(view, "roll", **key)
+            again = act(act(rolled, "undo"), "roll", **key)
+            assert rolled["document"] == again["document"] == act(view, "roll", **key)["document"]
+        view = act(view, "bot", level="expert", **key)
+
+    assert nardy.verify_dice(opened(view), commitment=seen[0]["dice_proof"]["commitment"]) > 10
+    for hidden in (view["dice_proof"]["secret"], *key.values()):
+        assert hidden not in json.dumps(seen)
+    assert view["legal_actions"] == []
+    assert refused(client, view, "undo", **key)["reason"] == "revealed"
+
+
+def test_a_ticket_is_good_for_one_match_of_one_server(client, act):
+    view = act(None, "start", dice="verifiable")
+    assert "cannot start another" in refused(client, None, "start", ticket=view["ticket"])["detail"]
+    with TestClient(create_app(nardy.Engine(1), Limits())) as other:
+        assert refused(other, view, "show", ticket=view["ticket"])["reason"] == "wrong_secret"
+
+
+def test_a_money_session_is_closed_by_revealing_its_secret(client, act):
+    view = act(act(act(None, "start", secret=SECRET), "resign", player=0), "accept", secret=SECRET)
+    assert view["dice_proof"]["secret"] is None
+    assert "reveal" in view["legal_actions"]
+    view = act(view, "reveal", secret=SECRET)
+    assert view["dice_proof"]["secret"] == SECRET
+    assert refused(client, view, "start", secret=SECRET)["reason"] == "revealed"
+
+
+def test_a_site_supplies_its_own_dice(client, act):
+    view = act(None, "start", length=3, dice="supplied")
+    assert refused(client, view, "roll")["reason"] == "no_dice"
+    view = act(view, "roll", dice=[4, 4])
+    assert (view["player"], view["opening_throw"]) == (None, [4, 4])
+    view = act(act(view, "roll", dice=[1, 3]), "play", play="8/5 6/5", player=1)
+    assert refused(client, view, "bot", level="expert")["reason"] == "no_dice"
+    assert refused(client, view, "roll", dice=[7, 1])["reason"] == "bad_value"
+    view = act(view, "bot", level="expert", dice=[5, 6])
+    assert (view["dice"], opened(view).games[0].opening_throws) == ([6, 5], [(4, 4), (1, 3)])
+    assert refused(client, act(view, "bot", level="expert"), "double", player=0)["reason"] == "out_of_turn"
+
+
+def test_either_player_can_forfeit_at_any_time(client, act):
+    view = act(act(rolled(), "step", step=[8, 5]), "forfeit", player=1)
+    assert (view["match_winner"], view["score"], opened(view).forfeited_by) == (0, [1, 0], 1)
+    assert "match is over" in refused(client, view, "start")["detail"]
+    assert "player" in refused(client, rolled(), "forfeit")["detail"]
+
+
+def test_a_match_begins_from_a_position_and_lists_its_moves(act):
+    xgid = f"XGID={START}:1:1:1:31:2:4:0:7:10"
+    view = act(None, "start", position=xgid)
+    assert (view["xgid"], view["document"]["length"]) == (xgid, 7)
+    (move,) = act(view, "play", play="8/5 6/5", with_moves=True)["moves"]
+    assert (move["xgid"], move["play"]) == (xgid, "8/5 6/5")

@@ -14,6 +14,7 @@ from nardy.server.app import create_app  # noqa: E402
 from schemathesis.specs.openapi import checks  # noqa: E402
 
 ROLLED, UNROLLED = (f"XGID={START}:0:0:1:{dice}:0:0:0:5:10" for dice in ("31", "00"))
+ABOUT_ONE = ("hint", "cube", "evaluate", "plays", "steps", "situation")
 CHECKS = [
     schemathesis.checks.not_a_server_error,
     checks.status_code_conformance,
@@ -62,9 +63,9 @@ def test_every_key_of_a_real_answer_is_documented(client):
     api = schemathesis.openapi.from_dict(closed(client.get("/openapi.json").json()))
     record = mat_writer.write(random_match(1, nardy.Rules(), 3)).encode()
     answers = [
-        *((f"/v1/{route}", {"json": {"id": ROLLED}}) for route in ("hint", "cube", "evaluate", "plays", "steps")),
+        *((f"/v1/{route}", {"json": {"id": ROLLED}}) for route in ABOUT_ONE),
         ("/v1/hint", {"json": {"id": UNROLLED}}),
-        ("/v1/game", {"json": {"action": "start"}}),
+        ("/v1/game", {"json": {"action": "start", "dice": "verifiable", "with_moves": True}}),
         ("/v1/analyse", {"content": record}),
     ]
     for path, body in answers:

@@ -33,6 +33,7 @@ OUTPUTS = {
     ("rollout", "plot"): [f"{ROLLOUT} --plot"],
     ("rollout", "text_folder"): [f"{ROLLOUT} --from mine.txt --text-folder"],
     ("selfplay", "target"): ["selfplay --games 1 --network fast"],
+    ("serve", "folder"): ["serve --port 0 --folder"],
     ("show", "png"): ["show --png"],
     ("show", "svg"): ["show --svg"],
     ("train", "folder"): ["train --rounds 1"],
@@ -92,8 +93,8 @@ def test_every_path_that_a_command_takes_is_known_as_an_input_or_an_output():
         if Path in (kind, *get_args(kind)) and name not in INPUTS
     }
     assert paths == OUTPUTS.keys()
-    # A book takes hours to make, so nothing replaces one.
-    assert all("force" in commands[command] for command, _ in OUTPUTS if command != "book")
+    # A book takes hours to make, so nothing replaces one. A server replaces nothing but its own checkpoints.
+    assert all("force" in commands[command] for command, _ in OUTPUTS if command not in ("book", "serve"))
 
 
 @pytest.mark.parametrize(("option", "command"), [(key[1], each) for key, ways in OUTPUTS.items() for each in ways])

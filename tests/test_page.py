@@ -133,6 +133,13 @@ def test_a_file_has_the_drill_and_both_languages_but_nothing_that_needs_a_server
     assert page[".verdict"].text == "Верно."
 
 
+def test_the_bar_is_named_in_the_pages_language(page, fast):
+    match = nardy.Match()
+    match.new_game(start=nardy.Situation.parse("bar:1 / 6:2; 21")).play("bar/22")
+    page.open_file(report_html([fast.analyse(match, 0)], Language("ru")))
+    assert page[".label"].text == "21: бар/22"
+
+
 def test_a_match_without_moves_has_a_page(page, fast):
     page.open_file(report_html([fast.analyse(nardy.Match(3))], ENGLISH))
     assert page[".worst"].text == "No mistakes."

@@ -142,6 +142,14 @@ def test_a_match_with_its_start_and_properties():
     assert moves[0].properties == match.games[0].moves[0].properties == (("WL", "85.2"),)
 
 
+def test_a_match_with_verifiable_dice_its_opening_throws_and_a_forfeit():
+    match = nardy.read_match(SAMPLES / "verifiable-v1.json")
+    pickled, profile = pickle.loads((SAMPLES / "verifiable-v1.pickle").read_bytes())
+    assert match.to_dict() == pickled.to_dict()
+    assert (nardy.verify_dice(match), match.forfeited_by, match.games[0].opening_throws) == (53, 1, [(5, 5), (1, 5)])
+    assert (profile.name, profile.positions[0].mistakes, profile.mistakes[0].position_kind) == ("Anna", 2, "opening")
+
+
 def test_network_version_1(sample_engine):
     assert sample_engine.evaluate(nardy.Position.start()).probabilities.win == 0.5264143347740173
 

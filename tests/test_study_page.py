@@ -25,6 +25,8 @@ def test_a_position_is_set_up_from_an_empty_board(page, address, engine, size):
     page.visit(address, size, path="/position")
     assert "Best play" in page[".verdict"].text
     page.photograph("study")
+    if size == PHONE:
+        page.click("#editing summary")
     page.click("#clear")
     for place in (0, 5, 2, 0, DARK_OFF, 24, 23, DARK_OFF):
         page.click(f"[data-place='{place}']")
@@ -40,6 +42,8 @@ def test_a_position_is_set_up_from_an_empty_board(page, address, engine, size):
     assert engine.cube(expected).action in page[".cube h3"].text
 
     page.reload()
+    if size == PHONE:
+        page.click("#editing summary")
     assert (shown(page).xgid, page["#study-rules"].get_attribute("value")) == (expected.xgid, "russian")
     page.browser.back()
     wait_until(lambda: page["#study-rules"].get_attribute("value") == "standard")
@@ -116,7 +120,10 @@ def test_the_page_catches_a_changed_roll(page, address):
     document = match.to_dict()
     last = next(move for move in reversed(document["games"][-1]["moves"]) if "dice" in move)
     page.visit(address)
-    for dice, verdict in ((last["dice"], "Every roll"), ([6, 6] if last["dice"] != [6, 6] else [5, 5], "do not follow")):
+    for dice, verdict in (
+        (last["dice"], "Every roll"),
+        ([6, 6] if last["dice"] != [6, 6] else [5, 5], "do not follow"),
+    ):
         last["dice"] = dice
         (page.folder / "match.json").write_text(json.dumps(document), encoding="utf-8")
         page.drop(page.folder / "match.json")
@@ -151,7 +158,7 @@ def test_the_drill_hides_each_answer_until_it_has_been_tried(page, address, engi
         else:
             page.click("#drill-actions button")
             assert page[".verdict"].text == "Right."
-        assert f"{mistake.loss:.3f}" in page["#status"].text
+        assert f"{mistake.loss:.3f}" in page[".note"].text
         page.click("#next")
     page.click("#by-cube-error a")
     assert page[".where"].text == "Problem 1 of 1"

@@ -93,12 +93,10 @@ class JobRunner:
     def _run(self, job: Job) -> Job:
         """Returns the job as it has ended."""
         watch = _Watch(self._queue, job, self._stopping)
-        checkpoint = self._queue.checkpoint_of(job)
         try:
-            self._roll_out(job, checkpoint=checkpoint, cancel=watch)
+            self._roll_out(job, checkpoint=self._queue.checkpoint_of(job), cancel=watch)
         except NardyError as error:
-            # Where the server keeps its files is none of a client's business.
-            return watch.job_now("failed", str(error).replace(str(checkpoint), checkpoint.name))
+            return watch.job_now("failed", self._queue.cause_for_client(job, error))
         except Exception:
             _log.exception("a rollout failed")
             return watch.job_now("failed", "the server failed; its log has the cause")

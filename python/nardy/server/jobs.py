@@ -4,9 +4,11 @@ import json
 import secrets
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypedDict
 
+from nardy import NardyError
 from nardy.server.folder import ServerFolder
 from nardy.server.limits import Limits
 from nardy.server.refusals import RefusalError
@@ -68,6 +70,11 @@ class JobQueue:
 
     def checkpoint_of(self, job: Job) -> Path:
         return self._checkpoint(job.id)
+
+    def cause_for_client(self, job: Job, error: NardyError) -> str:
+        """Where the server keeps its files is none of a client's business."""
+        checkpoint = self.checkpoint_of(job)
+        return str(error).replace(str(checkpoint), checkpoint.name)
 
     def add(self, question: Question, goal: Goal) -> Job:
         job_id = secrets.token_hex(12)
@@ -134,8 +141,9 @@ class JobQueue:
             ended = database.execute("SELECT id, ended_at FROM jobs WHERE ended_at IS NOT NULL ORDER BY ended_at DESC")
             for place, (job_id, ended_at) in enumerate(ended.fetchall()):
                 if place >= _MOST_KEPT or self._has_expired(ended_at):
-                    self._checkpoint(job_id).unlink(missing_ok=True)
-                    database.execute("DELETE FROM jobs WHERE id = ?", [job_id])
+                    with suppress(OSError):  # A file that is held open goes the next time.
+                        self._checkpoint(job_id).unlink(missing_ok=True)
+                        database.execute("DELETE FROM jobs WHERE id = ?", [job_id])
 
     def _checkpoint(self, job_id: str) -> Path:
         return self.folder.rollouts / f"{job_id}.json"

@@ -66,21 +66,20 @@ def _question(engine: Engine, limits: Limits, request: RolloutRequest, situation
     )
 
 
-def _result_of(queue: JobQueue, job: Job) -> documents.Document | None:
-    """A job's result is what its checkpoint holds, so any worker can give it."""
+def _outcome(queue: JobQueue, job: Job) -> tuple[documents.Document | None, str | None]:
+    """Returns the result and any error. The result is what the job's checkpoint holds, so any worker can give it."""
     checkpoint = queue.checkpoint_of(job)
     if not checkpoint.exists():
-        return None
+        return None, job.error
     try:
         saved = read_rollout(checkpoint)
     except NardyError as error:
-        if job.state == "failed":
-            return None  # The job's own error says why.
-        raise RuntimeError("a job's checkpoint cannot be read") from error
+        # Windows cannot read a file at the instant that a running job replaces it.
+        return None, None if job.is_open else job.error or queue.cause_for_client(job, error)
     assert isinstance(saved, SavedRollout), "only a folder gives a list"
     result = documents.rollout_with_options(saved.situation, saved.result, saved.options)
     has_trials = any(row["trials"] for row in result.get("plays", [result]))
-    return result if has_trials or not job.is_open else None
+    return result if has_trials or not job.is_open else None, job.error
 
 
 def rollout_routes(
@@ -90,8 +89,8 @@ def rollout_routes(
 
     def answer(job: Job, http: Request, status: int = 200) -> Response:
         say = language_of(http.headers)
-        error = job.error and say.message(job.error)
-        body = {"job": job.id, "state": job.state, "result": _result_of(queue, job), "error": error}
+        result, error = _outcome(queue, job)
+        body = {"job": job.id, "state": job.state, "result": result, "error": error and say.message(error)}
         location = {"Location": f"/v1/rollouts/{job.id}"} if status == 202 else {}
         return AsciiResponse(body, status, location | language_headers(say))
 

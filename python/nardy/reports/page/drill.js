@@ -125,8 +125,10 @@ const drill = {
     const best = `${say("Best")}: ${sayChoice(step, step.best)}.`;
     const outcome = choice === step.best ? say("Right.") : `${isRight ? say("Close enough.") : say("Wrong.")} ${best}`;
     const verdict = [outcome, loss > 0 && `${say("Loss")} ${loss.toFixed(3)}`].filter(Boolean).join(" ");
-    evidence.show({ cube: step.kind === "play" ? null : evidenceOfStep(step).cube, plays, verdict, mark: isRight ? "right" : "very bad" }, choice);
-    byId("status").textContent = `${say("In the match")}: ${sayChoice(step, step.made)}. ${sayLoss(match, step)}`;
+    const note = `${say("In the match")}: ${sayChoice(step, step.made)}. ${sayLoss(match, step)}`;
+    const cube = step.kind === "play" ? null : evidenceOfStep(step).cube;
+    evidence.show({ cube, plays, verdict, note, mark: isRight ? "right" : "very bad" }, choice);
+    byId("status").textContent = "";
     byId("choices").replaceChildren(node("a", { href: `#${stepAddress(match, step)}` }, match.title));
     const onward = isLast ? address("players", { player: this.chosen.player }) : this.addressOf(this.index + 1);
     const next = node("button", { id: "next", className: "main", onclick: () => (location.hash = onward) }, isLast ? say("Done") : say("Next problem"));

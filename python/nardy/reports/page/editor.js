@@ -100,6 +100,9 @@ const editor = {
   },
 };
 
+// On a phone the fields would push the engine's answer off the screen.
+byId("editing").open = matchMedia("(min-width: 600px)").matches;
+
 byId("dice").append(new Option("–", ""));
 for (let high = 1; high <= 6; high++) {
   for (let low = 1; low <= high; low++) byId("dice").append(new Option(`${high}${low}`));

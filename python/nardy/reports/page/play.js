@@ -26,9 +26,10 @@ const play = {
   isBusy: false,
   notice: "",
 
-  async enter(id = settings.values.current) {
-    this.entry = id === undefined ? undefined : await shelf.matches.get(id);
-    if (!this.entry?.document) this.entry = await this.newMatch();
+  // An address from another browser, or of a match that has been deleted, leads to the latest match or to a new one.
+  async enter(id) {
+    const known = await Promise.all([id, settings.values.current].filter(Boolean).map((each) => shelf.matches.get(each)));
+    this.entry = known.find((entry) => entry?.document) ?? (await this.newMatch());
     settings.change({ current: this.entry.id });
     history.replaceState(null, "", `#play-${this.entry.id}`);
     this.showSetUp();

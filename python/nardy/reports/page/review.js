@@ -55,6 +55,8 @@ const review = {
     }
     showView("review", match.title);
     moveList.show(match.steps.map((step) => stepEntry(match, step)));
+    const { method, notes } = match.texts[language()];
+    find(".about-match").textContent = [method, notes.split("\n")[0]].filter(Boolean).join(". ");
     this.drawChart();
     this.showStep(Math.max(match.steps.findIndex((step) => step.id === place || `g${step.game}` === place), 0));
   },

@@ -21,19 +21,25 @@ const rollout = {
     this.render();
   },
 
+  // The position may have been rolled out for another match, in which another play was made.
+  coversPlayed() {
+    return Boolean(this.entry) && (!this.played || this.entry.request.plays.includes(this.played));
+  },
+
   // Adds trials to the position's rollout, or begins one.
   async start() {
-    const { entry } = this, done = trialsOf(entry?.result), request = entry?.request ?? this.request;
-    const trials = Math.min(done + Number(byId("trials").value), Number(byId("trials").max));
+    const { entry } = this, request = { ...(entry?.request ?? this.request) };
+    if (entry && !this.coversPlayed()) request.plays = [...new Set([...request.plays, this.played])];
+    const trials = Math.min(trialsOf(entry?.result) + Number(byId("trials").value), Number(byId("trials").max));
     // A request that is broken off could leave a job that nobody knows of.
     const options = { signal: null };
     let status = null;
-    if (entry && entry.state !== "failed") {
+    if (this.coversPlayed() && entry.state !== "failed") {
       status = await call(`rollouts/${entry.job}/extend`, { trials }, options).catch((error) => {
         if (error.reason !== "no_job") throw error;
       });
     }
-    // If the server no longer has the job, the same seed plays the same trials again.
+    // In a new job, the same seed plays the earlier trials again.
     status ??= await call("rollouts", { ...request, trials, seed: entry?.result?.options.seed }, options);
     await this.keep({ ...entry, id: studyAddress(request), request, date: Date.now() }, status);
     this.watch();

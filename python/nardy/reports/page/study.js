@@ -16,7 +16,10 @@ function rulesIn(params) {
 function offerTools(position) {
   for (const id of ["play-on", "edit", "to-rollout"]) byId(id).disabled = !position;
   byId("play-on").onclick = () => tasks.begin(() => play.playOn(position));
-  byId("edit").onclick = () => (location.hash = studyAddress(position));
+  byId("edit").onclick = () => {
+    byId("editing").open = true;
+    location.hash = studyAddress(position);
+  };
   byId("to-rollout").onclick = () => {
     study.wantsRollout = true;
     location.hash = studyAddress(position);
@@ -43,7 +46,7 @@ const study = {
     const question = { id: params.get("id") ?? OPENING_ID, rules };
     byId("id").value = question.id;
     await this.open(question, "replaceState");
-    if (wantsRollout && !rollout.entry) await rollout.start();
+    if (wantsRollout && !rollout.coversPlayed() && !isUnderWay(rollout.entry)) await rollout.start();
   },
 
   // An address that was sent to someone else names a match that their browser lacks, and then the position stands alone.
@@ -88,7 +91,7 @@ const study = {
     evidence.show(evidenceOfHint(hint), played);
     const choices = hint.plays?.length ? { plays: hint.plays.map(({ play }) => play) } : { cube: !hint.plays && situation.may_double };
     rollout.request = { ...question, ...choices };
-    await rollout.load(question, played);
+    await rollout.load(question, evidence.playedRank < 0 ? null : played);
     rollout.watch();
   },
 

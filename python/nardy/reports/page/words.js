@@ -1,4 +1,4 @@
-// The page's words and figures. An English phrase is its own key, and report.py finds the phrases in these files.
+// The page's words and figures. An English phrase is its own key, and whole_page.py finds the phrases in these files.
 const language = () => document.documentElement.lang;
 
 function say(phrase, values = {}) {
@@ -6,7 +6,7 @@ function say(phrase, values = {}) {
   return (Object.hasOwn(words, phrase) ? words[phrase] : phrase).replace(/{(\w+)}/g, (_, name) => values[name]);
 }
 
-const sayPlay = (play) => play.replace(/bar|off/g, (place) => say(place)) || say("no move");
+const sayPlay = (play) => play.replaceAll("bar", say("bar")).replaceAll("off", say("off")) || say("no move");
 const sayAction = (action) => action.split("/").map((part) => say(part)).join("/");
 const sayLength = (length) => (length ? say("Match to {length}", { length }) : say("Money game"));
 const sayDate = (date) => new Date(date).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
