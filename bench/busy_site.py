@@ -81,7 +81,7 @@ def run_crowd(port: int, seconds: float) -> dict[str, Answers]:
 def report(name: str, answers: Answers) -> float:
     """Returns the 99th percentile of the delays."""
     statuses, delays = zip(*answers, strict=True)
-    slow = statistics.quantiles(delays, n=100, method="inclusive")[-1]
+    slow: float = statistics.quantiles(delays, n=100, method="inclusive")[-1]
     median = statistics.median(delays)
     print(f"{name}: statuses {dict(Counter(statuses))}, median {1000 * median:.1f} ms, 99% within {1000 * slow:.1f} ms")
     return slow

@@ -154,7 +154,7 @@ def test_slow_work_is_set_aside_and_holds_up_no_other():
     may_finish = threading.Event()
 
     async def run():
-        lane = Lane(1, patience=0.01, gives_way=False)
+        lane = Lane(1, patience=0.01)
         slow = [asyncio.ensure_future(lane.run(lambda: may_finish.wait(60))) for _ in range(3)]
         await asyncio.sleep(0)
         await lane.run(may_finish.set)

@@ -92,7 +92,8 @@ class _Analyst:
         left = max(self._limits.max_seconds - self._seconds_spent(), 0.001)
         seconds = min(options["seconds"] or left, left)
         began = time.monotonic()
-        analysis = self._engine.analyse(analysis, **options | {"seconds": seconds})
+        options = options | {"seconds": seconds}
+        analysis = self._engine.analyse(analysis, **options)
         has_run_out = time.monotonic() - began >= seconds
         return analysis, ["the time ran out before the rollouts had finished"] if has_run_out else []
 

@@ -11,34 +11,27 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_NICENESS = 15
+# Such a thread still gets a tenth of an ordinary one's time, so a busy machine does not starve it.
+_NICENESS = 10
 
 
 def give_way(thread_id: int) -> None:
     """Lets other threads go first. Only Linux has a priority for each thread, and it cannot be raised again."""
     if sys.platform == "linux":
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, thread_id, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, thread_id)))
+        with suppress(OSError):  # The thread may have ended, or the server may run at a lower priority already.
+            os.setpriority(os.PRIO_PROCESS, thread_id, _NICENESS)
 
 
 class _Seat:
     """One thread, which takes one piece of work after another."""
 
-    def __init__(self, *, gives_way: bool) -> None:
-        self._gives_way = gives_way
-        self._thread_id: int | None = None
-        self.executor = ThreadPoolExecutor(1, "request", self._begin)
-
-    def _begin(self) -> None:
-        self._thread_id = threading.get_native_id()
-        if self._gives_way:
-            give_way(self._thread_id)
+    def __init__(self) -> None:
+        self.executor = ThreadPoolExecutor(1, "request")
+        self._thread_id = self.executor.submit(threading.get_native_id)
 
     def retire(self) -> None:
-        """The thread ends once its present work is done."""
-        self._gives_way = True
-        if self._thread_id is not None:
-            give_way(self._thread_id)
+        """The thread finishes its present work at a low priority, and then ends."""
+        self._thread_id.add_done_callback(lambda found: give_way(found.result()))
         self.executor.shutdown(wait=False)
 
 
@@ -50,16 +43,15 @@ class Lane:
     outlasts the lane's `patience` is set aside, to finish at a low priority while the next begins.
     """
 
-    def __init__(self, width: int, patience: float, *, gives_way: bool) -> None:
+    def __init__(self, width: int, patience: float) -> None:
         self._places = asyncio.Semaphore(width)
         self._patience = patience
-        self._gives_way = gives_way
         self._free_seats: list[_Seat] = []
         self._set_aside = 0
 
     async def run(self, work: Callable[[], T]) -> T:
         async with self._places:
-            seat = self._free_seats.pop() if self._free_seats else _Seat(gives_way=self._gives_way)
+            seat = self._free_seats.pop() if self._free_seats else _Seat()
             result = asyncio.wrap_future(seat.executor.submit(work))
             try:
                 # If everything is slow, the server is overloaded, and ever more threads would only make that worse.

@@ -32,9 +32,9 @@ class Searches:
     def __init__(self, limits: Limits, threads: int) -> None:
         self._limits = limits
         self._pending = 0
-        self._quick = Lane(1, patience=0.02, gives_way=False)
-        self._deep = Lane(threads + 1, patience=0.2, gives_way=True)
-        self._analyses = Lane(1, patience=2, gives_way=True)
+        self._quick = Lane(1, patience=0.02)
+        self._deep = Lane(threads + 1, patience=0.2)
+        self._analyses = Lane(1, patience=2)
 
     def depth(self, plies: int | None, level: str | None, usual: int = 2) -> Depth:
         """Raises NardyError for more than the server allows."""
