@@ -73,6 +73,12 @@ def test_the_language_is_the_one_that_is_wanted_most(client, header, language):
     assert client.get("/v1/nothing", headers={"Accept-Language": header}).headers["Content-Language"] == language
 
 
+@pytest.mark.parametrize("route", ["hint", "cube"])
+def test_a_warning_is_translated_too(client, route):
+    cubeless = {"id": f"XGID={START}:0:0:1:00:0:0:0:0:0"}
+    assert "куб" in client.post(f"/v1/{route}", json=cubeless, headers={"Accept-Language": "ru"}).json()["warning"]
+
+
 def test_an_analysis_is_rolled_out_as_asked(client, fast):
     found = client.post("/v1/analyse?plies=0&rollout_over=0.08&trials=36&seed=3", content=MATCH).json()
     expected = fast.analyse(blunders(), 0, rollout_over=0.08, trials=36, seed=3)

@@ -7,11 +7,11 @@ from typing import Any
 from nardy._support.language import LANGUAGES, Language
 from nardy._support.text import one_line
 from nardy.analysis.players import decisions_in, seats_by_name, standings
-from nardy.analysis.profiling import profile_of
+from nardy.analysis.profiling import ProfileRow, profile_of
 from nardy.analysis.results import MatchAnalysis
 from nardy.board.rules import STANDARD
 from nardy.records.losses import iso_date
-from nardy.reports import analysis_words, documents
+from nardy.reports import analysis_words
 from nardy.reports.report_steps import paragraphs, steps_of
 from nardy.reports.whole_page import page_html
 
@@ -34,9 +34,16 @@ def _texts(analysis: MatchAnalysis, warnings: Sequence[str], say: Language) -> d
     }
 
 
+def _totals(rows: Sequence[ProfileRow]) -> list[dict[str, object]]:
+    return [
+        {"kind": row.kind, "decisions": row.decisions, "mistakes": row.mistakes, "loss": round(row.loss, 5)}
+        for row in rows
+    ]
+
+
 def _profile(analysis: MatchAnalysis, seat: int) -> dict[str, object]:
     profile = profile_of("", decisions_in([(analysis, seat)]), matches=1)
-    return {"positions": documents.plain(profile.positions), "cube": documents.plain(profile.cube)}
+    return {"positions": _totals(profile.positions), "cube": _totals(profile.cube)}
 
 
 def _match_data(analysis: MatchAnalysis, who: list[str | None], warnings: Sequence[str]) -> dict[str, Any]:

@@ -66,6 +66,16 @@ def _new_match(request: Start, default_rules: Rules, secret: str | None) -> Matc
     return match
 
 
+def _is_revealed(match: Match) -> bool:
+    return match.dice_proof is not None and match.dice_proof.secret is not None
+
+
+def _check_not_revealed(match: Match) -> None:
+    """A match refuses only to roll by then, but nothing else should change its result either."""
+    if _is_revealed(match):
+        raise IllegalActionError("the secret has been revealed, so the match is closed", reason="revealed")
+
+
 class _MatchInPlay:
     """A match, and the steps of its unfinished play. Its usual dice get a new random seed, which nobody sees."""
 
@@ -92,23 +102,13 @@ class _MatchInPlay:
         if settled := request.model_fields_set - {"action", "document", *InMatch.model_fields}:
             raise NardyError(f"{min(settled)} cannot be given with a document, whose match has begun")
         match = match_dice.match_in(request.document, secret, None)
+        _check_not_revealed(match)
         match.new_game()
-        in_play = cls(match, [], secret)
-        in_play._check_not_revealed()
-        return in_play
+        return cls(match, [], secret)
 
     @property
     def _game(self) -> Game:
         return self._match.games[-1]
-
-    @property
-    def _is_revealed(self) -> bool:
-        proof = self._match.dice_proof
-        return proof is not None and proof.secret is not None
-
-    def _check_not_revealed(self) -> None:
-        if self._is_revealed:
-            raise IllegalActionError("the secret has been revealed, so the match is closed", reason="revealed")
 
     def _so_far(self) -> PlaySoFar:
         situation = self._game.situation
@@ -121,7 +121,7 @@ class _MatchInPlay:
     def act(self, request: Act, bot: Bot | None) -> None:
         game = self._game
         if request.action not in ("show", "reveal"):
-            self._check_not_revealed()
+            _check_not_revealed(self._match)
         is_others_turn = None not in (request.player, game.player) and request.player != game.player
         if is_others_turn and request.action not in _OUT_OF_TURN_ACTIONS:
             raise IllegalActionError("it is the other player's turn", reason="out_of_turn")
@@ -170,7 +170,7 @@ class _MatchInPlay:
             self._game.undo()  # it refuses, where the match would drop its only game
 
     def _legal_actions(self, so_far: PlaySoFar) -> list[str]:
-        if self._is_revealed:
+        if _is_revealed(self._match):
             return []
         match = self._match
         game = self._game

@@ -1,12 +1,13 @@
 """The routes that answer a question about one situation."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
-from nardy import Engine, NardyError, Rules
+from nardy import Engine, NardyError, Rules, Situation
 from nardy.reports import book_words, documents
 from nardy.reports.documents import Document
 from nardy.server import responses
+from nardy.server.refusals import AsciiResponse, language_headers, language_of
 from nardy.server.requests import (
     BoardRequest,
     CubeRequest,
@@ -15,7 +16,7 @@ from nardy.server.requests import (
     SituationRequest,
     StepsRequest,
 )
-from nardy.server.searches import Searches
+from nardy.server.searches import Depth, Searches
 from nardy.server.seats import by_seat
 
 _SVG = {"content": {"image/svg+xml": {"schema": {"type": "string"}}}}
@@ -24,32 +25,35 @@ _SVG = {"content": {"image/svg+xml": {"schema": {"type": "string"}}}}
 def position_routes(engine: Engine, searches: Searches, rules: Rules) -> APIRouter:
     router = APIRouter()
 
+    def cube_answer(situation: Situation, depth: Depth, http: Request) -> Response:
+        say = language_of(http.headers)
+        decision = engine.cube(situation, **depth)
+        warning = decision.warning and say.message(decision.warning)
+        return AsciiResponse(
+            documents.answer(situation, decision) | {"warning": warning}, headers=language_headers(say)
+        )
+
     @router.post("/hint", response_model=responses.Hint | responses.Cube)
-    async def hint(request: HintRequest) -> Response:
+    async def hint(request: HintRequest, http: Request) -> Response:
         """The best plays or, with no dice, the cube action."""
         depth = searches.depth(request.plies, request.level)
 
-        def work() -> Document:
+        def work() -> Document | Response:
             situation = request.situation(rules)
             if situation.dice is None:
                 if request.plays:
                     raise NardyError("plays cannot be valued without dice", reason="no_dice")
-                return documents.answer(situation, engine.cube(situation, **depth))
+                return cube_answer(situation, depth, http)
             ranking = engine.hint(situation, cubeful=request.cubeful, top=request.top, plays=request.plays, **depth)
             return documents.hint(situation, ranking, book_words.entry_for_hint(situation, cubeful=request.cubeful))
 
         return await searches.answer(depth, work)
 
     @router.post("/cube", response_model=responses.Cube)
-    async def cube(request: CubeRequest) -> Response:
+    async def cube(request: CubeRequest, http: Request) -> Response:
         """The cube action at the start of the turn."""
         depth = searches.depth(request.plies, request.level)
-
-        def work() -> Document:
-            situation = request.situation(rules)
-            return documents.answer(situation, engine.cube(situation, **depth))
-
-        return await searches.answer(depth, work)
+        return await searches.answer(depth, lambda: cube_answer(request.situation(rules), depth, http))
 
     @router.post("/evaluate", response_model=responses.Evaluated)
     async def evaluate(request: EvaluateRequest) -> Response:

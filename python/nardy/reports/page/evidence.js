@@ -93,7 +93,7 @@ const chancesOf = (found) => [found.win, found.win_gammon, found.win_backgammon,
 function evidenceOfHint(hint) {
   if (!hint.plays) {
     const values = [[hint.no_double], [hint.double_take], [hint.double_pass]];
-    return { cube: cubeEvidence(hint.action, hint.level ?? hint.plies, chancesOf(hint.probabilities), values) };
+    return { cube: cubeEvidence(hint.action, hint.level ?? hint.plies, chancesOf(hint.probabilities), values), note: hint.warning ?? "" };
   }
   const plays = hint.plays.map((each) => ({
     play: each.play,
