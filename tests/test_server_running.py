@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import threading
@@ -184,21 +186,27 @@ def test_a_shallow_search_does_not_stop_the_event_loop(tmp_path, route):
         assert slow.result().status_code == 200
 
 
+def both_answer(server, client):
+    """Asks for health until two workers are in the access log, and returns how often it has asked."""
+    workers = []
+    with ThreadPoolExecutor(4) as pool:
+
+        def have_both_answered():
+            answers = list(pool.map(client.get, ["/v1/health"] * 4))
+            workers.extend(json.loads(server.stdout.readline())["worker"] for _ in answers)
+            return len(set(workers)) == 2
+
+        wait_until(have_both_answered)
+    return len(workers)
+
+
 def test_workers_share_their_metrics_and_their_log():
     with real_server("--workers", 2, "--access-log") as (server, client):
-        lines = []
-
-        def logged(response):
-            lines.append(json.loads(server.stdout.readline()))
-            assert lines[-1]["status"] == response.status_code
-            return lines[-1]
-
-        assert logged(client.get('/x%0A"y?token=1'))["path"] == '/x\n"y'
-        with ThreadPoolExecutor(4) as pool:
-            while len({line["worker"] for line in lines}) < 2:
-                for response in list(pool.map(client.get, ["/v1/health"] * 4)):
-                    logged(response)
-        assert metric(client, "nardy_requests_total", route="health", status="200") == len(lines) - 1
+        client.get('/x%0A"y?token=1')
+        line = json.loads(server.stdout.readline())
+        assert (line["method"], line["path"], line["status"]) == ("GET", '/x\n"y', 404)
+        asked = both_answer(server, client)
+        assert metric(client, "nardy_requests_total", route="health", status="200") == asked
         assert metric(client, "nardy_request_seconds_count", route="other") == 1
 
 
@@ -247,3 +255,15 @@ def test_sigterm_lets_a_request_finish_or_refuses_it(workers, query, grace, stat
         assert answer.result().status_code == status
         assert "Traceback" not in server.communicate()[1]
         assert server.returncode == 0
+
+
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows has no groups of processes to signal")
+def test_ctrl_c_in_a_terminal_stops_the_workers_quietly():
+    with real_server("--workers", 2, "--access-log", stderr=subprocess.PIPE, start_new_session=True) as (
+        server,
+        client,
+    ):
+        client.post("/v1/rollouts", json=ENDLESS)
+        both_answer(server, client)
+        os.killpg(server.pid, signal.SIGINT)
+        assert server.communicate()[1] == ""

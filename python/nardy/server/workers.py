@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from threading import Thread
+from types import FrameType
 from typing import Any
 
 import uvicorn
@@ -35,12 +36,16 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
 
 
-def _server(app: FastAPI, workers: int, grace_seconds: int) -> uvicorn.Server:
+class _Worker(_Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Ctrl-C may come just after the supervisor's word to stop, and uvicorn would then skip the grace period."""
+        self.should_exit = True
+
+
+def _config(app: FastAPI, workers: int, grace_seconds: int) -> uvicorn.Config:
     # The number of workers tells uvicorn that the socket is shared, which on Windows needs another event loop.
-    return _Server(
-        uvicorn.Config(
-            app, workers=workers, log_level="warning", access_log=False, timeout_graceful_shutdown=grace_seconds
-        )
+    return uvicorn.Config(
+        app, workers=workers, log_level="warning", access_log=False, timeout_graceful_shutdown=grace_seconds
     )
 
 
@@ -56,7 +61,7 @@ def _sigterm_exits() -> Iterator[None]:
 
 def serve_alone(app: FastAPI, listener: socket.socket, grace_seconds: int) -> None:
     with _sigterm_exits():
-        _server(app, 1, grace_seconds).run([listener])
+        _Server(_config(app, 1, grace_seconds)).run([listener])
 
 
 def serve_in_workers(make_app: Callable[[], FastAPI], listener: socket.socket, count: int, grace_seconds: int) -> None:
@@ -98,6 +103,6 @@ def _work(
         server.should_exit = True
 
     with suppress(KeyboardInterrupt):
-        server = _server(make_app(), count, grace_seconds)
+        server = _Worker(_config(make_app(), count, grace_seconds))
         Thread(target=stop_with_supervisor, daemon=True).start()
         server.run([listener])
