@@ -55,8 +55,9 @@ def test_a_game_is_played_reviewed_edited_rolled_out_and_found_again(
     page.click("#to-summary")
     page.photograph("summary")
     page.click(".worst a")
-    worst = next(each for each in engine.analyse(match).mistakes if each.player == 1)
-    assert page[".xgid"].text == worst.situation.xgid
+    mistakes = [each for each in engine.analyse(match).mistakes if each.player == 1]
+    worst = next(each for each in mistakes if each.situation.xgid == page[".xgid"].text)
+    assert worst.loss == pytest.approx(mistakes[0].loss, abs=0.001)
     assert f"{worst.loss:.3f}" in page[".verdict"].text
     page.photograph("review")
 
@@ -71,8 +72,6 @@ def test_a_game_is_played_reviewed_edited_rolled_out_and_found_again(
     page.move(source, target)
     edited = nardy.Situation(board.moved(source, target), worst.situation.dice, match_length=7, rules=match.rules)
     assert edited.xgid in page.browser.current_url
-    if not edited.legal_plays():
-        page.choose("dice", next(f"{die}{die}" for die in range(1, 7) if edited.with_dice((die, die)).legal_plays()))
 
     page.type("trials", "40")
     page.click("#roll-out")

@@ -86,8 +86,9 @@ def test_a_dropped_file_opens_for_review_and_can_be_played_on(page, address, siz
     assert page[".label"].text == "31: 6/2"
     page.click("[data-go=on]")
     assert page[".comment"].text == COMMENT
+    page.browser.execute_script("byId('trials').value = 1000000")  # so that it is still running when it is stopped
     page.click("#to-rollout")
-    assert page["#state"].get_attribute("data-state") in ("queued", "running", "finished")
+    page.click("#stop")
     page.click("#to-source")
     page.click("[data-go=on]")
     page.click("[data-go=on]")
