@@ -99,6 +99,16 @@ def test_a_stolen_first_turn_is_caught_though_the_dice_are_right(rules):
     assert refusal(verify_dice, Match.from_dict(record)).fields == {"game": 1, "turn": 1}
 
 
+def test_a_set_up_cannot_take_the_place_of_the_opening_throw():
+    start = nardy.Situation(match_length=5)
+    assert "set-up" in str(refusal(seeded().new_game, start=start))
+    record = verifiable_match(Rules()).to_dict()
+    game = record["games"][0]
+    del game["opening_throws"]
+    game["start"] = nardy.Situation(match_length=5, seat=game["moves"][0]["player"]).xgid
+    assert refusal(verify_dice, Match.from_dict(record)).fields == {"game": 1, "turn": 1}
+
+
 def test_no_face_and_no_roll_is_favoured():
     dice = seeded()._dice
     counts = Counter(dice.throw(0, number) for number in range(36_000))

@@ -692,5 +692,5 @@ RANKED_PLAYS: int = 12
 ROWS_PER_PLACE: int = 5
 TOTAL_SIZE: int = 7
 TURNS_IN_BAND: int = 10
-VERSION: str = '0.7.0'
+VERSION: str = '0.8.0'
 WORD_SCALE: int = 32768

@@ -336,7 +336,9 @@ def _objection_to_steps(
         except NardyError:
             return None
 
-    illegal = next(index for index in range(len(steps)) if board_after(index + 1, rules) is None)
+    illegal = next((index for index in range(len(steps)) if board_after(index + 1, rules) is None), None)
+    if illegal is None:
+        return None, {}
     before = Position._of(board_after(illegal, rules) or position._board)
     start, end, _ = steps[illegal]
     if not position.legal_plays(dice, rules):

@@ -10,7 +10,7 @@ from nardy._values import Value
 from nardy.board.rules import STANDARD, Rules
 from nardy.board.situation import Situation
 from nardy.diagram.ids import MOST_POINTS
-from nardy.errors import IllegalActionError
+from nardy.errors import IllegalActionError, NardyError
 from nardy.games import documents
 from nardy.games.committed_dice import CommittedDice, DiceProof, commitment_to, no_proof, proof_in, tags_of
 from nardy.games.dice import AnyDice, Script, chosen_dice, dice_from_fields
@@ -116,8 +116,10 @@ class Match(Value):
 
         `score` and `crawford` follow from the games so far, unless they are given. `start` sets the game up, as it does
         for a `Game`. Raises IllegalActionError if the last game is not over or the match is, and NardyError if `start`
-        contradicts the match's length or rules.
+        contradicts the match's length or rules, or if its dice are verifiable.
         """
+        if start is not None and isinstance(self._dice, CommittedDice):
+            raise NardyError("with verifiable dice, a game cannot begin from a set-up position")
         _, _, score, crawford = merged_with_start(start, self.rules, self.length, score, crawford)
         # A start that merely repeats the score does not ask to leave a game unfinished.
         follows_on = score is None or (start is not None and score == self.score)

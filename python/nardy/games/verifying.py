@@ -54,16 +54,15 @@ def _verify_game(game: Game, number: int, dice: CommittedDice) -> int:
     if game.damage:
         raise NardyError(f"its record is damaged, so its dice cannot be checked: {game.damage}", reason="bad_record")
     rolls = [move for move in game.moves if move.dice]
-    first_throw = 0
-    if game.start is None and (rolls or game.opening_throws):
-        opening = _opening_throws(dice, number)
-        first_die, second_die = opening[-1]
-        opener = 0 if first_die > second_die else 1
-        # Only JSON records these throws, but any record shows who won them.
-        recorded_throws = game.opening_throws
-        if recorded_throws != opening[: len(recorded_throws)] or (rolls and rolls[0].player != opener):
-            raise wrong(1, f"the secret gives the opening throw {first_die}-{second_die}, and the record has another")
-        first_throw = len(opening) - 1 if game.rules.opening == "shared_roll" else len(opening)
+    if not rolls and not game.opening_throws:
+        return 0
+    opening = _opening_throws(dice, number)
+    first_die, second_die = opening[-1]
+    # Only JSON records these throws, but any record shows who won them. A set-up would let the site choose who begins.
+    are_as_recorded = game.start is None and game.opening_throws == opening[: len(game.opening_throws)]
+    if not are_as_recorded or (rolls and rolls[0].player != (0 if first_die > second_die else 1)):
+        raise wrong(1, f"the secret gives the opening throw {first_die}-{second_die}, and the record has another")
+    first_throw = len(opening) - 1 if game.rules.opening == "shared_roll" else len(opening)
     for index, move in enumerate(rolls):
         high, low = checks.dice(dice.throw(number, first_throw + index))
         if move.dice != (high, low):

@@ -57,8 +57,6 @@ def _new_match(request: Start, default_rules: Rules, secret: str | None) -> Matc
     start = None if request.position is None else Situation.parse(request.position, rules)
     length = request.length
     if start is not None:
-        if start.dice and secret is not None:
-            raise NardyError("verifiable dice cannot begin from a position that has dice")
         rules = start.rules
         length = length or start.match_length
     match = Match(length, request.players, rules, tags=tags, secret=secret)

@@ -35,14 +35,12 @@ async function verifyDice(record, promise) {
 // Returns 0 if every roll is right.
 async function firstWrongTurn(game, openingRule, throwAt) {
   const rolls = game.moves.filter((move) => move.dice), opening = [];
-  if (!game.start) {
-    do opening.push(await throwAt(opening.length + 1));
-    while (opening.at(-1)[0] === opening.at(-1)[1]);
-    const [first, second] = opening.at(-1);
-    const isAsRecorded = (game.opening_throws ?? []).every((thrown, index) => String(thrown) === String(opening[index]));
-    if (!isAsRecorded || (rolls.length && rolls[0].player !== (first > second ? 0 : 1))) return 1;
-  }
-  const firstThrow = opening.length && openingRule === "shared_roll" ? opening.length : opening.length + 1;
+  do opening.push(await throwAt(opening.length + 1));
+  while (opening.at(-1)[0] === opening.at(-1)[1]);
+  const [first, second] = opening.at(-1);
+  const isAsRecorded = (game.opening_throws ?? []).every((thrown, index) => String(thrown) === String(opening[index]));
+  if (!isAsRecorded || (rolls.length && (game.start || rolls[0].player !== (first > second ? 0 : 1)))) return 1;
+  const firstThrow = openingRule === "shared_roll" ? opening.length : opening.length + 1;
   for (const [index, { dice }] of rolls.entries()) {
     if (String(dice.toSorted()) !== String((await throwAt(firstThrow + index)).toSorted())) return index + 1;
   }
