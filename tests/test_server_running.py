@@ -113,7 +113,7 @@ def test_expiry_removes_its_own_checkpoints_alone(tmp_path):
 
 
 def test_a_servers_folder_of_version_1(tmp_path):
-    shutil.copytree(SAMPLES / "server-v1", tmp_path / "folder")
+    shutil.copytree(SAMPLES / "server-v1", tmp_path / "folder", copy_function=shutil.copyfile)
     kept = json.loads((SAMPLES / "server-v1.json").read_text(encoding="utf-8"))
     with client_in(tmp_path / "folder", keep_seconds=10**10) as client:
         job = client.get(f"/v1/rollouts/{kept['job']}").json()
