@@ -37,9 +37,18 @@ class _Server(uvicorn.Server):
 
 
 class _Worker(_Server):
+    """It has a flag of its own, because setting uvicorn's would not always lead to a graceful stop.
+
+    A stop may come while a worker is starting, and Ctrl-C reaches it just after its supervisor's word.
+    """
+
+    is_told_to_stop = False
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Ctrl-C may come just after the supervisor's word to stop, and uvicorn would then skip the grace period."""
-        self.should_exit = True
+        self.is_told_to_stop = True
+
+    async def on_tick(self, counter: int) -> bool:
+        return self.is_told_to_stop or await super().on_tick(counter)
 
 
 def _config(app: FastAPI, workers: int, grace_seconds: int) -> uvicorn.Config:
@@ -100,7 +109,7 @@ def _work(
     def stop_with_supervisor() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
-        server.should_exit = True
+        server.is_told_to_stop = True
 
     with suppress(KeyboardInterrupt):
         server = _Worker(_config(make_app(), count, grace_seconds))
