@@ -63,7 +63,8 @@ class ServerFolder:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._database, _SECONDS_TO_WAIT_FOR_WRITER, isolation_level=None)) as database:
+        database = sqlite3.connect(self._database, timeout=_SECONDS_TO_WAIT_FOR_WRITER, isolation_level=None)
+        with closing(database):
             database.row_factory = sqlite3.Row
             yield database
 
