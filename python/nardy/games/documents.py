@@ -26,7 +26,7 @@ from nardy.games.schema import (
     checked,
     missing,
 )
-from nardy.games.state import GameState
+from nardy.games.state import GameState, opening_winner
 
 MOST_GAMES = 100_000
 KEYS_OF_PLAIN_PLAY = 4
@@ -167,8 +167,7 @@ def _read_opening_throws(document: GameDocument, rules: Rules) -> list[checks.Di
     if not document["moves"]:  # The deciding throw was the first roll, so it went when that was cut from the record.
         return ties
     first = checked(document["moves"][0], MoveDocument)
-    first_die, second_die = deciding[0]
-    winner = 0 if first_die > second_die else 1
+    winner = opening_winner(deciding[0])
     if (first["player"], checks.dice(_needed(first, "dice"))) != (winner, checks.dice(deciding[0])):
         raise NardyError("the opening throws do not fit the game")
     return throws

@@ -7,7 +7,7 @@ from nardy.board.rules import Rules
 from nardy.board.situation import Situation
 from nardy.games.moves import Move, Properties
 from nardy.games.runs import Run
-from nardy.games.state import GameState
+from nardy.games.state import GameState, opening_winner
 
 
 class Offer(NamedTuple):
@@ -50,7 +50,7 @@ class GameLog:
         """Who won an opening throw that was not also the first roll, if that is known."""
         if self.opener is not None or self.setting.rules.opening != "reroll":
             return self.opener
-        return next((0 if first > second else 1 for first, second in self.opening_throws if first != second), None)
+        return opening_winner(self.opening_throws[-1]) if self.opening_throws else None
 
 
 class MatchLog(NamedTuple):

@@ -41,6 +41,14 @@ def refusal(action: Action, reason: str) -> IllegalActionError:
     return IllegalActionError(f"cannot {action}: {OBJECTIONS[reason]}", reason=reason, action=action)
 
 
+def opening_winner(throw: checks.Dice) -> int | None:
+    """The throw is player 0's die and then player 1's. Nobody wins a tie."""
+    first, second = throw
+    if first == second:
+        return None
+    return 0 if first > second else 1
+
+
 class Result(NamedTuple):
     winner: int
     points: int
@@ -107,8 +115,8 @@ class GameState(NamedTuple):
     def thrown(self, first: int, second: int) -> "GameState":
         """Before anyone is on roll, the dice are player 0's and player 1's, and a tie decides nothing."""
         state = self._replace(throws=self.throws + 1)
-        if self.roller is None and first != second:
-            state = state._replace(roller=0 if first > second else 1)
+        if self.roller is None:
+            state = state._replace(roller=opening_winner((first, second)))
         is_roll = self.roller is not None or (first != second and self.setting.rules.opening == "shared_roll")
         return state._replace(dice=(max(first, second), min(first, second))) if is_roll else state
 

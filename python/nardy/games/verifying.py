@@ -1,13 +1,13 @@
 """Checks that a record has the dice that its secret and seeds give."""
 
 from dataclasses import replace
-from itertools import count
 
 from nardy._support import checks
 from nardy.errors import NardyError
 from nardy.games.committed_dice import CommittedDice, no_proof
 from nardy.games.game import Game
 from nardy.games.match import Match
+from nardy.games.state import opening_winner
 
 
 def verify_dice(match: Match, *, commitment: str | None = None, secret: str | None = None) -> int:
@@ -57,10 +57,10 @@ def _verify_game(game: Game, number: int, dice: CommittedDice) -> int:
     if not rolls and not game.opening_throws:
         return 0
     opening = _opening_throws(dice, number)
-    first_die, second_die = opening[-1]
     # Only JSON records these throws, but any record shows who won them. A set-up would let the site choose who begins.
     are_as_recorded = game.start is None and game.opening_throws == opening[: len(game.opening_throws)]
-    if not are_as_recorded or (rolls and rolls[0].player != (0 if first_die > second_die else 1)):
+    if not are_as_recorded or (rolls and rolls[0].player != opening_winner(opening[-1])):
+        first_die, second_die = opening[-1]
         raise wrong(1, f"the secret gives the opening throw {first_die}-{second_die}, and the record has another")
     first_throw = len(opening) - 1 if game.rules.opening == "shared_roll" else len(opening)
     for index, move in enumerate(rolls):
@@ -72,5 +72,7 @@ def _verify_game(game: Game, number: int, dice: CommittedDice) -> int:
 
 
 def _opening_throws(dice: CommittedDice, game: int) -> list[checks.Dice]:
-    ties = next(number for number in count() if len(set(dice.throw(game, number))) == 2)
-    return [dice.throw(game, number) for number in range(ties + 1)]
+    throws = [dice.throw(game, 0)]
+    while opening_winner(throws[-1]) is None:
+        throws.append(dice.throw(game, len(throws)))
+    return throws

@@ -51,9 +51,10 @@ def phrases() -> list[str]:
 
 @cache
 def _constants() -> dict[str, Any]:
+    english = phrases()
     words = {}
     for code in LANGUAGES:
-        translations = zip(phrases(), map(Language(code).template, phrases()), strict=True)
+        translations = zip(english, map(Language(code).template, english), strict=True)
         words[code] = {phrase: translation for phrase, translation in translations if translation != phrase}
     return {
         "release": _core.VERSION,

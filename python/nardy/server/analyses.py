@@ -54,8 +54,7 @@ class AnalysisOptions(Body):
 
 
 def _rollout_options(limits: Limits, asked: AnalysisOptions) -> dict[str, Any]:
-    limits.check("trials", asked.trials or 0, limits.max_trials)
-    limits.check("seconds", asked.seconds or 0, limits.max_seconds)
+    limits.check_rollout(asked.trials, asked.seconds)
     options = asked.model_dump(include={"rollout_over", "trials", "seconds", "seed"})
     if asked.rollout_over is not None:
         options["trials"] = asked.trials or min(_USUAL_TRIALS, limits.max_trials)

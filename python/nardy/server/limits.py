@@ -15,6 +15,10 @@ class Limits:
     max_searches: int = 256
     keep_seconds: int = 3600
 
+    def check_rollout(self, trials: int | None, seconds: float | None) -> None:
+        self.check("trials", trials or 0, self.max_trials)
+        self.check("seconds", seconds or 0, self.max_seconds)
+
     @staticmethod
     def check(name: str, asked: float, most: int) -> None:
         if asked > most:

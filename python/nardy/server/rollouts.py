@@ -30,8 +30,7 @@ from nardy.server.searches import Searches
 
 def _goal(limits: Limits, request: GoalRequest) -> Goal:
     """Every rollout has an end, whatever was asked."""
-    limits.check("trials", request.trials or 0, limits.max_trials)
-    limits.check("seconds", request.seconds or 0, limits.max_seconds)
+    limits.check_rollout(request.trials, request.seconds)
     rollout_options(seconds=request.seconds, target_error=request.target_error)
     is_open_ended = request.seconds or request.target_error
     trials = request.trials or (limits.max_trials if is_open_ended else min(DEFAULT_TRIALS, limits.max_trials))
