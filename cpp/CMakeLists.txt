@@ -29,8 +29,8 @@ if(NARDY_PYTHON)
     bindings/answers.cpp bindings/board.cpp bindings/cuda.cpp bindings/diagram.cpp bindings/engine.cpp
     bindings/games.cpp bindings/gil.cpp bindings/many.cpp bindings/module.cpp bindings/rollout.cpp
     bindings/shape.cpp bindings/situation.cpp bindings/stepper.cpp bindings/training.cpp
-    cuda/dealer.cpp cuda/host.cpp)
-  set_source_files_properties(cuda/dealer.cpp cuda/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    cuda/dealer.cpp cuda/host.cpp cuda/reference.cpp)
+  set_source_files_properties(cuda/dealer.cpp cuda/host.cpp cuda/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # Most of a binding's time goes on pybind11's headers, so they are compiled once for all, unless a tool such as
   # clang-tidy wants a command for each file.
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)

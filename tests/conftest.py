@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import nardy
 import pytest
 from browsing import Page
-from helpers import NETWORK_V1, running
+from helpers import NETWORK_V1, needs, running
 from hypothesis import settings
 from nardy.cli import main
 from nardy.rollouts import runner
@@ -38,6 +38,25 @@ def fast():
 def sample_engine():
     """Its answers stay the same when the shipped network is replaced."""
     return nardy.Engine(threads=2, network=NETWORK_V1)
+
+
+@pytest.fixture
+def host_form(monkeypatch, tmp_path_factory):
+    """The device cuda runs on the CPU, and its self-checks are kept out of the user's cache."""
+    needs("torch").set_num_threads(1)
+    monkeypatch.setenv("NARDY_CUDA", "host")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(params=["host", "gpu"])
+def form(request, monkeypatch):
+    """Each form that the device cuda has on this machine."""
+    if request.param == "host":
+        request.getfixturevalue("host_form")
+    elif needs("torch").cuda.is_available():
+        monkeypatch.delenv("NARDY_CUDA", raising=False)
+    else:
+        pytest.skip("there is no GPU")
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import contextlib
+import importlib
 import io
 import os
 import random
@@ -182,6 +183,13 @@ def as_people_save_it(text):
         f"Subject: our match\n\nHere it is.\n\n{text}\n\n-- \nAnna\n".encode(),
         f"On Monday, Anna wrote:\n{quoted}\nThanks!\n".encode(),
     ]
+
+
+def needs(module):
+    """Imports a module of the extra `gpu`. CI sets NARDY_REQUIRE_PEERS, so that a missing one cannot pass as a skip."""
+    if os.environ.get("NARDY_REQUIRE_PEERS"):
+        return importlib.import_module(module)
+    return pytest.importorskip(module, reason=f"{module} comes with the extra `gpu`")
 
 
 def wait_until(condition, seconds=60):

@@ -15,7 +15,7 @@ import nardy
 import numpy as np
 import pytest
 from float_networks import boards_of, inputs_of, random_network, random_pruner, random_residual
-from helpers import NETWORK_V1, position, random_position
+from helpers import NETWORK_V1, needs, position, random_position
 from nardy import _core
 from nardy.rollouts.job import Job
 from nardy.rollouts.options import trial_options
@@ -28,22 +28,8 @@ MONEY, SCORE = (
 )
 LATE = "XGID=-BBBBBA-A-------a-abbbbb--:0:0:1:00:1:2:0:5:10"
 RULES = [nardy.Rules(), nardy.Rules.russian(), nardy.Rules(hit_and_hide="never", backgammon="bar_only")]
+NACKGAMMON = nardy.Situation(rules=nardy.Rules(start="nackgammon", beavers=True))
 TO_EQUITY = [2, 1, 1, -1, -1]
-
-
-def needs(module):
-    if os.environ.get("NARDY_REQUIRE_PEERS"):
-        return importlib.import_module(module)
-    return pytest.importorskip(module, reason=f"{module} comes with the extra `gpu`")
-
-
-@pytest.fixture(params=["host", "gpu"])
-def form(request, monkeypatch):
-    torch = needs("torch")
-    if request.param == "gpu" and not torch.cuda.is_available():
-        pytest.skip("there is no GPU")
-    torch.set_num_threads(1)
-    monkeypatch.setenv("NARDY_CUDA", request.param)
 
 
 @pytest.fixture
@@ -77,16 +63,14 @@ def on_the_device(engine, situations, cubeful=True):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_plays_are_the_legal_ones(gpu, boards, rules):
-    from nardy.gpu.kernels import CountPlays
-    from nardy.gpu.player import every_roll
+    from nardy.gpu.player import every_roll, legal_plays
     from nardy.search.study import ROLLS
 
     situations = situations_of(boards[::3], rules)
     player, table, nodes = on_the_device(gpu, situations)
-    device, items = player.device, len(ROLLS) * len(nodes)
-    counts = device.empty(items, dtype=needs("torch").int32)
-    device.run(items, CountPlays(nodes, len(nodes), every_roll(device, nodes), table, counts))
-    assert counts.tolist() == [
+    with player.device.in_use():
+        ends, _ = legal_plays(player.device, table, nodes, every_roll(player.device, nodes))
+    assert np.diff(ends.tolist(), prepend=0).tolist() == [
         len(each.position.legal_plays(dice, rules)) or 1 for dice in ROLLS for each in situations
     ]
 
@@ -101,7 +85,8 @@ def test_it_chooses_the_plays_of_the_cpu(form, boards, network, rules, score):
     engine, situations = nardy.Engine(network=network, device="cuda"), situations_of(boards, rules, **score)
     player, table, nodes = on_the_device(engine, situations)
     rolls = np.random.default_rng(1).integers(21, size=len(nodes), dtype=np.uint8)
-    picks, children, _ = player.choose(table, nodes, player.device.copy(rolls), judged=True, valued=False)
+    with player.device.in_use():
+        picks, children, _ = player.choose(table, nodes, player.device.copy(rolls), judged=True, valued=False)
     losses = []
     for situation, roll, board in zip(situations, rolls, boards_of(children[picks].cpu().numpy()), strict=True):
         play, result = engine.best_play(situation, ROLLS[roll], cubeful=True), nardy.Position(*board.tolist())
@@ -154,6 +139,7 @@ def assert_alike(found, wanted, errors=1.0):
         ("fast", MONEY, RULES[1], 72, {"opening": True}),
         ("fast", MONEY, RULES[2], 648, {"variance_reduction": False}),
         ("fast", SCORE, RULES[0], 72, {}),
+        ("fast", NACKGAMMON.xgid, NACKGAMMON.rules, 72, {"opening": True, "truncate": 9}),
         (NETWORK_V1, SCORE, RULES[0], 648, {"variance_reduction": False, "cubeful": False, "stop_at_database": False}),
         ("strong", SCORE, RULES[0], 36, {"truncate": 7}),
         ("strong", MONEY, RULES[0], 36, {"variance_reduction": False, "cubeful": False}),
@@ -261,11 +247,52 @@ def test_workers_use_their_own_gpu(gpu, cli):
     assert (status, json.loads(output)["equity"]) == (0, pytest.approx(alone.equity, abs=0.001))
 
 
-@pytest.mark.parametrize("option", ["plies", "cube_plies"])
-def test_a_search_in_trials_is_refused_by_name(gpu, option):
-    for ask in (gpu.rollout, lambda *given, **named: gpu.rollout_many([given[0]], **named)):
-        with pytest.raises(nardy.NardyError, match=f" {option}=1 needs the device cpu"):
-            ask(START, **{option: 1})
+PLAYED = {
+    "cubeful": False,
+    "variance_reduction": True,
+    "stop_at_database": False,
+    "truncate": 1,
+    "opening": True,
+    "seed": 2,
+}
+REFUSED = {"plies": 1, "cube_plies": 1, "statistics": True}
+
+
+@pytest.mark.parametrize("option", nardy.TrialOptions.__annotations__)
+def test_every_option_of_a_trial_is_obeyed_or_refused_by_name(gpu, fast, option):
+    if option in REFUSED:
+        for ask in (gpu.rollout, lambda *given, **named: gpu.rollout_many([given[0]], **named)):
+            with pytest.raises(nardy.NardyError, match=rf" {option}\b.* needs? the device cpu"):
+                ask(START, **{option: REFUSED[option]})
+        return
+    ending = position({6: 2, 5: 2, 4: 1, 2: 2}, {6: 2, 5: 2, 3: 1, 2: 2})
+    usual = {"trials": 20, "seed": 1, "variance_reduction": False, "truncate": 2}
+    if option == "stop_at_database":
+        usual["cubeful"] = False
+    found, wanted = (each.rollout(ending, **usual | {option: PLAYED[option]}).equity for each in (gpu, fast))
+    assert abs(found - wanted) < 0.1 * abs(fast.rollout(ending, **usual).equity - wanted)
+
+
+def test_a_game_that_the_engine_has_not_learnt_is_refused(gpu):
+    with pytest.raises(nardy.NardyError, match="Hypergammon"):
+        gpu.rollout(nardy.Situation(rules=nardy.Rules(start="hypergammon")))
+
+
+def test_the_callers_settings_of_pytorch_change_no_result(gpu, boards):
+    torch = needs("torch")
+    usual = gpu.evaluate_batch(boards)
+    with torch.autocast("cuda" if torch.cuda.is_available() else "cpu", torch.bfloat16), torch.inference_mode():
+        assert np.array_equal(gpu.evaluate_batch(boards), usual)
+
+
+def test_an_overflow_is_an_error_and_no_result(gpu, boards, monkeypatch):
+    from nardy.gpu.networks import Gated
+
+    logits = Gated.__call__
+    monkeypatch.setattr(Gated, "__call__", lambda *given: logits(*given) * float("nan"))
+    for ask in (lambda: gpu.evaluate_batch(boards), lambda: gpu.rollout(START, 36, **QUICK)):
+        with pytest.raises(nardy.NardyError, match="GPU has failed"):
+            ask()
 
 
 def test_what_is_missing_is_said_in_one_line(cli):
@@ -291,12 +318,3 @@ def test_a_plain_rollout_loads_nothing_of_the_gpu():
         [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
     ).stdout.split()
     assert {"nardy.rollouts.devices", "nardy.gpu", "torch"} & set(loaded) == {"nardy.rollouts.devices"}
-
-
-def test_the_cuda_form_compiles():
-    needs("cuda.bindings")
-    from nardy.gpu.program import compiled
-
-    code = compiled("sm_90")
-    assert code.startswith(b"\x7fELF")
-    assert b"nardy_score_plays" in code

@@ -40,7 +40,7 @@ def test_the_command_and_the_server_import_only_exported_names():
 def test_the_core_has_the_kernels_that_python_describes():
     sources = "".join(path.read_text(encoding="utf-8") for path in sorted((ROOT / "cpp" / "cuda").iterdir()))
     described = [node for node in MODULES["gpu/kernels.py"].body if isinstance(node, ast.ClassDef)]
-    in_core = {*re.findall(r"\bX\((\w+)\)", sources), "use_databases"}
+    in_core = set(re.findall(r"\bX\((\w+)\)", sources))
     assert {name.title().replace("_", "") for name in in_core} == {node.name for node in described}
     for name in in_core:
         _, *parameters = re.search(rf"void {name}\((.*?)\) \{{", sources, re.DOTALL)[1].split(",")

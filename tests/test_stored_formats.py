@@ -165,7 +165,7 @@ def test_network_version_3():
     assert (found.probabilities.win, found.no_double) == pytest.approx((0.755794, 1.007195), abs=ROUNDING_OF_A_JUDGE)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_training_checkpoint(version):
     checkpoint = Checkpoint.load(SAMPLES / f"training-v{version}.npz")
     fast, pruner = (export.part_of(checkpoint.weights, name) for name in ("fast", "pruner"))

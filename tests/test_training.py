@@ -15,19 +15,17 @@ AHEAD = position({3: 5, 7: 1}, {13: 10, 8: 5})
 
 
 @pytest.fixture
-def recipes(monkeypatch):
+def recipes(monkeypatch, host_form):
     """With little rounds, and the host form in place of a GPU."""
-    pytest.importorskip("torch", reason="training needs the extra `train`")
     from nardy.training import recipes, teachers
     from nardy.training.cube import CubeRecipe
 
-    monkeypatch.setenv("NARDY_CUDA", "host")
     little = teachers.Sizes(
         games=96, turns=6, capacity=20_000, pairs=128, teacher_steps=30, student_steps=30, pruner_steps=8
     )
     for recipe, sizes in {
         CubeRecipe: {"SAMPLES": 6000, "STEPS": 40, "BATCH": 512, "CAPACITY": 50_000, "REFILL_ROUNDS": 2},
-        recipes.NetworkRecipe: {"ON_A_CPU": little, "SCOUT": recipes.NetworkRecipe.FAST},
+        recipes.NetworkRecipe: {"ON_A_CPU": little, "ON_A_GPU": little, "SCOUT": recipes.NetworkRecipe.FAST},
         teachers.LearningTeacher: {
             "WIDTH": 64, "BLOCKS": 2, "OPENING_TURNS": 30, "RATE": 5e-3, "student_rate": 1e-2, "CHAINED_PAIRS": 2000,
         },
@@ -97,7 +95,7 @@ def test_a_cpus_old_network_goes_on_as_fast_and_learns_from_the_judge(
     assert error_after(12)[1] < 0.95 * before
 
 
-def test_a_run_from_zero_resumes_on_either_device_and_makes_both_networks(recipes, cli, tmp_path):
+def test_a_run_from_zero_resumes_on_either_device_and_makes_both_networks(recipes, form, cli, tmp_path):
     from nardy.training.trainer import Trainer
 
     stopped = next(report for report in Trainer(tmp_path, 1, "cuda").train(16) if report.round == 11)
@@ -108,6 +106,47 @@ def test_a_run_from_zero_resumes_on_either_device_and_makes_both_networks(recipe
     assert output.startswith("round 16: fast's loss")
     assert knows_who_is_ahead(tmp_path / "fast.nardy")
     assert knows_who_is_ahead(tmp_path / "strong.nardy")
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_small_networks_that_have_not_had_their_rounds_are_not_written(recipes, cli, tmp_path, monkeypatch, version):
+    from nardy.training import trainer
+
+    monkeypatch.setattr(trainer, "ROUNDS_PER_SAVE", 6)
+    stopped = trainer.Trainer(tmp_path, 1, "cuda")
+    next(report for report in stopped.train(100) if report.round == 6)
+    with pytest.raises(nardy.NardyError, match="not yet learnt"):
+        stopped.save_networks()
+    path = tmp_path / "checkpoint.npz"
+    if version == 3:
+        weights = Checkpoint.load(path).weights
+        del weights["teachers_rounds"]
+        np.savez(path, version=3, rounds=6, **weights)
+    for rounds in (1, 6):
+        status, _, errors = cli("train", tmp_path, "--rounds", rounds, "--device", "cuda")
+        assert status == 2
+        assert "needs --rounds 7 or more" in errors
+        assert not list(tmp_path.glob("*.nardy"))
+    assert "fast's loss" in cli("train", tmp_path, "--rounds", 7)[1]
+    assert len(list(tmp_path.glob("*.nardy"))) == 2
+    assert cli("train", tmp_path, "--rounds", 7)[0] == 0
+
+
+def test_a_long_teacher_is_not_followed_by_a_token_round(recipes, cli, tmp_path):
+    from nardy.gpu.device import HOST
+
+    weights = recipes.NetworkRecipe(HOST, 1, None, {}).weights() | {"teachers_rounds": np.asarray(1000)}
+    for done, asked in ((1000, 1001), (1003, 1003)):
+        Checkpoint(done, weights).save(tmp_path / "checkpoint.npz")
+        assert "needs --rounds 1333 or more" in cli("train", tmp_path, "--rounds", asked)[2]
+
+
+def test_a_device_fits_the_small_networks_to_a_ready_judge(recipes, form, tmp_path):
+    from nardy.training.trainer import Trainer
+
+    trainer = Trainer(tmp_path, 1, "cuda", network="strong")
+    assert all(0 < loss < 1 for report in trainer.train(3) for loss in report.losses.values())
+    assert all(map(knows_who_is_ahead, trainer.save_networks()))
 
 
 def test_the_cube_learns_resumes_and_leaves_the_other_networks_alone(recipes, cli, tmp_path):

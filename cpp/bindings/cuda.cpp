@@ -6,6 +6,7 @@
 #include "cuda/dealer.h"
 #include "cuda/host.h"
 #include "cuda/kernels.h"
+#include "cuda/reference.h"
 #include "training/cube_samples.h"
 
 // Structs cross as rows of bytes, which Python only moves about.
@@ -14,6 +15,7 @@ namespace {
 
 using cuda::Dealer;
 using cuda::Node;
+using cuda::Reference;
 
 Array<std::int16_t> to_array(const Matrix& matrix) {
     return Array<std::int16_t>({matrix.rows(), matrix.width()}, matrix[0]);
@@ -116,6 +118,42 @@ RolloutSums tally(const Dealer& dealer, std::uint64_t first, const std::vector<i
     return released([&] { return dealer.tally(first, active, rows, threads); });
 }
 
+/// A getter for Python of one of a Reference's lists.
+template <auto Member>
+Array<std::uint8_t> rows_in(const Reference& reference) {
+    return to_rows(reference.*Member);
+}
+
+void bind_reference(py::module_& module) {
+    const auto make = [](const Model& model, const RolloutJob& job, int trials, int turns) {
+        return released([&] { return Reference::of(model, job.trials(), trials, turns); });
+    };
+    const auto results = [](const Reference& reference, std::uint16_t place) {
+        std::vector<Node> nodes = reference.results;
+        for (Node& node : nodes) node.rulebook = place;
+        return to_rows(nodes);
+    };
+    py::class_<Reference>(module, "Reference")
+        .def(py::init(make), "model"_a, "job"_a, "trials"_a, "turns"_a)
+        .def_property_readonly("play_counts", &rows_in<&Reference::play_counts>)
+        .def_property_readonly("plays", &rows_in<&Reference::plays>)
+        .def_property_readonly("rolls", &rows_in<&Reference::rolls>)
+        .def("results", results, "place"_a, "As nodes, if the rulebook has this place among those of a wave.")
+        .def_property_readonly("chances", &rows_in<&Reference::chances>)
+        .def_property_readonly("verdicts", &rows_in<&Reference::verdicts>)
+        .def_property_readonly("totals", &rows_in<&Reference::totals>);
+}
+
+void bind_parameters(py::module_& module) {
+    py::class_<cuda::Parameter>(module, "Parameter")
+        .def_readonly("is_pointer", &cuda::Parameter::is_pointer)
+        .def_readonly("type", &cuda::Parameter::type)
+        .def_readonly("size", &cuda::Parameter::size)
+        .def_readonly("alignment", &cuda::Parameter::alignment);
+    module.def("kernel_parameters", &cuda::kernel_parameters);
+    module.attr("KERNEL_LAYOUT") = cuda::kLayout;
+}
+
 std::map<std::string, std::size_t> struct_sizes() {
     return {{"Node", sizeof(Node)},
             {"Verdict", sizeof(cuda::Verdict)},
@@ -136,9 +174,8 @@ void run_on_host(std::string_view kernel, cuda::Index count, const std::vector<s
 
 void bind_cuda(py::module_& module) {
     py::native_enum<cuda::Purpose>(module, "Purpose", "enum.IntEnum")
-        .value("SCOUT", cuda::Purpose::Scout)
-        .value("JUDGE", cuda::Purpose::Judge)
-        .value("ONLY_NETWORK", cuda::Purpose::OnlyNetwork)
+        .value("LUCK", cuda::Purpose::Luck)
+        .value("PLAY", cuda::Purpose::Play)
         .value("LABEL", cuda::Purpose::Label)
         .value("RANKING", cuda::Purpose::Ranking)
         .finalize();
@@ -148,6 +185,7 @@ void bind_cuda(py::module_& module) {
         .value("JUDGE", cuda::Need::Judge)
         .value("NOTHING", cuda::Need::Nothing)
         .finalize();
+    module.attr("MOST_PLAYS") = kMostPlays;
     module.attr("PRUNER_QUADS") = cuda::kQuads;
     module.attr("PRUNER_SCORERS") = cuda::kScorers;
     module.attr("LABEL_SIZE") = cuda::kLabelSize;
@@ -159,6 +197,8 @@ void bind_cuda(py::module_& module) {
     module.def("money_rulebook", [] { return to_rows(std::array{Rulebook{kMoneyStakes, {}, {}}}); });
     module.def("nodes_of", &nodes_of, "boards"_a, "first"_a);
     bind_weights(module);
+    bind_parameters(module);
+    bind_reference(module);
 
     const auto make_dealer = [](const Model& model, const RolloutJob& job) {
         return std::make_unique<Dealer>(model, job.trials());

@@ -19,10 +19,6 @@ inline void encode(Index column, const Node* nodes, const std::int64_t* rows, in
     heads[column] = static_cast<std::uint8_t>(shape.head_of(node.position));
 }
 
-struct alignas(16) Pack {
-    std::array<Real, 8> numbers;
-};
-
 /// Each thread multiplies one Pack of eight numbers.
 inline void multiply_halves(Index index, Pack* first, const Pack* second) {
     constexpr float kMost = static_cast<float>(kMostFactor) / (1 << kAccumulatorBits);
@@ -35,8 +31,8 @@ inline void multiply_halves(Index index, Pack* first, const Pack* second) {
     first[index] = a;
 }
 
-/// `all` has every head's `width` sums. The position's own get their bias and then replace `sums`, or are added to
-/// them. `hidden`, unless null, gets them clipped. An index takes Outputs::kPadded units of one column.
+/// `every_head` has each head's `width` sums. The position's own get their bias and then replace `sums`, or are added
+/// to them. `hidden`, unless null, gets them clipped. An index takes Outputs::kPadded units of one column.
 inline void take_head(Index index, int columns, Index stride, const std::uint8_t* heads, int width,
                       const Real* every_head, const float* bias, bool residual, Real* sums, Real* hidden) {
     constexpr float kMost = static_cast<float>(kMostHidden) / (1 << kActivationBits);

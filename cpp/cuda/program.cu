@@ -6,6 +6,8 @@
 #include "eval/bearoff.cpp"
 #include "network/blockades.cpp"
 
+static_assert(nardy::cuda::kLayout == NARDY_HOST_LAYOUT, "the GPU would lay structs out otherwise than the CPU");
+
 namespace nardy {
 
 __device__ const std::byte* one_sided_table;

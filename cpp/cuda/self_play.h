@@ -89,7 +89,7 @@ class Ranked {
 /// Plays a turn, from the children of each game's position. A game that ends is replaced by one of `starts`.
 /// `goes_on` is whether the next position follows from the best play.
 inline void advance(Index game, const std::uint8_t* rolls, const std::int32_t* ends, const Node* children,
-                    const Play* plays, const Label* labels, std::uint64_t seed, const TrainingStart* starts,
+                    const Play* plays, const Label* labels, std::int64_t seed, const TrainingStart* starts,
                     int start_count, Node* pairs, std::int32_t* turns_left, RankingSample* rankings, bool* goes_on) {
     Random random(random_word(seed, game));
     const Span all(ends, game);
@@ -133,9 +133,9 @@ inline void make_samples(Index game, Index games, int turns, const Node* pairs, 
     }
 }
 
-/// Here a position has a row.
-inline void read_examples(Index row, const Example* examples, Real* inputs, Label* labels) {
-    const Example example = examples[row];
+/// Here a position has a row, so a sample has two.
+inline void read_examples(Index row, const ValueSample* samples, Real* inputs, Label* labels) {
+    const Example example = samples[row / 2][row % 2];
     write_inputs(example.position, inputs + row * kInputs, 1);
     labels[row] = example.label;
 }

@@ -34,8 +34,8 @@ struct alignas(16) ListedPlay {
     std::int32_t context;
 };
 
-/// `OnlyNetwork` stands for `Judge` where the network file has no judge.
-enum class Purpose : std::uint8_t { Scout, Judge, OnlyNetwork, Label, Ranking };
+/// What a shortlist is for: to measure a roll's luck, to make a play, or to train on.
+enum class Purpose : std::uint8_t { Luck, Play, Label, Ranking };
 
 struct PlayCounter {
     int count = 0;
@@ -77,7 +77,7 @@ inline void list_plays(Index item, const Node* nodes, int size, const std::uint8
 }
 
 /// kQuads indices a node.
-inline void sum_checkers(Index index, const Node* nodes, const Pruner* pruner, Quad* sums) {
+inline void sum_checkers(Index index, const Node* nodes, const Pruner* pruner, PrunerRow* sums) {
     const Position& position = nodes[index / kQuads].position;
     Quad sum{};
     const auto add = [&](int side, const Side& checkers) {
@@ -90,7 +90,7 @@ inline void sum_checkers(Index index, const Node* nodes, const Pruner* pruner, Q
     };
     add(0, position.mover);
     add(1, position.opponent);
-    sums[index] = sum;
+    sums[index / kQuads][index % kQuads] = sum;
 }
 
 /// Each listed play is scored by a team of kScorers threads.
@@ -127,20 +127,21 @@ inline void score_plays(Index index, const Node* nodes, const ListedPlay* listed
     add_up<kScorers>(scores[index / kScorers], member, score);
 }
 
-inline Breadth breadth_for(Purpose purpose, const Position& position, const Rulebook& rulebook) {
+inline Breadth breadth_for(Purpose purpose, const Position& position, Roll roll, const Stakes& stakes, bool has_judge) {
     if (purpose == Purpose::Label) return {7.F, 8};
     if (purpose == Purpose::Ranking) return kEveryLikelyPlay;
-    if (purpose == Purpose::Scout) return quick_breadth(position, rulebook.stakes);
-    return deciding_breadth(position, rulebook.stakes, purpose == Purpose::Judge);
+    if (purpose == Purpose::Luck) return luck_breadth(position, roll, stakes, has_judge);
+    return deciding_breadth(position, stakes, has_judge);
 }
 
 /// Moves the plays that a `Searcher` would show its scout to the front of the item's.
-inline void prune(Index item, const Node* nodes, int size, const Rulebook* rulebooks, Purpose purpose,
-                  const std::int32_t* ends, ListedPlay* listed, std::int32_t* scores, std::int32_t* counts) {
+inline void prune(Index item, const Node* nodes, int size, const std::uint8_t* rolls, const Rulebook* rulebooks,
+                  Purpose purpose, bool has_judge, const std::int32_t* ends, ListedPlay* listed, std::int32_t* scores,
+                  std::int32_t* counts) {
     const Node& node = nodes[static_cast<int>(item) % size];
     const Rulebook& rulebook = rulebooks[node.rulebook];
     const Span all(ends, item);
-    Breadth breadth = breadth_for(purpose, node.position, rulebook);
+    Breadth breadth = breadth_for(purpose, node.position, kRolls[rolls[item]], rulebook.stakes, has_judge);
     const auto play_at = [&](int index) { return listed[all.first + index].play; };
     const bool is_for_training = purpose == Purpose::Label || purpose == Purpose::Ranking;
     if (!is_for_training && is_played_by_chances(node.position, rulebook.stakes, node.cube)) {

@@ -4,7 +4,7 @@ import enum
 import numpy
 import numpy.typing
 import typing
-__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTION_COUNT', 'ACTIVATION_SCALE', 'ActionNumber', 'Answer', 'BEAVER_FACTOR', 'BYTES_IN_RUN', 'BYTE_SCALE', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'GameStatistics', 'Head', 'HitAndHide', 'INPUTS', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_AWAY', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PLIES_OF_LEVELS', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'Question', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Seat', 'SideStatistics', 'Situation', 'Skill', 'StartPosition', 'Stepper', 'Sums', 'TOTAL_SIZE', 'TURNS_IN_BAND', 'Terms', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'judged_self_play', 'key', 'legal_plays', 'legal_plays_batch', 'level_depths', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'observation_bounds', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
+__all__: list[str] = ['ACCUMULATOR_SCALE', 'ACTION_COUNT', 'ACTIVATION_SCALE', 'ActionNumber', 'Answer', 'BEAVER_FACTOR', 'BYTES_IN_RUN', 'BYTE_SCALE', 'Bot', 'CHANCES', 'CHECKER_ROWS', 'CUBE_FIRST_UNITS', 'CUBE_INPUTS', 'CUBE_OUTPUTS', 'CUBE_SECOND_UNITS', 'CubeDecision', 'CubeRollout', 'DEFAULT_NETWORK', 'DEFAULT_TRIALS', 'DENSE_SCALE', 'Dealer', 'Dense', 'Diagram', 'DuelResult', 'ERRORS_IN_MARGIN', 'Engine', 'Evaluation', 'FEATURES', 'FIRST_CUBE_OUTPUT', 'GameStatistics', 'Head', 'HitAndHide', 'INPUTS', 'KERNEL_LAYOUT', 'LABEL_SIZE', 'LONGEST_TRIAL', 'Learnt', 'Link', 'MOST_AWAY', 'MOST_CANDIDATES', 'MOST_CUBE_INPUT', 'MOST_FACTOR', 'MOST_HIDDEN', 'MOST_PLAYS', 'MOST_PLIES', 'MOST_POINTS', 'MOST_THREADS', 'MOST_TRIALS', 'MatchEquities', 'Model', 'Need', 'OUTPUTS', 'Owner', 'PADDED_OUTPUTS', 'PLACES', 'PLAY_VERSION', 'PLIES_OF_LEVELS', 'PRUNER_CONTEXTS', 'PRUNER_OUTPUT_SCALE', 'PRUNER_QUADS', 'PRUNER_SCORERS', 'PRUNER_WIDTH', 'Pace', 'Parameter', 'PlayReview', 'PlayRollout', 'PrunerWeights', 'Purpose', 'Question', 'RANKED_PLAYS', 'ROWS_PER_PLACE', 'Reference', 'Rollout', 'RolloutJob', 'RolloutResult', 'RolloutSettings', 'Rows', 'Rules', 'ScoreValues', 'Seat', 'SideStatistics', 'Situation', 'Skill', 'StartPosition', 'Stepper', 'Sums', 'TOTAL_SIZE', 'TURNS_IN_BAND', 'Terms', 'VERSION', 'Valuer', 'WORD_SCALE', 'Weights', 'Wiring', 'after', 'available_kernels', 'check_watch', 'checked_board', 'cube_self_play', 'cube_weights_of', 'databases', 'duel', 'effective_pips', 'first_shape', 'fitting_plays', 'follow', 'is_race', 'judged_self_play', 'kernel_parameters', 'key', 'legal_plays', 'legal_plays_batch', 'level_depths', 'money_rulebook', 'network_file', 'networks_of', 'nodes_of', 'observation_bounds', 'play_so_far', 'points_batch', 'pruner_of', 'read_cube_samples', 'read_move', 'routes', 'run_on_host', 'shipped_networks', 'struct_sizes', 'training_starts', 'watched', 'write_play', 'write_position_id']
 class Pace:
     def __init__(self) -> None:
         ...
@@ -477,11 +477,10 @@ class Learnt(enum.IntEnum):
     def __format__(self, format_spec):
         ...
 class Purpose(enum.IntEnum):
-    JUDGE: typing.ClassVar[Purpose]
     LABEL: typing.ClassVar[Purpose]
-    ONLY_NETWORK: typing.ClassVar[Purpose]
+    LUCK: typing.ClassVar[Purpose]
+    PLAY: typing.ClassVar[Purpose]
     RANKING: typing.ClassVar[Purpose]
-    SCOUT: typing.ClassVar[Purpose]
     @classmethod
     def __new__(cls, value):
         ...
@@ -553,6 +552,44 @@ class PrunerWeights:
     @property
     def position(self) -> numpy.typing.NDArray[numpy.int16]:
         ...
+class Parameter:
+    @property
+    def alignment(self) -> int:
+        ...
+    @property
+    def is_pointer(self) -> bool:
+        ...
+    @property
+    def size(self) -> int:
+        ...
+    @property
+    def type(self) -> str:
+        ...
+class Reference:
+    def __init__(self, model: Model, job: RolloutJob, trials: typing.SupportsInt | typing.SupportsIndex, turns: typing.SupportsInt | typing.SupportsIndex) -> None:
+        ...
+    def results(self, place: typing.SupportsInt | typing.SupportsIndex) -> numpy.typing.NDArray[numpy.uint8]:
+        """
+        As nodes, if the rulebook has this place among those of a wave.
+        """
+    @property
+    def chances(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
+    @property
+    def play_counts(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
+    @property
+    def plays(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
+    @property
+    def rolls(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
+    @property
+    def totals(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
+    @property
+    def verdicts(self) -> numpy.typing.NDArray[numpy.uint8]:
+        ...
 class Dealer:
     def __init__(self, model: Model, job: RolloutJob) -> None:
         ...
@@ -595,6 +632,8 @@ def follow(board: bytes, turns: collections.abc.Sequence[bytes], rules: Rules) -
 def is_race(board: bytes) -> bool:
     ...
 def judged_self_play(model: Model, seed: typing.SupportsInt | typing.SupportsIndex, count: typing.SupportsInt | typing.SupportsIndex) -> tuple[numpy.typing.NDArray[numpy.uint8], numpy.typing.NDArray[numpy.uint8]]:
+    ...
+def kernel_parameters() -> dict[str, list[Parameter]]:
     ...
 def key(board: bytes) -> int:
     ...
@@ -667,6 +706,7 @@ ERRORS_IN_MARGIN: float = 1.96
 FEATURES: int = 24
 FIRST_CUBE_OUTPUT: int = 8
 INPUTS: int = 288
+KERNEL_LAYOUT: int = 8890341
 LABEL_SIZE: int = 11
 LONGEST_TRIAL: int = 2000
 MOST_AWAY: int = 256
@@ -674,6 +714,7 @@ MOST_CANDIDATES: int = 32
 MOST_CUBE_INPUT: int = 4
 MOST_FACTOR: float = 2.0
 MOST_HIDDEN: float = 8.0
+MOST_PLAYS: int = 3060
 MOST_PLIES: int = 4
 MOST_POINTS: int = 32767
 MOST_THREADS: int = 1024
@@ -692,5 +733,5 @@ RANKED_PLAYS: int = 12
 ROWS_PER_PLACE: int = 5
 TOTAL_SIZE: int = 7
 TURNS_IN_BAND: int = 10
-VERSION: str = '0.8.0'
+VERSION: str = '0.9.0'
 WORD_SCALE: int = 32768

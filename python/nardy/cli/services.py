@@ -209,10 +209,7 @@ def train(
 
     make_folder(folder)
     with sole_writer(folder / CHECKPOINT_NAME):
-        with checks.needs_extra("gpu"):
-            trainer = Trainer(
-                folder, seed, device.value, cube_for, network=None if cube else network, from_zero=from_zero
-            )
+        trainer = Trainer(folder, seed, device.value, cube_for, network=None if cube else network, from_zero=from_zero)
         # The networks beside a checkpoint are its own, and the checkpoint goes on to better ones.
         lost = None if has_content(folder / CHECKPOINT_NAME) else "a network that has no checkpoint beside it"
         check_outputs([Output("training", path, lambda _: lost) for path in trainer.network_paths], force=force)

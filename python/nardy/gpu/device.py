@@ -1,41 +1,50 @@
-"""Where the kernels run: on a GPU, or as plain loops in the host form."""
+"""Where the kernels run. `Device` itself is the host form, which runs each of them as a loop on the CPU."""
 
-import os
-import re
+import platform
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import cache
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
+import numpy as np
 import torch
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from nardy import _core
 from nardy.errors import NardyError
-from nardy.gpu import kernels
+from nardy.gpu.arguments import Kernel, checked_words, name_of_kernel
 
-# An item is a position with a roll. The most plays that items can have on average fill a ninth of this.
-_BYTES_PER_ITEM = 80_000
-_MOST_ITEMS = 1 << 20
-_HOST_ITEMS = 1 << 14
+# An item is a position with a roll. Kernels number the plays of all their items in 32 bits.
+MOST_ITEMS = (2**31 - 1) // _core.MOST_PLAYS
+
 _STRUCT_SIZES = _core.struct_sizes()
 
+Numbers = NDArray[Any]
 
-@cache
-def name_of_kernel(class_name: str) -> str:
-    """CountPlays is count_plays in the C++."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", class_name).lower()
+
+def out_of_memory() -> NardyError:
+    return NardyError("the GPU ran out of memory: free some, or go on with the CPU", reason="out_of_memory")
+
+
+def failure(cause: str) -> NardyError:
+    return NardyError(f"the GPU has failed, so go on with the CPU: {cause}", reason="gpu_failed", cause=cause)
+
+
+def finite(results: Numbers) -> Numbers:
+    """A 16-bit float can overflow in a position that the self-check has not tried. Raises NardyError if one has."""
+    if not np.isfinite(results).all():
+        raise failure("NaN")
+    return results
 
 
 class Device:
-    """The host form, which runs each kernel as a loop on the CPU."""
-
     is_gpu = False
     place = torch.device("cpu")
     real = torch.float32
-    most_items = _HOST_ITEMS
+    most_items = 1 << 14
     """How many items are worked on at once. All other sizes follow from it, so it bounds the memory."""
+    description = f"the host form on {platform.machine()}, PyTorch {torch.__version__}"
+    """All outside nardy that decides what it computes."""
 
     def empty(self, *shape: int, dtype: torch.dtype | None = None) -> Tensor:
         return torch.empty(shape, dtype=dtype or self.real, device=self.place)
@@ -48,16 +57,16 @@ class Device:
         return self.empty(count, _STRUCT_SIZES[name] // 8, dtype=torch.int64)
 
     def copy(self, array: ArrayLike, dtype: torch.dtype | None = None) -> Tensor:
-        return torch.as_tensor(array).to(self.place, dtype).contiguous()
+        """It copies even on the CPU, because PyTorch aligns its memory as the kernels need, and NumPy does not."""
+        return torch.as_tensor(array).to(self.place, dtype, copy=True, memory_format=torch.contiguous_format)
 
     def copy_structs(self, rows: ArrayLike) -> Tensor:
         return self.copy(rows).view(torch.int64)
 
-    def run(self, count: int, kernel: tuple[Tensor | int | None, ...]) -> None:
-        """Calls a kernel from `kernels` for each index below `count`. Its tensors must be contiguous."""
+    def run(self, count: int, kernel: Kernel) -> None:
+        """Calls a kernel from `kernels` for each index below `count`."""
         if count:
-            words = [each.data_ptr() if isinstance(each, Tensor) else each or 0 for each in kernel]
-            self._launch(name_of_kernel(type(kernel).__name__), count, words)
+            self._launch(name_of_kernel(type(kernel).__name__), count, checked_words(kernel, self.place, self.real))
 
     def _launch(self, kernel: str, count: int, words: list[int]) -> None:
         _core.run_on_host(kernel, count, words)
@@ -68,83 +77,29 @@ class Device:
 
     def in_short_floats(self) -> AbstractContextManager[Any]:
         """Within this, training multiplies matrices in 16-bit floats, where that is quicker."""
-        return torch.autocast("cpu", torch.bfloat16, enabled=getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+        is_quicker = self.is_gpu or torch.cpu.get_capabilities().get("avx512_bf16", False)
+        short = self.real if self.is_gpu else torch.bfloat16
+        # The cache would keep old weights until the end of `in_use`, and a graph cannot use it at all.
+        return torch.autocast(self.place.type, short, enabled=is_quicker, cache_enabled=False)
 
-    def _attach(self) -> None:
-        """Readies the calling thread."""
+    def _attached(self) -> AbstractContextManager[Any]:
+        """Within this, the calling thread may use the device."""
+        return nullcontext()
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """All work on the device goes inside this."""
+        """All work on the device goes inside this. A generator must not yield from there, as it belongs to a thread."""
         try:
-            self._attach()
-            yield
+            # The caller's own autocast would change the type of every product.
+            with self._attached(), torch.autocast(self.place.type, enabled=False):
+                yield
         except RuntimeError as error:
-            if not any(sign in str(error) for sign in ("out of memory", "ALLOC_FAILED")):
-                raise
-            raise NardyError(
-                "the GPU ran out of memory: free some, or go on with the CPU", reason="out_of_memory"
-            ) from None
-
-
-class Gpu(Device):
-    is_gpu = True
-    real = torch.float16
-
-    def __init__(self) -> None:
-        from nardy.gpu.program import Program
-
-        self.place = torch.device("cuda", 0)
-        with self.in_use():
-            properties: Any = torch.cuda.get_device_properties(self.place)
-            self.most_items = min(_MOST_ITEMS, properties.total_memory // _BYTES_PER_ITEM // 1024 * 1024)
-            self._program = Program(f"sm_{properties.major}{properties.minor}")
-            self._databases = [self.copy(table) for table in _core.databases()]
-            self.run(1, kernels.UseDatabases(*self._databases))
-            torch.cuda.synchronize(self.place)
-
-    def _launch(self, kernel: str, count: int, words: list[int]) -> None:
-        self._program.launch(kernel, count, words, torch.cuda.current_stream(self.place).cuda_stream)
-
-    def replayed(self, work: Callable[[], None]) -> Callable[[], None]:
-        graphs: list[torch.cuda.CUDAGraph] = []
-
-        def replay() -> None:
-            if graphs:
-                graphs[0].replay()
-                return
-            # Libraries set themselves up on a stream's first use, which cannot be recorded.
-            stream = torch.cuda.Stream()
-            graph = torch.cuda.CUDAGraph()
-            torch.cuda.synchronize()
-            with torch.cuda.stream(stream):
-                work()
-            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
-                work()
-            graphs.append(graph)
-
-        return replay
-
-    def in_short_floats(self) -> AbstractContextManager[Any]:
-        return torch.autocast("cuda", self.real, cache_enabled=False)
-
-    def _attach(self) -> None:
-        torch.cuda.set_device(self.place)
-        torch.cuda.synchronize(self.place)
+            # PyTorch has no type of error for what its libraries report.
+            if any(sign in str(error) for sign in ("out of memory", "ALLOC_FAILED")):
+                raise out_of_memory() from None
+            if "CUDA" in str(error):
+                raise failure(str(error).partition("\n")[0]) from error
+            raise
 
 
 HOST = Device()
-_gpu = cache(Gpu)
-
-
-def cuda() -> Device:
-    """The first GPU that the process can see, or the host form if NARDY_CUDA is "host". Raises NardyError."""
-    if os.environ.get("NARDY_CUDA") == "host":
-        return HOST
-    if torch.version.cuda is None:
-        raise NardyError(f"the device cuda needs PyTorch's build for CUDA, and {torch.__version__} is for the CPU only")
-    if not torch.cuda.is_available():
-        raise NardyError(
-            f"the device cuda needs an NVIDIA GPU with a driver for CUDA {torch.version.cuda}, and none was found"
-        )
-    return _gpu()

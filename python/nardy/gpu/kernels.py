@@ -1,6 +1,7 @@
-"""The kernels of cpp/cuda, each as the arguments that it takes after its index. A test holds these to the C++.
+"""The kernels of cpp/cuda, each as the arguments that it takes after its index. A test holds the names to the C++.
 
-The C++ says what each argument means. A tensor stands for a pointer to its data, and None for a null pointer.
+The C++ says what each argument means. A tensor stands for a pointer to its data, and None for a null pointer. The
+types are checked at each launch.
 """
 
 from typing import NamedTuple
@@ -42,8 +43,10 @@ class ScorePlays(NamedTuple):
 class Prune(NamedTuple):
     nodes: Tensor
     size: int
+    rolls: Tensor
     rulebooks: Tensor
     purpose: int
+    has_judge: bool
     ends: Tensor
     listed: Tensor
     scores: Tensor
@@ -207,7 +210,7 @@ class MakeSamples(NamedTuple):
 
 
 class ReadExamples(NamedTuple):
-    examples: Tensor
+    samples: Tensor
     inputs: Tensor
     labels: Tensor
 
@@ -218,10 +221,3 @@ class ReadRankings(NamedTuple):
     contexts: Tensor
     changes: Tensor
     losses: Tensor
-
-
-class UseDatabases(NamedTuple):
-    """Only a GPU has this one."""
-
-    one_sided: Tensor
-    two_sided: Tensor

@@ -4,17 +4,16 @@ Every matrix of inputs or of units here has a row for each of them, and a column
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from nardy import _core
 from nardy._core import ACCUMULATOR_SCALE, DENSE_SCALE, INPUTS, PADDED_OUTPUTS, WORD_SCALE
 from nardy.gpu import kernels
-from nardy.gpu.device import Device
+from nardy.gpu.device import Device, Numbers
 
 # The inputs are the checker rows, the features, and then some that are always 1.
 _FIRST_CONSTANT = _core.CHECKER_ROWS + _core.FEATURES
@@ -24,8 +23,6 @@ _CHAINED_UNIT = 2**12
 _NUMBERS_IN_PACK = 8
 # A play moves at most four checkers, and hits at most four.
 _MOST_CHANGED_PLACES = 8
-
-Numbers = NDArray[Any]
 
 
 class Network(Protocol):
@@ -132,7 +129,6 @@ class Chained:
         first = _first_layer(weights)
         self.learnt = weights.learnt
         self.rows = INPUTS + len(first)
-        self._device = device
         # Each layer's matrix is built from blocks of columns: one for the inputs, and one for each earlier layer.
         blocks = [[rows / _CHAINED_UNIT] for rows in np.split(first, len(links))]
         output_bias = np.zeros((PADDED_OUTPUTS, INPUTS - _FIRST_CONSTANT))
@@ -149,10 +145,9 @@ class Chained:
         self._output = device.copy(torch.cat([exact, exact - exact.to(device.real)]), device.real)
 
     def __call__(self, inputs: Tensor, heads: Tensor) -> Tensor:
-        no_bias = self._device.zeros(inputs.shape[1])
         for weights in self._layers:
             width, known = weights.shape
-            torch._addmm_activation(no_bias, weights, inputs[:known], out=inputs[known : known + width])
+            torch.mm(weights, inputs[:known], out=inputs[known : known + width]).relu_()
         rounded, lost = (self._output @ inputs[_FIRST_CONSTANT:]).chunk(2)
         return rounded + lost
 

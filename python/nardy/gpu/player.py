@@ -12,12 +12,18 @@ from torch import Tensor
 from nardy import _core
 from nardy._core import Purpose
 from nardy.gpu import kernels
-from nardy.gpu.device import Device
+from nardy.gpu.device import MOST_ITEMS, Device, finite
 from nardy.gpu.networks import Network, network_of, packed_pruner
 
 ROLLS = 21
 # Matrix products are quickest when rows are a multiple of this long.
 _COLUMNS = 64
+
+
+class LegalPlays(NamedTuple):
+    ends: Tensor
+    """Where each item's plays end."""
+    listed: Tensor
 
 
 class Shortlists(NamedTuple):
@@ -44,32 +50,50 @@ def every_roll(device: Device, nodes: Tensor) -> Tensor:
     return torch.arange(ROLLS, dtype=torch.uint8, device=device.place).repeat_interleave(len(nodes))
 
 
-def shortlists(
-    device: Device, pruner: Tensor, rulebooks: Tensor, nodes: Tensor, rolls: Tensor, purpose: Purpose
-) -> Shortlists:
-    """An item is a node with a roll. Its children are the results of the plays that the pruner keeps."""
+def legal_plays(device: Device, rulebooks: Tensor, nodes: Tensor, rolls: Tensor) -> LegalPlays:
+    """An item is a node with a roll."""
     items = len(rolls)
     size = len(nodes)
+    if items > MOST_ITEMS:
+        raise OverflowError(f"the plays of {items} items might be too many to number")
     counts = device.empty(items, dtype=torch.int32)
     device.run(items, kernels.CountPlays(nodes=nodes, size=size, rolls=rolls, rulebooks=rulebooks, counts=counts))
 
-    listed_ends = counts.cumsum(0, dtype=torch.int32)
-    listed = device.structs("ListedPlay", int(listed_ends[-1]))
-    device.run(
-        items,
-        kernels.ListPlays(nodes=nodes, size=size, rolls=rolls, rulebooks=rulebooks, ends=listed_ends, listed=listed),
-    )
+    ends = counts.cumsum(0, dtype=torch.int32)
+    listed = device.structs("ListedPlay", int(ends[-1]))
+    list_plays = kernels.ListPlays(nodes=nodes, size=size, rolls=rolls, rulebooks=rulebooks, ends=ends, listed=listed)
+    device.run(items, list_plays)
+    return LegalPlays(ends, listed)
+
+
+def shortlists(
+    device: Device,
+    pruner: Tensor,
+    rulebooks: Tensor,
+    nodes: Tensor,
+    rolls: Tensor,
+    purpose: Purpose,
+    *,
+    has_judge: bool = False,
+) -> Shortlists:
+    """An item's children are the results of the plays that the pruner keeps."""
+    items = len(rolls)
+    size = len(nodes)
+    listed_ends, listed = legal_plays(device, rulebooks, nodes, rolls)
 
     checkers = device.structs("PrunerRow", size)
     scores = device.empty(len(listed), dtype=torch.int32)
     device.run(size * _core.PRUNER_QUADS, kernels.SumCheckers(nodes=nodes, pruner=pruner, sums=checkers))
     score_plays = kernels.ScorePlays(nodes=nodes, listed=listed, pruner=pruner, checkers=checkers, scores=scores)
     device.run(len(listed) * _core.PRUNER_SCORERS, score_plays)
+    counts = device.empty(items, dtype=torch.int32)
     prune = kernels.Prune(
         nodes=nodes,
         size=size,
+        rolls=rolls,
         rulebooks=rulebooks,
         purpose=purpose,
+        has_judge=has_judge,
         ends=listed_ends,
         listed=listed,
         scores=scores,
@@ -154,14 +178,15 @@ class Player:
     def choose(self, rulebooks: Tensor, nodes: Tensor, rolls: Tensor, *, judged: bool, valued: bool) -> Choices:
         """The scout's play of each item, or the judge's. Unless `valued`, a play with no rival gets no verdict."""
         device = self.device
-        deciding = Purpose.JUDGE if self.has_judge else Purpose.ONLY_NETWORK
-        purpose = deciding if judged else Purpose.SCOUT
-        asks_judge = purpose == Purpose.JUDGE
-        ends, children, _, contested = shortlists(device, self._pruner, rulebooks, nodes, rolls, purpose)
+        purpose = Purpose.PLAY if judged else Purpose.LUCK
+        asks_judge = judged and self.has_judge
+        ends, children, _, contested = shortlists(
+            device, self._pruner, rulebooks, nodes, rolls, purpose, has_judge=self.has_judge
+        )
         verdicts = device.structs("Verdict", len(children))
         rows = torch.arange(len(children), device=device.place) if valued and not asks_judge else where(contested)
         # As on the CPU, only the network that decides the play needs the cube network.
-        self.assess(self.scout, rulebooks, children, rows, verdicts, formula_alone=purpose != Purpose.ONLY_NETWORK)
+        self.assess(self.scout, rulebooks, children, rows, verdicts, formula_alone=asks_judge or not judged)
         if asks_judge:
             narrow = kernels.Narrow(
                 nodes=nodes,
@@ -196,4 +221,4 @@ class Player:
                 # A verdict begins with its chances.
                 found[:] = verdicts.view(torch.float32)[:, : _core.CHANCES].cpu().numpy()
                 found[is_small] = on_cpu.evaluate_batch(some[is_small])
-        return chances
+        return finite(chances)

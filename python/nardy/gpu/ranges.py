@@ -7,8 +7,10 @@ from threading import Condition, Lock
 
 from nardy import _core
 from nardy._support.pace import Pace
-from nardy.gpu.device import Device, cuda
+from nardy.gpu.device import Device
+from nardy.gpu.finding import cuda
 from nardy.gpu.player import ROLLS, Player
+from nardy.gpu.self_check import checked_player
 from nardy.gpu.wave import Order, Totals, Wave
 
 _MOST_ORDERS = 1024
@@ -89,10 +91,10 @@ _loading = Lock()
 
 
 def waves_of(model: _core.Model) -> Waves:
-    """The process keeps the latest few networks on the GPU. Raises NardyError if there is none."""
+    """The process keeps the latest few networks on the GPU. Raises NardyError if there is none that works."""
     with _loading:
         key = cuda(), model.checksum
-        _loaded[key] = waves = _loaded.pop(key, None) or Waves(Player(key[0], model))
+        _loaded[key] = waves = _loaded.pop(key, None) or Waves(checked_player(key[0], model))
         if len(_loaded) > _MOST_NETWORKS:
             del _loaded[next(iter(_loaded))]
         return waves

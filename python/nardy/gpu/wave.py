@@ -11,6 +11,7 @@ from torch import Tensor
 from nardy import _core
 from nardy._core import Need
 from nardy.gpu import kernels
+from nardy.gpu.device import finite
 from nardy.gpu.player import ROLLS, Player, every_roll, where
 
 # By trial and candidate, the numbers of the core's Total.
@@ -147,7 +148,7 @@ class Wave:
         unsolved = where(self._is_unsolved)
         nodes = self._unsolved[unsolved].cpu().numpy().view(np.uint8)
         games = unsolved.cpu().numpy()
-        totals = self._totals.cpu().numpy()
+        totals = finite(self._totals.cpu().numpy())
         results = []
         first = 0
         for order in self._orders:

@@ -79,6 +79,8 @@ def serve_in_workers(make_app: Callable[[], FastAPI], listener: socket.socket, c
     uvicorn's own supervisor cannot be given a socket on Windows, and its workers serve on if it is killed. These hold
     one end of a pipe, and stop when the other end closes, however that comes about.
     """
+    # Windows hands a socket over in the mode that it has here. A worker that waited in `accept` could never stop.
+    listener.setblocking(False)
     spawning = multiprocessing.get_context("spawn")
     lifeline, our_end = spawning.Pipe(duplex=False)
 

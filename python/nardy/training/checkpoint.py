@@ -13,7 +13,9 @@ from nardy._support.writing import write_atomically
 from nardy.errors import NardyError
 from nardy.training.export import Floats
 
-VERSION = 3
+VERSION = 4
+# Among the weights of a run from zero, this is the last round in which its teacher learnt.
+TEACHERS_ROUNDS_KEY = "teachers_rounds"
 
 
 def _from_version_1(weights: dict[str, Floats]) -> dict[str, Floats]:
@@ -31,6 +33,13 @@ def _from_version_2(weights: dict[str, Floats]) -> dict[str, Floats]:
         if f"{name}.bias" in weights:
             weights[f"{name}.wiring"] = np.asarray(wiring, np.float32)
     return {re.sub(r"^main\.", "fast.", name): array for name, array in weights.items()}
+
+
+def _from_version_3(weights: dict[str, Floats], rounds: int) -> dict[str, Floats]:
+    """It does not say how long a teacher has learnt. It had every round if `fast` still has its first bias."""
+    if "teacher.first" in weights and np.ptp(weights["fast.bias"]) == 0:
+        weights[TEACHERS_ROUNDS_KEY] = np.asarray(rounds)
+    return weights
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,7 @@ class Checkpoint:
             rounds = int(arrays.pop("rounds"))
             arrays = _from_version_1(arrays) if version == 1 else arrays
             arrays = _from_version_2(arrays) if version in (1, 2) else arrays
+            arrays = _from_version_3(arrays, rounds) if version in (2, 3) else arrays
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise NardyError(f"{path} is not a training checkpoint, or is damaged") from error
         if not 1 <= version <= VERSION:

@@ -67,6 +67,7 @@ class CubeRecipe:
     """For a CPU: the cube network of a network file that is already trained. The engine plays on another thread."""
 
     file_names: tuple[str, ...] = ("network.nardy",)
+    least_rounds = 0
     SAMPLES = 20_000
     CAPACITY = 3_000_000
     REFILL_ROUNDS = 30
@@ -85,6 +86,9 @@ class CubeRecipe:
 
     def corrects_the_network_of(self, checkpoint_weights: Mapping[str, Floats]) -> bool:
         return bool(checkpoint_weights.get("cube.corrected") == self._checksum)
+
+    def is_teacher_ahead(self, done: int) -> bool:
+        return False
 
     def weights(self) -> dict[str, Floats]:
         return weights_of(self.learners)

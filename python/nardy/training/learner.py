@@ -45,7 +45,7 @@ def value_batch(device: Device, samples: Tensor) -> tuple[Tensor, ...]:
     rows = 2 * len(samples)
     inputs = device.empty(rows, _core.INPUTS)
     labels = device.empty(rows, _core.LABEL_SIZE, dtype=torch.float32)
-    device.run(rows, kernels.ReadExamples(examples=samples, inputs=inputs, labels=labels))
+    device.run(rows, kernels.ReadExamples(samples=samples, inputs=inputs, labels=labels))
     return inputs, labels
 
 

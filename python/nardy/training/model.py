@@ -151,7 +151,7 @@ class Teacher(Network):
         """This takes no gradients, and the weights must have the type of the inputs. Each position is a column."""
         stream = inputs.T @ self.first
         for inner, bias, outer in zip(self.inner, self.inner_bias, self.outer, strict=True):
-            stream.addmm_(torch._addmm_activation(bias, stream, inner), outer)
+            stream.addmm_(torch.addmm(bias, stream, inner).relu_(), outer)
         return torch.addmm(self.last_bias[:, None], self.last.T, stream.T)
 
     def forward(self, inputs: Tensor, labels: Tensor) -> Tensor:

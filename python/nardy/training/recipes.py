@@ -1,5 +1,6 @@
 """What is trained, and on which samples. docs/training.md has the methods."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
@@ -8,6 +9,7 @@ import numpy as np
 from nardy._core import Learnt, Wiring
 from nardy.gpu.device import Device
 from nardy.training import export
+from nardy.training.checkpoint import TEACHERS_ROUNDS_KEY
 from nardy.training.export import Floats, Shape
 from nardy.training.learner import Learner, Lesson, Replay, ranking_batch, value_batch, weights_of
 from nardy.training.model import Gated, Network, Pruner
@@ -22,6 +24,13 @@ class Recipe(Protocol):
 
     @property
     def learners(self) -> Mapping[str, Learner[Network]]: ...
+
+    @property
+    def least_rounds(self) -> int:
+        """The fewest rounds in all with which this run can still come to a proper end."""
+
+    def is_teacher_ahead(self, done: int) -> bool:
+        """Whether the networks for the files have had no round since a teacher's last."""
 
     def play(self, done: int, rounds: int) -> Iterator[dict[str, Lesson]]:
         """For each round that is left, adds its samples and says who learns from them."""
@@ -70,6 +79,7 @@ class NetworkRecipe:
             if not export.part_of(saved, name):
                 self.learners[name].restore(arrays)
 
+        self._teachers_rounds = int(saved.get(TEACHERS_ROUNDS_KEY, 0))
         self._teacher: LearningTeacher | None = None
         if self._judge:
             self._source: Source = self._judge
@@ -77,14 +87,22 @@ class NetworkRecipe:
             self._source = self._teacher = LearningTeacher(device, sizes, self._values, pruner.averaged, seed)
             self.learners["teacher"] = self._teacher.learner
 
+    @property
+    def least_rounds(self) -> int:
+        return bisect_left(range(2 * self._teachers_rounds + 1), self._teachers_rounds, key=_teachers_part)
+
+    def is_teacher_ahead(self, done: int) -> bool:
+        return self._teacher is not None and done <= self._teachers_rounds
+
     def play(self, done: int, rounds: int) -> Iterator[dict[str, Lesson]]:
-        taught = rounds - max(1, rounds // 4) if self._teacher else 0
+        taught = _teachers_part(rounds) if self._teacher else 0
         if self._teacher:
             for number, (values, rankings) in zip(range(done, taught), self._teacher.self_play(done), strict=False):
                 # While the teacher changes fast, old samples mislead.
                 self._values.add(values, len(values) * (12 + number) // 12)
                 self._rankings.add(rankings, len(values) * (12 + number) // 12)
                 lesson = _lesson(self._sizes.teacher_steps, self._teacher.RATE, number, taught)
+                self._teachers_rounds = number + 1
                 yield {"teacher": lesson, "pruner": self._pruners_lesson(number, rounds)}
 
         first = max(done, taught)
@@ -99,8 +117,8 @@ class NetworkRecipe:
         return _lesson(self._sizes.pruner_steps, self.PRUNER_RATE_FACTOR * self._source.student_rate, number, rounds)
 
     def weights(self) -> dict[str, Floats]:
-        named_judge = {JUDGE_KEY: np.asarray(self._judge.checksum)} if self._judge else {}
-        return weights_of(self.learners) | named_judge
+        key, number = (JUDGE_KEY, self._judge.checksum) if self._judge else (TEACHERS_ROUNDS_KEY, self._teachers_rounds)
+        return weights_of(self.learners) | {key: np.asarray(number)}
 
     def is_taught_as(self, saved: Mapping[str, Floats]) -> bool:
         """Whether a checkpoint's networks have learnt from this judge, or from none yet."""
@@ -113,6 +131,11 @@ class NetworkRecipe:
         fast, scout = (export.gated_network(self.learners[name].averaged.arrays()) for name in ("fast", "scout"))
         pruner = export.FloatPruner(**self.learners["pruner"].averaged.arrays())
         return dict(zip(self.file_names, self._source.files(fast, scout, pruner), strict=True))
+
+
+def _teachers_part(rounds: int) -> int:
+    """How many of a run's first rounds go on the teacher."""
+    return max(0, rounds - max(1, rounds // 4))
 
 
 def _lesson(steps: int, first_rate: float, number: int, rounds: int) -> Lesson:

@@ -17,17 +17,14 @@ class TorchSettings:
     def in_force(self) -> Iterator[None]:
         """The engine plays on the other cores, so PyTorch gets one thread."""
         threads = torch.get_num_threads()
-        allowed_tf32 = torch.backends.cuda.matmul.allow_tf32
         # PyTorch cannot be asked whether it flushes denormal numbers, so we try one.
         flushed = (torch.tensor(1e-30) * 1e-10).item() == 0
         self._swap_random_states()
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)
-        torch.backends.cuda.matmul.allow_tf32 = True
         try:
             yield
         finally:
-            torch.backends.cuda.matmul.allow_tf32 = allowed_tf32
             torch.set_flush_denormal(flushed)
             torch.set_num_threads(threads)
             self._swap_random_states()

@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from nardy import _core
 from nardy._support import checks
 from nardy._support.files import PathLike, as_path
 from nardy._support.writing import make_folder, periodic_save, write_atomically
 from nardy.errors import NardyError
-from nardy.gpu.device import HOST, cuda
+from nardy.gpu.device import HOST, Device
+from nardy.gpu.finding import cuda
 from nardy.search.spec import network_file
 from nardy.training.checkpoint import Checkpoint
 from nardy.training.cube import CubeRecipe
@@ -60,6 +62,13 @@ def _restore(recipe: Recipe, saved: Mapping[str, Floats], path: Path) -> None:
             learner.restore(own)
 
 
+def _checked_gpu() -> Device:
+    with checks.needs_extra("gpu"):
+        from nardy.gpu.self_check import checked_player
+
+        return checked_player(cuda(), _core.Model.named(_core.DEFAULT_NETWORK, "")).device
+
+
 class Trainer:
     """Trains networks by self-play in `folder`. It resumes from the checkpoint there, if there is one.
 
@@ -85,7 +94,7 @@ class Trainer:
         if (cube_for is not None) + (network is not None) + checks.flag("from_zero", from_zero) > 1:
             raise NardyError("give only one of cube_for, network and from_zero")
         named = network_file(network if cube_for is None else cube_for)
-        self._device = HOST if device == "cpu" else cuda()
+        self._device = HOST if device == "cpu" else _checked_gpu()
         self._folder = as_path(folder)
         make_folder(self._folder)
         path = self._folder / CHECKPOINT_NAME
@@ -99,8 +108,8 @@ class Trainer:
 
         self._done = checkpoint.rounds
         self._torch = TorchSettings(self._device, seed + self._done)
-        with self._device.in_use(), self._torch.in_force():
-            try:
+        try:
+            with self._device.in_use(), self._torch.in_force():
                 if cube_for is None:
                     own_seed = (seed << 32) + self._done
                     self._recipe: Recipe = NetworkRecipe(self._device, own_seed, None if from_zero else named, saved)
@@ -108,10 +117,10 @@ class Trainer:
                     self._recipe = CubeRecipe(named, seed)
                 if saved:
                     _restore(self._recipe, saved, path)
-            except (RuntimeError, KeyError) as error:
-                if not saved:
-                    raise
-                raise NardyError(f"{path} holds the weights of another kind of network") from error
+        except (RuntimeError, KeyError) as error:
+            if not saved:
+                raise
+            raise NardyError(f"{path} holds the weights of another kind of network") from error
 
     @property
     def network_paths(self) -> list[Path]:
@@ -119,13 +128,22 @@ class Trainer:
         return [self._folder / name for name in self._recipe.file_names]
 
     def train(self, rounds: int) -> Iterator[Report]:
-        """Goes on until `rounds` rounds are done in all, and yields a report after each."""
+        """Goes on until `rounds` rounds are done in all, and yields a report after each.
+
+        Raises NardyError if a run from zero would then leave its small networks less than their quarter of the rounds.
+        """
+        if max(rounds, self._done) < (least := self._recipe.least_rounds):
+            raise NardyError(
+                f"the small networks learn only after the teacher, so this run needs --rounds {least} or more",
+                reason="untrained",
+                least=least,
+            )
         if self._done >= rounds:
             return
         coming = self._recipe.play(self._done, rounds)
-        with self._device.in_use(), ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2)) as helpers:
+        with ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2)) as helpers:
             while self._done < rounds:
-                with self._torch.in_force():
+                with self._device.in_use(), self._torch.in_force():
                     lessons = next(coming)
                     losses = {name: self._recipe.learners[name].fit(each, helpers) for name, each in lessons.items()}
                 self._done += 1
@@ -137,11 +155,18 @@ class Trainer:
                 yield Report(self._done, losses)
 
     def _save_progress(self) -> None:
-        Checkpoint(self._done, self._recipe.weights()).save(self._folder / CHECKPOINT_NAME)
+        with self._device.in_use():
+            weights = self._recipe.weights()
+        Checkpoint(self._done, weights).save(self._folder / CHECKPOINT_NAME)
         self._save_networks(is_last=False)
 
     def save_networks(self) -> list[Path]:
-        """Writes the networks as they now stand, and returns their paths. Raises NardyError if it cannot write."""
+        """Writes the networks as they now stand, and returns their paths.
+
+        Raises NardyError if it cannot write, or if a run from zero is still training its teacher.
+        """
+        if self._recipe.is_teacher_ahead(self._done):
+            raise NardyError("the small networks have not yet learnt from the teacher, so train on", reason="untrained")
         return self._save_networks(is_last=True)
 
     def _save_networks(self, *, is_last: bool) -> list[Path]:
