@@ -48,7 +48,7 @@ def host_form(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
-@pytest.fixture(params=["host", "gpu"])
+@pytest.fixture(params=["host", pytest.param("gpu", marks=pytest.mark.gpu)])
 def form(request, monkeypatch):
     """Each form that the device cuda has on this machine."""
     if request.param == "host":
