@@ -59,7 +59,7 @@ class Engine(Value):
     `threads` is how many it uses for rollouts, batches, analysis and deep searches. By default that is every core that
     the process may use. `network` is "strong", which is the default, or "fast", or a network file or its bytes.
     `match_equities` replaces the Kazaross-XG2 table. With `device="cuda"`, rollouts and `evaluate_batch` run on a GPU.
-    Raises NardyError if the network cannot be read, or if there is no such GPU.
+    Raises NardyError if the network cannot be read, or if there is no GPU that passes its self-check.
 
     Wherever a method takes a situation, it also takes an id, or a bare `Position`, which means money with a centred
     cube. `plies` is the depth of search, counted as in GNU Backgammon: 0 is the bare network, and 4 is the deepest.
