@@ -143,7 +143,7 @@ def _mismatch(stage: Stage, comparison: Comparison) -> str | None:
             own = gaps[conditions == name]
             wrong = np.count_nonzero(~(own <= gap))  # This counts any NaN.
             if wrong > share * own.size:
-                return f"{wrong}/{own.size} > {gap}, max {own.max():.3g}, {name}"
+                return f"{wrong} of {own.size} results are off by over {gap}, and by {own.max():.3g} at most ({name})"
     return None
 
 
