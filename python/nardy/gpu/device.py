@@ -26,14 +26,14 @@ def out_of_memory() -> NardyError:
     return NardyError("the GPU ran out of memory: free some, or go on with the CPU", reason="out_of_memory")
 
 
-def failure(cause: str) -> NardyError:
+def gpu_failure(cause: str) -> NardyError:
     return NardyError(f"the GPU has failed, so go on with the CPU: {cause}", reason="gpu_failed", cause=cause)
 
 
 def finite(results: Numbers) -> Numbers:
     """A 16-bit float can overflow in a position that the self-check has not tried. Raises NardyError if one has."""
     if not np.isfinite(results).all():
-        raise failure("NaN")
+        raise gpu_failure("NaN")
     return results
 
 
@@ -44,7 +44,9 @@ class Device:
     most_items = 1 << 14
     """How many items are worked on at once. All other sizes follow from it, so it bounds the memory."""
     description = f"the host form on {platform.machine()}, PyTorch {torch.__version__}"
-    """All outside nardy that decides what it computes."""
+    """It names the hardware and the libraries, as they can change what is computed."""
+    _short_floats = torch.bfloat16
+    _has_quick_short_floats = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def empty(self, *shape: int, dtype: torch.dtype | None = None) -> Tensor:
         return torch.empty(shape, dtype=dtype or self.real, device=self.place)
@@ -77,10 +79,10 @@ class Device:
 
     def in_short_floats(self) -> AbstractContextManager[Any]:
         """Within this, training multiplies matrices in 16-bit floats, where that is quicker."""
-        is_quicker = self.is_gpu or torch.cpu.get_capabilities().get("avx512_bf16", False)
-        short = self.real if self.is_gpu else torch.bfloat16
         # The cache would keep old weights until the end of `in_use`, and a graph cannot use it at all.
-        return torch.autocast(self.place.type, short, enabled=is_quicker, cache_enabled=False)
+        return torch.autocast(
+            self.place.type, self._short_floats, enabled=self._has_quick_short_floats, cache_enabled=False
+        )
 
     def _attached(self) -> AbstractContextManager[Any]:
         """Within this, the calling thread may use the device."""
@@ -98,7 +100,7 @@ class Device:
             if any(sign in str(error) for sign in ("out of memory", "ALLOC_FAILED")):
                 raise out_of_memory() from None
             if "CUDA" in str(error):
-                raise failure(str(error).partition("\n")[0]) from error
+                raise gpu_failure(str(error).partition("\n")[0]) from error
             raise
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from cuda.bindings import driver
 
 from nardy import _core
-from nardy.gpu.device import failure, out_of_memory
+from nardy.gpu.device import gpu_failure, out_of_memory
 
 # A thread has at most 255 registers, so a block of this many fits any GPU, whatever its kernel. It is whole warps.
 _THREADS_PER_BLOCK = 128
@@ -21,7 +21,7 @@ def checked(answer: tuple[Any, ...]) -> Any:
     """The result of a call of the driver or of NVRTC, which both give a status first. Raises NardyError."""
     status, *results = answer
     if status:
-        raise out_of_memory() if status.name == "CUDA_ERROR_OUT_OF_MEMORY" else failure(status.name)
+        raise out_of_memory() if status.name == "CUDA_ERROR_OUT_OF_MEMORY" else gpu_failure(status.name)
     return results[0] if results else None
 
 

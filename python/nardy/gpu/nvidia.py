@@ -41,6 +41,8 @@ class Gpu(Device):
     is_gpu = True
     place = torch.device("cuda", 0)
     real = torch.float16
+    _short_floats = real
+    _has_quick_short_floats = True
 
     def __init__(self) -> None:
         # Threads take turns. One wave may need most of the memory, and nothing else may run while a graph is recorded.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch import Tensor
 from nardy import _core
 from nardy._core import Purpose
 from nardy.gpu import kernels
-from nardy.gpu.device import MOST_ITEMS, Device, finite
+from nardy.gpu.device import MOST_ITEMS, Device, Numbers, finite
 from nardy.gpu.networks import Network, network_of, packed_pruner
 
 ROLLS = 21
@@ -51,7 +51,7 @@ def every_roll(device: Device, nodes: Tensor) -> Tensor:
 
 
 def legal_plays(device: Device, rulebooks: Tensor, nodes: Tensor, rolls: Tensor) -> LegalPlays:
-    """An item is a node with a roll."""
+    """Lists the plays of each item, which is a node with a roll."""
     items = len(rolls)
     size = len(nodes)
     if items > MOST_ITEMS:
@@ -203,7 +203,7 @@ class Player:
         device.run(len(rolls), kernels.Pick(ends=ends, children=children, verdicts=verdicts, picks=picks))
         return Choices(picks, children, verdicts)
 
-    def evaluate_batch(self, on_cpu: _core.Engine, boards: NDArray[Any]) -> NDArray[np.float32]:
+    def evaluate_batch(self, on_cpu: _core.Engine, boards: Numbers) -> NDArray[np.float32]:
         """Gives what the CPU's engine would. That engine still solves the small races, and refuses a bad array."""
         if boards.ndim != 3 or boards.shape[1:] != (2, 25) or boards.dtype.kind not in "iu":
             return on_cpu.evaluate_batch(boards)
